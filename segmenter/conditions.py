@@ -1,0 +1,111 @@
+"""From a sentence's EDUs to its conditions.
+
+EDUs are both too fine and too coarse. They cut "money | to pay for a course | run by a college", which is one
+condition, and leave "cropland, rangeland or forest" whole, which is three.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+SUBORDINATORS = frozenset({"if", "unless", "except", "provided", "providing", "whether", "although"})
+COORDINATORS = frozenset({"and", "or", "but", "nor"})
+PAIRED_SUBORDINATORS = frozenset({("as", "long"), ("so", "long"), ("even", "if"), ("only", "if")})
+_PAUSES = frozenset(",;:-–—")
+_PAPER_CUES = frozenset({"if", "and", "or", "to", "unless", "but", "as", "except"})
+_LONGEST_LIST_ITEM = 7
+_SUBJECTS = frozenset({"you", "they", "it", "we", "he", "she", "there"})
+_ELABORATIONS = frozenset({"known", "which", "who", "whose", "like", "such", "eg", "ie", "e", "i", "for"})
+_BE_OR_HAVE = frozenset({"be", "is", "are", "has", "have"})
+_PREPOSITIONS = frozenset({"in", "for", "on", "at", "to"})
+_FUNCTION_WORDS = frozenset({"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"})
+
+
+def paper_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[int]:
+    """DISCERN's rule: a cut survives after a stop, colon or comma, or before one of eight words."""
+    return [i for i in edu_starts if i == 0 or words[i - 1] in ".:," or words[i] in _PAPER_CUES]
+
+
+def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[int]:
+    """The words that begin a condition: EDU starts that a connective or a pause marks, and the items of lists."""
+    lower = [word.lower() for word in words]
+    depth = _bracket_depth(lower)
+    outside = [i for i in edu_starts if not depth[i]]
+    starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}
+    starts |= {i for i in range(1, len(lower) - 1) if not depth[i] and _joins_predicates(lower, i)}
+    for items in _lists(lower, depth):
+        if _shares_last_words(lower, items, min((i for i in starts if i > items[-1]), default=len(lower))):
+            starts -= set(items)
+        else:
+            starts |= set(items)
+    return _without_fragments(lower, sorted(starts))
+
+
+def _bracket_depth(words: Sequence[str]) -> list[int]:
+    """How many brackets are open before each word."""
+    steps = ((word in ("(", "[")) - (word in (")", "]")) for word in words)
+    return list(itertools.accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))
+
+
+def _opens_condition(words: Sequence[str], i: int, previous: int) -> bool:
+    """Whether the EDU at word i states something of its own, rather than going on with the EDU at `previous`."""
+    before, word, after = [*words[i - 1 : i + 2], ""][:3]
+    if word in SUBORDINATORS or word in ("when", "but") or (word, after) in PAIRED_SUBORDINATORS:
+        return True
+    if word in ("who", "that") and after in _BE_OR_HAVE:
+        return True
+    if word in COORDINATORS:
+        # Not "money to live and pay fees", nor "eligible in 1999 and in the month you apply".
+        return before in _PAUSES or (words[previous] != "to" and after not in _PREPOSITIONS)
+    if before == ":":
+        return words[i - 2] in SUBORDINATORS
+    return before in _PAUSES and word not in _ELABORATIONS and not word.endswith("ing")
+
+
+def _joins_predicates(words: Sequence[str], i: int) -> bool:
+    """As in "be a citizen or have a visa", which the segmenter sometimes misses."""
+    return words[i] in ("and", "or") and words[i + 1] in _BE_OR_HAVE
+
+
+def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
+    """For each "A, B or C" with short items, the words that begin B and "or C"."""
+    for closer in range(2, len(words) - 1):
+        if words[closer] not in ("and", "or") or depth[closer]:
+            continue
+        items = [closer]
+        for i in range(closer - 2, 0, -1):
+            if items[-1] - i > _LONGEST_LIST_ITEM + 1 or words[i] in SUBORDINATORS or words[i] in ("and", "or", ":", ";"):
+                break
+            if words[i] == "," and not depth[i] and not _is_in_date(words, i):
+                if words[i + 1] in _SUBJECTS:
+                    break
+                items.append(i + 1)
+        is_examples = any(_opens_examples(words, i) for i in range(max(0, items[-1] - _LONGEST_LIST_ITEM), closer))
+        if len(items) > 1 and not is_examples:
+            yield items[::-1]
+
+
+def _shares_last_words(words: Sequence[str], items: Sequence[int], end: int) -> bool:
+    """In "city, town or county zoning laws", the items before the last are not phrases of their own."""
+    end = next((i for i in range(items[-1], end) if words[i] in _PAUSES - {"-"} or words[i] in ".("), end)
+    return len(items) == 2 and items[1] - items[0] - (words[items[1] - 1] == ",") == 1 and end - items[1] > 3
+
+
+def _opens_examples(words: Sequence[str], i: int) -> bool:
+    return words[i] in ("like", "eg") or tuple(words[i : i + 2]) in (("such", "as"), ("for", "example"), ("e", "."))
+
+
+def _is_in_date(words: Sequence[str], comma: int) -> bool:
+    return words[comma - 1].isdigit() and words[comma + 1].isdigit()
+
+
+def _without_fragments(words: Sequence[str], starts: Sequence[int]) -> list[int]:
+    """A piece that is only connectives, such as a closing "or", joins its neighbour."""
+
+    def has_content(first: int, last: int) -> bool:
+        return any(w[0].isalnum() and w not in COORDINATORS and w not in _FUNCTION_WORDS for w in words[first:last])
+
+    kept = [0]
+    for start in starts[1:]:
+        if has_content(kept[-1], start) and has_content(start, len(words)):
+            kept.append(start)
+    return kept

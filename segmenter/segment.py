@@ -1,0 +1,100 @@
+"""Rule text in, units out."""
+
+import bisect
+import itertools
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from clausewise.errors import ClausewiseError, shorten
+from segmenter.conditions import paper_conditions, split_conditions
+from segmenter.layout import Sentence, sentences
+from segmenter.rules import rule_edus
+from segmenter.units import Span, Unit, trim, word_spans
+
+EduFinder = Callable[[Sequence[Sequence[str]]], list[list[int]]]
+"""For each sentence's words, the 0-based words that begin an EDU. A `PointerSegmenter` is one."""
+
+_STEPS = {"split": split_conditions, "paper": paper_conditions}
+_REST_OF_WORD = re.compile(r"(?<=\w)\w*|")
+
+
+def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "split") -> list[Unit]:
+    """Cut a rule text into units that hold each of its words once. With `edus=None`, the units are its sentences.
+
+    `conditions="paper"` follows DISCERN, which segments nothing in a text that has bullets.
+    """
+    if conditions not in _STEPS:
+        raise ClausewiseError(f"conditions should be 'split' or 'paper', not {conditions!r}.")
+    parts = sentences(text)
+    if edus is None or (conditions == "paper" and any(part.kind == "bullet" for part in parts)):
+        return [Unit(part.start, part.end, part.kind, index) for index, part in enumerate(parts)]
+    spans = [word_spans(text, part.body, part.end) if part.kind != "title" else [] for part in parts]
+    words = [[text[start:end] for start, end in sentence] for sentence in spans]
+    units = []
+    for index, (part, starts) in enumerate(zip(parts, edus(words), strict=True)):
+        firsts = _STEPS[conditions](words[index], starts)[1:] if words[index] else []
+        # Only at white space, so that "and/or" and "non-resident" stay whole.
+        cuts = [cut for first in firsts if text[(cut := spans[index][first][0]) - 1].isspace()]
+        for start, end in itertools.pairwise([part.start, *cuts, part.end]):
+            units.append(Unit(*trim(text, start, end), part.kind, index))
+    return units
+
+
+def segment_many(texts: Sequence[str], edus: EduFinder | None = rule_edus, conditions: str = "split") -> list[list[Unit]]:
+    """`segment` for each text. `edus` is called once, on the distinct sentences, which suits a network."""
+    if edus is None or edus is rule_edus:
+        return [segment(text, edus, conditions) for text in texts]
+    wanted: dict[tuple[str, ...], None] = {}
+
+    def collect(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
+        wanted.update(dict.fromkeys(map(tuple, sentences)))
+        return [[0] for _ in sentences]
+
+    for text in texts:
+        segment(text, collect, conditions)
+    found = dict(zip(wanted, edus(list(wanted)), strict=True))
+    return [segment(text, lambda sentences: [found[tuple(words)] for words in sentences], conditions) for text in texts]
+
+
+def units_from_offsets(text: str, offsets: Iterable[Any]) -> list[Unit]:
+    """Units from your own `(start, end)` pairs. Words that no pair holds become units too, so that none is lost."""
+    parts = sentences(text)
+    spans: list[Span] = []
+    covered = 0
+    for start, end in [*_checked(text, offsets), (len(text), len(text))]:
+        start, end = (_past_word(text, offset) for offset in (start, end))
+        spans += _uncovered(text, parts, covered, start)
+        spans.append(trim(text, start, end))
+        covered = end
+    spans = [(start, end) for start, end in spans if start < end] or [(part.start, part.end) for part in parts]
+    homes = [bisect.bisect_right(parts, start, key=lambda part: part.start) - 1 for start, _ in spans]
+    return [Unit(start, end, parts[home].kind, home) for (start, end), home in zip(spans, homes, strict=True)]
+
+
+def _past_word(text: str, offset: int) -> int:
+    rest = _REST_OF_WORD.match(text, offset)
+    return rest.end() if rest else offset
+
+
+def _uncovered(text: str, parts: Sequence[Sentence], start: int, end: int) -> list[Span]:
+    if not re.search(r"\w", text[start:end]):
+        return []
+    pieces = [trim(text, max(start, p.start), min(end, p.end)) for p in parts if p.start < end and p.end > start]
+    return [piece for piece in pieces if re.search(r"\w", text[slice(*piece)])]
+
+
+def _checked(text: str, offsets: Iterable[Any]) -> list[Span]:
+    try:
+        spans = sorted((operator.index(item[0]), operator.index(item[1])) for item in offsets)
+    except (TypeError, IndexError, KeyError):
+        raise ClausewiseError(f"Units should be (start, end) pairs of integers, not {shorten(offsets)}.") from None
+    for start, end in spans:
+        if not 0 <= start <= end <= len(text):
+            raise ClausewiseError(f"The unit ({start}, {end}) does not fit a text of {len(text)} characters.")
+    spans = [(start, end) for start, end in spans if start < end]
+    for first, second in itertools.pairwise(spans):
+        if second[0] < first[1]:
+            raise ClausewiseError(f"The units {first} and {second} overlap.")
+    return spans
