@@ -1,0 +1,57 @@
+"""Aligns all that was asked about one rule text."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from labeling.alignment import Alignment, Correction
+from labeling.labelers import Labeler
+from labeling.records import Utterance
+from labeling.rule import Rule
+from labeling.trees import Ending, TreeLogic, tree_logic
+
+
+@dataclass
+class _Tree:
+    questions: set[str] = field(default_factory=set)
+    paths: set[tuple[str, ...]] = field(default_factory=set)
+    endings: set[Ending] = field(default_factory=set)
+
+
+class Dialogues:
+    """The distinct questions and paths of one rule text's utterances. It does not grow with repeats."""
+
+    def __init__(self) -> None:
+        self.touched: Counter[str] = Counter()
+        """In how many utterances each question occurs."""
+        self._trees: dict[tuple[str, str], _Tree] = {}
+
+    def add(self, utterance: Utterance) -> None:
+        key = utterance.split, utterance.tree_id or utterance.question
+        tree = self._trees.get(key) or self._trees.setdefault(key, _Tree())
+        path = [turn.question for turn in utterance.history]
+        if utterance.follow_up:
+            path.append(utterance.follow_up)
+        questions = {*path, *(turn.question for turn in utterance.evidence or ())}
+        for question in questions:
+            self.touched[question] += 1
+        tree.questions |= questions
+        tree.paths.add(tuple(path))
+        if not utterance.scenario and utterance.decision in ("yes", "no"):
+            tree.endings.add((tuple(utterance.history), utterance.decision == "yes"))
+
+    def align(self, rule: Rule, labeler: Labeler, corrections: Mapping[str, Correction]) -> dict[str, Alignment]:
+        """One alignment for each question. Training questions are aligned first, with no other split in view."""
+        found: dict[str, Alignment] = {}
+        for splits in (("train",), ("train", "dev"), ("train", "dev", "test")):
+            trees = [tree for (split, _), tree in self._trees.items() if split in splits]
+            questions = sorted({question for tree in trees for question in tree.questions})
+            if len(questions) > len(found):
+                paths = sorted({path for tree in trees for path in tree.paths})
+                found = labeler.align(rule, questions, paths, corrections) | found
+        return dict(sorted(found.items()))
+
+    def logic(self, alignments: Mapping[str, Alignment]) -> dict[tuple[str, str], TreeLogic]:
+        """By split and tree."""
+        trees = sorted(self._trees.items())
+        return {key: tree_logic(tree.questions, list(tree.endings), alignments) for key, tree in trees}

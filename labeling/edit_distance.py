@@ -1,0 +1,106 @@
+"""The paper's aligner: the run of words with the least character edit distance from a question."""
+
+import bisect
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from segmenter.units import Span, word_spans
+
+DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
+
+
+class Clause(NamedTuple):
+    """A sentence without its dropped words. Word i is `text[starts[i]:ends[i]]` here and `spans[i]` in the source."""
+
+    text: str
+    starts: list[int]
+    ends: list[int]
+    spans: list[Span]
+
+
+class Match(NamedTuple):
+    """Matches order as the paper's labeller prefers them: nearer, in an earlier clause, shorter, further left."""
+
+    distance: int
+    clause: int
+    words: int
+    first: int
+
+
+def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case: bool = False) -> Clause:
+    pieces, starts, ends, spans = [], [], [], []
+    length = 0
+    for span in word_spans(source, start, end):
+        word = source[span[0] : span[1]]
+        lower = word.lower()
+        if lower in DROPPED:
+            continue
+        if length and source[span[0] - 1].isspace():
+            pieces.append(" ")
+            length += 1
+        word = lower.replace("’", "'") if fold_case else word
+        pieces.append(word)
+        starts.append(length)
+        length += len(word)
+        ends.append(length)
+        spans.append(span)
+    return Clause("".join(pieces), starts, ends, spans)
+
+
+def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
+    """The best match among all runs of words inside one clause. The search prunes, but is exact.
+
+    An edit script keeps only a common subsequence, so a run is at least `len(question) - LCS` away, and no run
+    has a longer LCS with the question than the text around it has.
+    """
+    size = len(question)
+    bounds = sorted((size - LCSseq.similarity(question, c.text), i) for i, c in enumerate(clauses) if c.spans)
+    best: Match | None = None
+    for bound, index in bounds:
+        if best and (bound, index) > best[:2]:
+            break
+        found = _search(question, clauses[index], index, best.distance if best else None)
+        if found and (best is None or found < best):
+            best = found
+    return best
+
+
+def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Match | None:
+    text, starts, ends, _ = clause
+    size = len(question)
+    # Runs of about the question's length give a tight cutoff cheaply.
+    lasts = [min(bisect.bisect_left(ends, start + size, first), len(ends) - 1) for first, start in enumerate(starts)]
+    probes = [text[start : ends[last]] for start, last in zip(starts, lasts, strict=True)]
+    if probe := process.extractOne(question, probes, scorer=Levenshtein.distance, score_cutoff=cutoff):
+        cutoff = int(probe[1])
+    assert cutoff is not None
+    best: Match | None = None
+    for first, start in enumerate(starts):
+        if len(text) - start < size - cutoff:
+            break
+        low = bisect.bisect_left(ends, start + size - cutoff, first)
+        high = bisect.bisect_right(ends, start + size + cutoff, low)
+        if low == high or size - LCSseq.similarity(question, text[start : ends[high - 1]]) > cutoff:
+            continue
+        runs = [text[start:end] for end in ends[low:high]]
+        if found := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
+            match = Match(int(found[1]), index, low + found[2] - first + 1, first)
+            if best is None or match < best:
+                best, cutoff = match, match.distance
+    return best
+
+
+def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
+    """Where a match lies in the source, without punctuation at its ends."""
+    run = clauses[match.clause].spans[match.first : match.first + match.words]
+    return without_edge_punctuation(source, run)
+
+
+def without_edge_punctuation(source: str, run: Iterable[Span]) -> Span:
+    spans = list(run)
+    kept = [span for span in spans if not re.fullmatch(r"[!-#&-/:-@\[-`{-~]", source[span[0] : span[1]])] or spans
+    return kept[0][0], kept[-1][1]

@@ -1,0 +1,82 @@
+"""Whether a question asks the opposite of what a unit says."""
+
+from collections.abc import Sequence
+
+from labeling.rule import Rule
+from labeling.words import Word, words_of
+from segmenter.units import Span
+
+_NEGATORS = frozenset("not no never without cannot neither none nobody nothing unable unless except excluding".split())
+_NEGATING_PAIRS = frozenset(
+    {("other", "than"), ("apart", "from"), ("fail", "to"), ("fails", "to"), ("failed", "to"), ("failing", "to")}
+)
+_NOT_NEGATING_PAIRS = frozenset({("not", "only"), ("not", "limited"), ("no", ".")})
+_PREFIXES = ("un", "non", "in", "il", "dis")
+# A negation before one of these belongs to the outcome: "you cannot claim if you rent".
+_SCOPE_OPENERS = frozenset("if when unless except because but provided whether until while ;".split())
+_OPPOSITES = [
+    ("over above more older greater higher longer", "under below less younger fewer lower shorter"),
+    ("inside within in", "outside"),
+    ("before", "after"),
+]
+
+
+def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
+    """Whether Yes to the question makes the unit false as written, "unless" and "except" included."""
+    unit, asked = rule.units[unit_index], words_of(question)
+    start, end = rule.shared(span, unit_index)
+    words = rule.words_in(unit)
+    inside = [i for i, word in enumerate(words) if start <= word.start < end]
+    if not inside:
+        return False
+    asked_stems = {word.stem for word in asked if word.is_content}
+    first = next((i for i in inside if words[i].stem in asked_stems), inside[0])
+    stated = words[_scope_start(words, first, unit.kind) : inside[-1] + 1]
+    # A question that carries on into another unit repeats that unit's negations, which are not this one's.
+    elsewhere = [word for word in rule.words_in(span) if not start <= word.start < end]
+    asked_negations = max(0, negations(asked, stated) - negations(elsewhere, asked))
+    return (negations(stated, asked) + asked_negations + _is_opposite(stated, asked)) % 2 == 1
+
+
+def _scope_start(words: Sequence[Word], first: int, kind: str) -> int:
+    """The first word whose negation bears on the word `first`."""
+    openers = [i for i in range(first + 1) if words[i].form in _SCOPE_OPENERS]
+    if openers:
+        # "except if" and "unless and until" negate as their first word does.
+        return next((i for i in openers[-2:] if openers[-1] - i <= 2 and words[i].form in _NEGATORS), openers[-1])
+    if kind == "bullet":
+        return 0
+    # In a main clause, a far negation is the outcome's: "you cannot charge VAT on exempt goods".
+    content = [i for i in range(first) if words[i].is_content and words[i].form not in _NEGATORS]
+    return content[-2] + 1 if len(content) > 1 else 0
+
+
+def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
+    """Negations outside brackets. A prefix counts when `other` has the word without it."""
+    other_forms = {word.form for word in other}
+    forms = [word.form for word in words if word.form != "-"]
+    count = depth = 0
+    for before, form, after in zip(["", *forms], forms, [*forms[1:], ""], strict=False):
+        depth = max(0, depth + (form == "(") - (form == ")"))
+        if depth or (form, after) in _NOT_NEGATING_PAIRS or ((before, form) == ("or", "not") and "whether" in forms):
+            continue
+        bare = {form.removeprefix(prefix) for prefix in _PREFIXES if len(form) > len(prefix) + 3} - {form}
+        is_prefixed = after in other_forms if form == "non" else form not in other_forms and bool(bare & other_forms)
+        count += form in _NEGATORS or (form, after) in _NEGATING_PAIRS or is_prefixed
+    return count
+
+
+def _is_opposite(stated: Sequence[Word], asked: Sequence[Word]) -> bool:
+    """Opposite words before the same number or name, as in "over 18" and "under 18"."""
+
+    def bounded(words: Sequence[Word], side: str) -> set[str]:
+        places = [i for i, word in enumerate(words) if word.form in side.split()]
+        following = ([word.stem for word in words[i + 1 : i + 5] if word.is_content] for i in places)
+        return {stems[0] for stems in following if stems}
+
+    for sides in _OPPOSITES:
+        (said_one, said_other), (asked_one, asked_other) = ([bounded(w, s) for s in sides] for w in (stated, asked))
+        same = (said_one & asked_one) | (said_other & asked_other)
+        if ((said_one & asked_other) | (said_other & asked_one)) - same:
+            return True
+    return False

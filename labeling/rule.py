@@ -1,0 +1,55 @@
+"""A rule text, prepared once for all the questions about it."""
+
+import bisect
+import functools
+from collections.abc import Sequence
+
+from labeling.edit_distance import Clause, strip_clause
+from labeling.words import Word, words_of
+from segmenter.layout import Sentence, sentences
+from segmenter.units import Span, Unit
+
+
+class Rule:
+    def __init__(self, text: str, units: Sequence[Unit]) -> None:
+        self.text, self.units = text, units
+
+    @functools.cached_property
+    def sentences(self) -> list[Sentence]:
+        return sentences(self.text)
+
+    @functools.cached_property
+    def clauses(self) -> list[Clause]:
+        return [strip_clause(self.text, part.body, part.end) for part in self.sentences]
+
+    @functools.cached_property
+    def folded_clauses(self) -> list[Clause]:
+        return [strip_clause(self.text, part.body, part.end, fold_case=True) for part in self.sentences]
+
+    @functools.cached_property
+    def sentence_words(self) -> list[list[Word]]:
+        return [words_of(self.text, part.body, part.end) for part in self.sentences]
+
+    @functools.cached_property
+    def words(self) -> list[Word]:
+        return [word for sentence in self.sentence_words for word in sentence]
+
+    @functools.cached_property
+    def stems(self) -> list[str]:
+        return sorted({word.stem for word in self.words if word.is_content})
+
+    def words_in(self, span: Sequence[int]) -> list[Word]:
+        first = bisect.bisect_right(self.words, span[0], key=lambda word: word.end)
+        return self.words[first : bisect.bisect_left(self.words, span[1], first, key=lambda word: word.start)]
+
+    def units_in(self, span: Span) -> range:
+        """The indices of the units that a span overlaps."""
+        first = bisect.bisect_right(self.units, span[0], key=lambda unit: unit.end)
+        return range(first, bisect.bisect_left(self.units, span[1], first, key=lambda unit: unit.start))
+
+    def shared(self, span: Span, unit_index: int) -> Span:
+        unit = self.units[unit_index]
+        return max(span[0], unit.start), min(span[1], unit.end)
+
+    def sentence_at(self, offset: int) -> int:
+        return max(0, bisect.bisect_right(self.sentences, offset, key=lambda part: part.start) - 1)

@@ -1,0 +1,89 @@
+"""Words as the labeling functions compare them, and how rare each is."""
+
+import functools
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from segmenter.units import word_spans
+
+# Words that a question adds or changes whatever it asks about.
+FUNCTION_WORDS = frozenset(
+    "a an the this that these those some any i me my we us our you your yours yourself he him his she her it its they "
+    "them their themselves there am is are was were be been being do does did have has had having will would shall "
+    "should can could may might must not no of to in on at by for from with as into about and or but nor if unless "
+    "than then so also what which who whom whose when where how 's".split()
+)
+_EXPANDED = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would", "ca": "can", "wo": "will"}
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())}
+_IRREGULAR = {
+    "paid": "pay", "made": "make", "got": "get", "gotten": "get", "took": "take", "taken": "take", "left": "leave",
+    "sold": "sell", "bought": "buy", "told": "tell", "gave": "give", "given": "give", "children": "child",
+    "women": "woman", "men": "man", "sent": "send", "spent": "spend", "lost": "lose", "met": "meet", "held": "hold",
+    "went": "go", "gone": "go", "began": "begin", "built": "build", "kept": "keep", "died": "die", "people": "person",
+}  # fmt: skip
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    form: str
+    """In lower case, without accents, and with contractions spelled out."""
+    stem: str
+    is_content: bool
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not self.form[0].isalnum() and self.form != "'s"
+
+
+def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    return [Word(first, last, *_analyse(text[first:last])) for first, last in word_spans(text, start, end)]
+
+
+@functools.lru_cache(maxsize=100_000)
+def _analyse(word: str) -> tuple[str, str, bool]:
+    folded = unicodedata.normalize("NFKD", word.lower().replace("’", "'"))
+    form = "".join(char for char in folded if not unicodedata.combining(char)).strip() or word
+    form = _EXPANDED.get(form, form)
+    if form[0].isdigit():
+        stem = re.sub(r",|(?:st|nd|rd|th|\.00)$", "", form)
+    else:
+        stem = _DIGITS.get(form) or _stemmer().stem(_IRREGULAR.get(form, form))
+    return form, stem, form[0].isalnum() and form not in FUNCTION_WORDS
+
+
+@functools.cache
+def _stemmer() -> Any:
+    from nltk.stem.snowball import EnglishStemmer
+
+    return EnglishStemmer()
+
+
+@dataclass(frozen=True)
+class Rarity:
+    """In how many training rule texts each stem occurs. Unfitted, it finds all stems equally rare."""
+
+    texts: int = 0
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, rule_texts: Iterable[str]) -> Self:
+        counts: Counter[str] = Counter()
+        texts = 0
+        for text in rule_texts:
+            texts += 1
+            counts.update({word.stem for word in words_of(text) if word.is_content})
+        # Stems seen once weigh almost what unseen ones do, and are most of a large corpus's vocabulary.
+        return cls(texts, {stem: count for stem, count in sorted(counts.items()) if count > 1})
+
+    def weight(self, word: Word) -> float:
+        """From 0.5 for a content word that is in every text to 1 for one that is in none; little for the others."""
+        if not word.is_content:
+            return 0.0 if word.is_punctuation else 0.15
+        return 1 - 0.5 * math.log(self.counts.get(word.stem, 0) + 1) / math.log(self.texts + 2)
