@@ -1,0 +1,40 @@
+"""ShARC's official figures."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from labeling.records import DECISIONS
+from model.metrics.bleu import bleu, tokenize
+
+_NOT_QUESTIONS = ("yes", "no", "irrelevant", "more")
+
+
+def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict[str, Any]:
+    """Accuracies and BLEU in percent, from answers by utterance id. A missing prediction counts as a question.
+
+    `confusion` has a row for each gold class, in the order of `DECISIONS`. Where gold lacks a class, its accuracy
+    and the macro accuracy are None.
+    """
+    pairs = [(tokenize(answer), tokenize(predictions.get(identity, "missing"))) for identity, answer in gold.items()]
+    confusion = [[0] * len(DECISIONS) for _ in DECISIONS]
+    for wanted, got in pairs:
+        confusion[_class_of(wanted)][_class_of(got)] += 1
+    recalls = [row[index] / sum(row) if sum(row) else None for index, row in enumerate(confusion)]
+    known = [recall for recall in recalls if recall is not None]
+    questions = [pair for pair in pairs if pair[0] not in _NOT_QUESTIONS and pair[1] not in _NOT_QUESTIONS]
+    asked, written = [wanted for wanted, _ in questions], [got for _, got in questions]
+    return {
+        "micro_accuracy": _percent(sum(row[index] for index, row in enumerate(confusion)) / len(pairs) if pairs else None),
+        "macro_accuracy": _percent(sum(known) / len(known) if len(known) == len(DECISIONS) else None),
+        "class_accuracy": {name: _percent(recall) for name, recall in zip(DECISIONS, recalls, strict=True)},
+        "confusion": confusion,
+        **{f"bleu_{order}": bleu(asked, written, order) for order in (1, 2, 3, 4)},
+    }
+
+
+def _class_of(tokenized: str) -> int:
+    return DECISIONS.index(tokenized if tokenized in ("yes", "no", "irrelevant") else "inquire")
+
+
+def _percent(share: float | None) -> float | None:
+    return None if share is None else round(100 * share, 2)

@@ -1,0 +1,39 @@
+"""The hyperparameters of DISCERN's three networks. The defaults are the `cpu` profile's."""
+
+from dataclasses import dataclass
+
+from clausewise.errors import ClausewiseError
+from clausewise.settings import TrainingSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionSettings(TrainingSettings):
+    learning_rate: float = 1.5e-4
+    head_learning_rate: float = 3e-4
+    layers: int = 2
+    """L, the inter-sentence transformer's depth."""
+    entailment_weight: float = 3.0
+    """λ of equation 9."""
+    dropout: float = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanSettings(TrainingSettings):
+    learning_rate: float = 2e-4
+    head_learning_rate: float = 1e-3
+    dropout: float = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class RephraserSettings(TrainingSettings):
+    model: str = "google/flan-t5-small"
+    epochs: int = 4
+    learning_rate: float = 5e-4
+    beams: int = 3
+    context: int = 60
+    """Characters of the rule text that are read on each side of the span."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.beams < 1:
+            raise ClausewiseError(f"beams must be above 0, not {self.beams}.")

@@ -1,0 +1,139 @@
+"""Dialogue logs: a spreadsheet with a row for each turn."""
+
+import itertools
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import Any
+
+from clausewise.errors import ClausewiseError, shorten
+from labeling.records import Turn, Utterance
+from pipelines.formats import limits
+from pipelines.formats.rows import FieldNames, Row, text_field, truth_of
+from pipelines.formats.sharc import parse_record, parse_turn, unknown_answer
+from pipelines.formats.sheet_rows import sheet_rows
+from pipelines.formats.sources import Source, read_rule_text
+
+_REQUIRED = (["dialogue_id"], ["rule_text", "rule_file"], ["question"])
+_WHOLE_DIALOGUE = (
+    "rule_text",
+    "rule_file",
+    "question",
+    "scenario",
+    "answer",
+    "evidence",
+    "tree_id",
+    "source_url",
+    "split",
+)
+_TURN = ("follow_up_question", "follow_up_answer")
+COLUMNS = ("dialogue_id", "utterance_id", "history", *_WHOLE_DIALOGUE, *_TURN)
+
+
+def log_rows(source: Source, names: FieldNames) -> Iterator[Row]:
+    rows = sheet_rows(source, names, _REQUIRED)
+    for first in rows:
+        present = [name for name in _TURN if name in first.fields]
+        # Without this, turns under other column names would be dropped in silence.
+        if len(present) == 1:
+            absent = next(name for name in _TURN if name not in present)
+            raise ClausewiseError(f"{source} has {present[0]!r} but no column {absent!r}. Add it, or use --columns.")
+        yield from itertools.chain([first], rows)
+
+
+def dialogues(source: Source, names: FieldNames) -> Iterator[list[Row]]:
+    """Each dialogue's rows, in order. Dialogues may interleave, so they are gathered on disk."""
+    with closing(sqlite3.connect("")) as spool:
+        spool.execute("CREATE TABLE rows (dialogue, content)")
+
+        def keyed() -> Iterator[tuple[str, str]]:
+            current = ""
+            for row in log_rows(source, names):
+                current = row.fields["dialogue_id"].strip() or current
+                yield json.dumps(current), json.dumps([row.position, row.fields, row.problem])
+
+        spool.executemany("INSERT INTO rows VALUES (?, ?)", keyed())
+        ordered = spool.execute(
+            "SELECT min(rowid) OVER (PARTITION BY dialogue) AS first, content FROM rows ORDER BY first, rowid"
+        )
+        for _, group in itertools.groupby(ordered, key=lambda item: item[0]):
+            yield [Row(source, *json.loads(content)) for _, content in group]
+
+
+def parse_dialogue(rows: Sequence[Row], repairs: list[str]) -> list[Utterance]:
+    """A dialogue of n turns gives n + 1 utterances: each prefix inquires the next question, and the whole answers."""
+    fields: dict[str, Any] = {"evidence": None} if "evidence" in rows[0].fields else {}
+    turns: list[Turn] = []
+    for row in rows:
+        try:
+            _read_row(row, fields, turns, repairs, is_last=row is rows[-1])
+        except ClausewiseError as error:
+            raise row.error(error) from None
+    try:
+        if "dialogue_id" not in fields:
+            raise ClausewiseError("field 'dialogue_id' is empty. Fill it in on the dialogue's first row.")
+        limits.check_limit(len(turns), limits.TURNS, "the dialogue", "turns")
+        if "rule_file" in fields:
+            fields["rule_text"] = _rule_from_file(rows[0].source, fields["rule_file"], fields.get("rule_text"))
+        whole = parse_record(fields, rows[0].source, repairs)
+    except ClausewiseError as error:
+        raise rows[0].error(error) from None
+    ids = [f"{fields['dialogue_id'].strip()}-{count}" for count in range(len(turns) + 1)]
+    prefixes = [
+        whole._replace(
+            utterance_id=ids[count], history=tuple(turns[:count]), decision="inquire", follow_up=turn.question
+        )
+        for count, turn in enumerate(turns)
+    ]
+    return [*prefixes, whole._replace(utterance_id=whole.utterance_id or ids[-1], history=tuple(turns))]
+
+
+def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list[str], is_last: bool) -> None:
+    if row.problem:
+        raise ClausewiseError(row.problem)
+    if text_field(row.fields, "history", limits.LINE_CHARACTERS):
+        raise ClausewiseError("a log has a row for each turn, not a 'history' column. Save such records as JSON.")
+    if "follow_up_question" not in row.fields and fields.get("dialogue_id"):
+        raise ClausewiseError("the dialogue has several rows but no column 'follow_up_question'. Use --columns.")
+    for name in ("dialogue_id", *_WHOLE_DIALOGUE):
+        if value := text_field(row.fields, name, limits.RULE_TEXT_CHARACTERS):
+            _agree(fields, name, value)
+    if utterance_id := text_field(row.fields, "utterance_id"):
+        fields["utterance_id"] = utterance_id
+    answer = text_field(row.fields, "answer")
+    if answer and "?" not in answer and _comparable("answer", answer) not in (True, False, "irrelevant"):
+        raise unknown_answer(answer)
+    asked, answered = (text_field(row.fields, name) for name in _TURN)
+    if asked and not answered and is_last and "answer" not in fields:
+        fields["answer"] = asked  # The person left before answering, so this question is where the dialogue stands.
+    elif asked or answered:
+        turns.append(parse_turn(row.fields, repairs))
+
+
+def _agree(fields: dict[str, Any], name: str, value: str) -> None:
+    earlier = fields.get(name)
+    if earlier is None:
+        fields[name] = value
+    elif earlier != value and _comparable(name, earlier) != _comparable(name, value):
+        raise ClausewiseError(
+            f"field {name!r} is {shorten(value, 40)}, but an earlier row of dialogue {fields['dialogue_id']!r} has "
+            f"{shorten(earlier, 40)}. Make them agree, or give each dialogue its own 'dialogue_id'."
+        )
+
+
+def _comparable(name: str, value: str) -> str | bool:
+    if name != "answer":
+        return value.strip()
+    truth = truth_of(value)
+    return value.strip().rstrip(".").lower() if truth is None else truth
+
+
+def _rule_from_file(log: Source, name: str, stated: str | None) -> str:
+    try:
+        text = read_rule_text(log.beside(name))
+    except ClausewiseError as error:
+        raise ClausewiseError(f"field 'rule_file': {error}") from None
+    if stated and stated.strip() != text.strip():
+        raise ClausewiseError("fields 'rule_text' and 'rule_file' give different texts. Keep one of them.")
+    return text

@@ -1,0 +1,41 @@
+"""A file of units: JSON Lines or Parquet with `rule_id`, `start` and `end`."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from clausewise.errors import ClausewiseError, shorten
+from pipelines.formats.discovery import JSON_SUFFIXES, find_files, suffix_of
+from pipelines.formats.json_rows import json_rows
+from pipelines.formats.rows import FieldNames, Row, required_text
+from pipelines.formats.sources import Source
+from pipelines.tables import read_rows
+from segmenter.units import Span
+
+
+def read_units_file(path: Path, wanted: Container[str] | None = None) -> dict[str, list[Span]]:
+    """Each rule text's offsets, by `rule_id`."""
+    offsets = defaultdict(list)
+    for row in _rows(path):
+        try:
+            if row.problem:
+                raise ClausewiseError(row.problem)
+            identity = required_text(row.fields, "rule_id")
+            for name in ("start", "end"):
+                if type(row.fields.get(name)) is not int:
+                    raise ClausewiseError(f"field {name!r} should be an integer, not {shorten(row.fields.get(name))}.")
+        except ClausewiseError as error:
+            raise row.error(error) from None
+        if wanted is None or identity in wanted:
+            offsets[identity].append((row.fields["start"], row.fields["end"]))
+    return dict(offsets)
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    for file in find_files(path, [".parquet"]):
+        if suffix_of(file.name) in JSON_SUFFIXES:
+            yield from json_rows(Source(file), FieldNames())
+        elif suffix_of(file.name) == ".parquet":
+            yield from (Row(Source(file), f"row {n}", fields) for n, fields in enumerate(read_rows([file]), 1))
+        else:
+            raise ClausewiseError(f"{file} is the wrong kind of file. A units file is JSON Lines or Parquet.")

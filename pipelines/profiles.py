@@ -1,0 +1,41 @@
+"""What each --profile changes. `cpu` is the defaults of the options and of the networks' settings."""
+
+from typing import Any
+
+
+def _network(name: str, **settings: Any) -> dict[str, Any]:
+    return {f"{name}_{setting}": value for setting, value in settings.items()}
+
+
+_SECTION_3_1 = {
+    "model": "FacebookAI/roberta-base",
+    "epochs": 5,
+    "learning_rate": 5e-5,
+    "head_learning_rate": 0.0,
+    "warmup": 0.1,
+    "batch_size": 16,
+    "accumulation": 2,
+    "dropout": 0.35,
+    "frozen_layers": 0,
+}
+_TINY = {"model": "tiny", "epochs": 1, "max_steps": 30, "learning_rate": 3e-3, "frozen_layers": 0}
+
+PROFILES: dict[str, dict[str, Any]] = {
+    "cpu": {},
+    "paper": {
+        "labeler": "edit-distance",
+        "conditions": "paper",
+        "reader": "discern",
+        **_network("segmenter", model="FacebookAI/roberta-base", epochs=5, learning_rate=5e-5, frozen_layers=0),
+        **_network("decision", **_SECTION_3_1, layers=2, entailment_weight=3.0),
+        **_network("span", **_SECTION_3_1),
+        **_network("rephraser", model="google/flan-t5-base", epochs=20, learning_rate=2e-5, batch_size=16),
+        **_network("rephraser", accumulation=2, frozen_layers=0, beams=10, context=600),
+    },
+    "smoke": {
+        **_network("segmenter", **_TINY, hidden_size=16),
+        **_network("decision", **_TINY, layers=1),
+        **_network("span", **_TINY),
+        **_network("rephraser", **_TINY, beams=2),
+    },
+}

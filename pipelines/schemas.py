@@ -1,0 +1,86 @@
+"""The tables' columns; docs/tables.md explains them."""
+
+import pyarrow as pa
+
+_TEXT, _INTEGER, _FLAG = pa.string(), pa.int32(), pa.bool_()
+
+
+def _required(name: str, kind: pa.DataType = _TEXT) -> pa.Field:
+    return pa.field(name, kind, nullable=False)
+
+
+def _list_of(**fields: pa.DataType) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+_TURNS = _list_of(question=_TEXT, answer=_FLAG)
+
+UTTERANCES = pa.schema(
+    [
+        _required("utterance_id"),
+        _required("split"),
+        _required("tuning", _FLAG),
+        _required("tree_id"),
+        _required("rule_id"),
+        ("source_url", _TEXT),
+        _required("rule_text"),
+        _required("question"),
+        _required("scenario"),
+        _required("history", _TURNS),
+        ("evidence", _TURNS),
+        ("decision", _TEXT),
+        ("follow_up", _TEXT),
+    ]
+)
+RULES = pa.schema([_required("rule_id"), _required("rule_text"), _required("in_train", _FLAG)])
+REJECTS = pa.schema([_required(name) for name in ("file", "position", "reason", "row")])
+UNITS = pa.schema(
+    [
+        _required("rule_id"),
+        _required("unit_index", _INTEGER),
+        _required("sentence_index", _INTEGER),
+        _required("kind"),
+        _required("start", _INTEGER),
+        _required("end", _INTEGER),
+        _required("text"),
+    ]
+)
+ALIGNMENTS = pa.schema(
+    [
+        _required("rule_id"),
+        _required("question"),
+        ("unit_index", _INTEGER),
+        ("unit_indices", pa.list_(_INTEGER)),
+        ("span_start", _INTEGER),
+        ("span_end", _INTEGER),
+        ("negated", _FLAG),
+        ("distance", _INTEGER),
+        ("confidence", pa.float64()),
+        _required("corrected", _FLAG),
+        _required("votes", _list_of(function=_TEXT, span_start=_INTEGER, span_end=_INTEGER)),
+        _required("utterances", _INTEGER),
+    ]
+)
+TREES = pa.schema(
+    [
+        _required("rule_id"),
+        _required("split"),
+        _required("tree_id"),
+        ("logical_type", _TEXT),
+        _required("conditions", pa.list_(_INTEGER)),
+        ("combination", _TEXT),
+        ("outcome", _TEXT),
+    ]
+)
+LABEL_COLUMNS = pa.schema(
+    [
+        _required("units", _list_of(start=_INTEGER, end=_INTEGER)),
+        _required("entailment", pa.list_(_TEXT)),
+        _required("sources", _list_of(unit_index=_INTEGER, origin=_TEXT, turn=_INTEGER, answer=_FLAG)),
+        ("span_start", _INTEGER),
+        ("span_end", _INTEGER),
+        ("logical_type", _TEXT),
+    ]
+)
+LABELS = pa.schema([*(field for field in UTTERANCES if field.name != "evidence"), *LABEL_COLUMNS])
+AUGMENTED = LABELS.append(_required("augmentation"))

@@ -1,0 +1,91 @@
+"""Stage: each question's span and units in `alignments/`, and each tree's logic in `trees/`."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from labeling.alignment import Alignment
+from labeling.dialogues import Dialogues
+from labeling.records import Utterance
+from labeling.rule import Rule
+from labeling.words import Rarity
+from pipelines import schemas
+from pipelines.beam import run_shards
+from pipelines.labelers import make_labeler
+from pipelines.plugins import Plugin
+from pipelines.store.files import read_json, write_json
+from pipelines.stored import load_corrections, units_by_rule
+from pipelines.tables import RuleRange, overlapping, read_range, read_rows, rule_ranges, shard_files, table_of, write_table
+
+_NO_SPAN = (None, None)
+
+
+def build(
+    out: Path,
+    utterances: Path,
+    rules: Path,
+    units: Path,
+    labeler: str,
+    functions: Plugin | None,
+    corrections: Path | None,
+    **runner: Any,
+) -> dict[str, Any]:
+    train_texts = (row["rule_text"] for row in read_rows(shard_files(rules)) if row["in_train"])
+    rarity = Rarity.fit(train_texts) if labeler == "combined" else Rarity()
+    write_json(out / "labeler.json", {"name": labeler, "rarity": asdict(rarity)})
+    ranges = rule_ranges(shard_files(utterances))
+    shards = [
+        AlignShard(file, units / file.name, overlapping(ranges, held), held, functions, corrections, out)
+        for file, held in rule_ranges(shard_files(rules)).items()
+    ]
+    counts = run_shards(shards, out, **runner)
+    if not counts["questions"]:
+        write_table(out / "alignments" / "part-00000.parquet", table_of([], schemas.ALIGNMENTS))
+    facts = {name: counts[name] for name in ("questions", "abstained", "negated", "corrected")}
+    return {**facts, "notes": [f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."]}
+
+
+@dataclass
+class AlignShard:
+    rules: Path
+    units: Path
+    utterances: list[Path]
+    held: RuleRange
+    functions: Plugin | None
+    corrections: Path | None
+    out: Path
+
+    def run(self) -> dict[str, int]:
+        described = read_json(self.out / "labeler.json")
+        labeler = make_labeler(described["name"], Rarity(**described["rarity"]), self.functions)
+        units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
+        dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
+        for row in read_range(self.utterances, self.held):
+            dialogues[row["rule_id"]].add(Utterance.from_row(row))
+        alignments: list[Alignment] = []
+        rows: list[tuple[Any, ...]] = []
+        trees = defaultdict(list)
+        for row in read_rows([self.rules]):
+            identity, asked = row["rule_id"], dialogues[row["rule_id"]]
+            found = asked.align(Rule(row["rule_text"], units[identity]), labeler, corrections.get(identity, {}))
+            alignments += found.values()
+            rows += [(identity, *_columns(alignment), asked.touched[q]) for q, alignment in found.items()]
+            for (split, tree_id), logic in asked.logic(found).items():
+                trees[split].append((identity, split, tree_id, *logic))
+        if rows:
+            write_table(self.out / "alignments" / self.rules.name, table_of(rows, schemas.ALIGNMENTS))
+        for split, logic_rows in trees.items():
+            write_table(self.out / "trees" / self.rules.name.replace("part", split), table_of(logic_rows, schemas.TREES))
+        return {
+            "questions": len(rows),
+            "abstained": sum(alignment.span is None for alignment in alignments),
+            "negated": sum(bool(alignment.negated) for alignment in alignments),
+            "corrected": sum(alignment.corrected for alignment in alignments),
+        }
+
+
+def _columns(found: Alignment) -> tuple[Any, ...]:
+    votes = [(vote.function, *(vote.span or _NO_SPAN)) for vote in found.votes]
+    place = (found.unit_index, found.unit_indices if found.span else None, *(found.span or _NO_SPAN))
+    return found.question, *place, found.negated, found.distance, found.confidence, found.corrected, votes

@@ -1,0 +1,75 @@
+"""The base of the public tasks. Each is a command: it opens a run, requires stages, and reports."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, ClassVar
+
+import luigi
+
+from clausewise.errors import ClausewiseError
+from pipelines.store.runs import Run
+from pipelines.tasks.failures import explain, report_failure
+from pipelines.tasks.options import CommonOptions, configured, resolve
+from pipelines.tasks.stage import Stage
+from pipelines.tasks.summary import summary
+
+
+class Command(CommonOptions):
+    stages: ClassVar[Sequence[type[Stage]]] = ()
+    """The command's last stages; they require the rest."""
+    _run: Run | None = None
+    _lock: IO[bytes] | None = None
+    _error: ClausewiseError | None = None
+
+    def requires(self) -> list[Stage]:
+        stages = [stage(str(self._open().folder)) for stage in self.stages]
+        return [stage for stage in stages if self.wants(stage)]
+
+    def wants(self, stage: Stage) -> bool:
+        return True
+
+    def output(self) -> luigi.LocalTarget:
+        """The run's folder."""
+        return luigi.LocalTarget(str(self._open().folder))
+
+    def complete(self) -> bool:
+        """True once the command has run here, for as long as nothing that it read has changed."""
+        self._error = None
+        if self._run is None or self._run.status == "running":
+            return False
+        try:
+            if self._run.status == "succeeded" and all(stage.is_current() for stage in self.requires()):
+                return True
+        except (ClausewiseError, OSError):
+            pass  # The next run meets the same fault, and reports it.
+        self._run = None
+        return False
+
+    def run(self) -> None:
+        run = self._open()
+        try:
+            run.finish()
+        except OSError as error:
+            raise self._fail(error, run.store) from None
+        print(summary(run))
+
+    def _open(self) -> Run:
+        if self._error:
+            raise self._error
+        if self._run is None:
+            store = Path.cwd()
+            try:
+                given = {name: value for name, value in self.param_kwargs.items() if value is not None}
+                options = resolve(list(self.param_kwargs), {**configured(), **given})
+                store = Path(options["out"])
+                if self._lock:
+                    self._lock.close()
+                self._run, self._lock = Run.start(store, type(self).__name__, options)
+            except (ClausewiseError, OSError) as error:
+                raise self._fail(error, store) from None
+        return self._run
+
+    def _fail(self, error: Exception, store: Path) -> ClausewiseError:
+        self._error = explain(error, store) or ClausewiseError(str(error))
+        report_failure(self._run, str(self._error))
+        return self._error

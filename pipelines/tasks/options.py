@@ -1,0 +1,185 @@
+"""The options of the public tasks. A value comes from the command line, else the config file, else the profile."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import luigi
+from luigi.configuration import get_config
+
+from clausewise.errors import ClausewiseError, shorten
+from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.plugins import Plugin
+from pipelines.profiles import PROFILES
+from pipelines.segmenter_choice import segmenter_choice
+from pipelines.store.runs import check_name
+from segmenter.settings import SegmenterSettings
+
+CONFIG_SECTION = "clausewise"
+NETWORKS: dict[str, Any] = {
+    "segmenter": SegmenterSettings,
+    "decision": DecisionSettings,
+    "span": SpanSettings,
+    "rephraser": RephraserSettings,
+}
+_OPTIONS: dict[str, "Option"] = {}
+
+
+class Option(luigi.OptionalParameter):
+    """Luigi holds the value as given, or None. `resolve` converts it, so that a bad one gets our message."""
+
+    expected_type = object
+
+    def __init__(self, fallback: Any, about: str, convert: Callable[[Any], Any] = str, choices: Sequence[str] = ()):
+        told = [about, f"One of {', '.join(choices)}." if choices else "", f"Default: {fallback}." if fallback else ""]
+        super().__init__(default=None, positional=False, description=" ".join(filter(None, told)))
+        self.fallback, self.convert, self.choices = fallback, convert, choices
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        _OPTIONS[name] = self
+
+    def value(self, name: str, given: Any) -> Any:
+        flag = f"--{name.replace('_', '-')}"
+        try:
+            value = None if given is None else self.convert(given)
+        except (ValueError, TypeError) as error:
+            raise ClausewiseError(f"{flag} cannot be {shorten(given)}: {error}") from None
+        if self.choices and value not in self.choices:
+            raise ClausewiseError(f"{flag} cannot be {shorten(given)}. Choose from {', '.join(self.choices)}.")
+        return value
+
+
+class Flag(Option):
+    def __init__(self, about: str) -> None:
+        super().__init__(False, about, lambda given: luigi.BoolParameter().parse(given))
+
+    @classmethod
+    def _parser_kwargs(cls, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {**super()._parser_kwargs(*args, **kwargs), "nargs": "?", "const": "true"}
+
+
+def _path(*keywords: str) -> Callable[[Any], str]:
+    return lambda given: given if given in keywords else str(Path(given).expanduser().absolute())
+
+
+def _mapping(given: Any) -> dict[str, str]:
+    value = json.loads(given) if isinstance(given, str) else dict(given)
+    if not isinstance(value, dict) or not all(isinstance(name, str) for name in value.values()):
+        raise ValueError('it should be a JSON object such as {"rule_text": "Policy"}')
+    return value
+
+
+def _whole(least: int) -> Callable[[Any], int]:
+    def convert(given: Any) -> int:
+        if not least <= int(given) < 2**32:
+            raise ValueError(f"it should be from {least} to {2**32 - 1}")
+        return int(given)
+
+    return convert
+
+
+def _network_options(network: str) -> Any:
+    """A mixin with an option for each of a network's settings, such as --decision-epochs."""
+    options = {
+        f"{network}_{field.name}": Option(None, f"The profile sets this; under cpu, {field.default}.", field.type)
+        for field in dataclasses.fields(NETWORKS[network])
+        if isinstance(field.type, type)
+    }
+    return type(f"{network.title()}Hyperparameters", (), options)
+
+
+class CommonOptions(luigi.Task):
+    out = Option("artifacts", "The store.", _path())
+    name = Option(None, "A name for this run.")
+    profile = Option("cpu", "The models and their settings.", choices=list(PROFILES))
+    seed = Option(0, "Seeds all training.", _whole(0))
+    data = Option("sample", "sample, sharc (a download), or a folder, zip or file.", _path("sample", "sharc"))
+
+
+class DataOptions:
+    columns = Option({}, "A JSON object from our column names to those of a dialogue log.", _mapping)
+    skip_invalid = Flag("Store bad rows in rejects/ and go on.")
+
+
+class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]
+    edu_corpus = Option(None, "gum (a download), sample, or a folder of DISRPT files.", _path("sample", "gum"))
+    device = Option("auto", "A torch device.")
+
+
+class SegmenterOptions(PointerOptions):
+    segmenter = Option("pointer", "pointer, rules, sentences, module:function, a trained segmenter or a units file.")
+
+
+class UnitOptions(DataOptions, SegmenterOptions):
+    conditions = Option("split", "How EDUs become conditions.", choices=["split", "paper"])
+    runner = Option("local", "local, dask, or a Dask scheduler's address.")
+    dask_workers = Option(None, "Processes for --runner dask; one a core by default.", _whole(1))
+
+
+class LabelOptions(UnitOptions):
+    labeler = Option("combined", "How questions are tied to spans.", choices=["combined", "edit-distance"])
+    functions = Option(None, "module:name, your own labeling functions.")
+    corrections = Option(None, "A file of alignments that overrule the labeller.", _path())
+    gold = Option(None, "A file of alignments that measure the labeller.", _path())
+
+
+class DecisionOptions(LabelOptions, _network_options("decision")):  # type: ignore[misc]
+    reader = Option("discern", "The model that decides.", choices=["discern"])
+
+
+class SpanOptions(LabelOptions, _network_options("span")):  # type: ignore[misc]
+    pass
+
+
+class RephraserOptions(LabelOptions, _network_options("rephraser")):  # type: ignore[misc]
+    pass
+
+
+class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
+    split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
+
+
+def configured() -> dict[str, Any]:
+    """The [clausewise] section of Luigi's config file."""
+    config = get_config()
+    section = dict(config.data.get(CONFIG_SECTION, {}) if hasattr(config, "data") else {})
+    if not hasattr(config, "data") and config.has_section(CONFIG_SECTION):
+        own = set(config.options(CONFIG_SECTION)) - set(config.defaults())
+        section = {key: config.get(CONFIG_SECTION, key) for key in own}
+    values = {key.replace("-", "_"): value for key, value in section.items()}
+    if unknown := sorted(values.keys() - _OPTIONS.keys()):
+        raise ClausewiseError(f"The config file's [{CONFIG_SECTION}] section has {unknown[0]!r}, which is no option.")
+    return values
+
+
+def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The value of each option in `names`."""
+    profile = _OPTIONS["profile"].value("profile", given.get("profile", "cpu"))
+    chosen = {**PROFILES[profile], **given}
+    options = {name: _OPTIONS[name].value(name, chosen.get(name, _OPTIONS[name].fallback)) for name in sorted(names)}
+    for network, settings in NETWORKS.items():
+        if f"{network}_model" in options:
+            options |= _hyperparameters(network, settings, options)
+    if "edu_corpus" in options and not options["edu_corpus"]:
+        options["edu_corpus"] = "sample" if options["data"] == "sample" else "gum"
+    if options["name"]:
+        check_name(options["name"])
+    if "segmenter" in options:
+        segmenter_choice(options["segmenter"])
+    if options.get("functions"):
+        Plugin.find(options["functions"])
+        if options["labeler"] != "combined":
+            raise ClausewiseError("--functions adds to the combined labeller. Pass --labeler combined.")
+    return options
+
+
+def _hyperparameters(network: str, settings: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    values = {field.name: options[f"{network}_{field.name}"] for field in dataclasses.fields(settings)}
+    try:
+        complete = settings(**{name: value for name, value in values.items() if value is not None})
+    except ClausewiseError as error:
+        raise ClausewiseError(f"Among the --{network}-… options, {error}") from None
+    return {f"{network}_{name}": value for name, value in dataclasses.asdict(complete).items()}

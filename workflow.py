@@ -1,0 +1,68 @@
+"""Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
+
+from pipelines.tasks import data, labelling, options, segmenting, training
+from pipelines.tasks.command import Command
+from pipelines.tasks.luigi_defaults import configure_luigi
+
+__all__ = [
+    "BuildLabels",
+    "EvaluateSegmenter",
+    "IngestSharc",
+    "SegmentRules",
+    "TrainSegmenter",
+]
+
+configure_luigi(
+    {
+        "core": {"local_scheduler": "true", "no_lock": "true", "log_level": "WARNING"},
+        "retcode": dict.fromkeys(["task_failed", "scheduling_error", "missing_data", "not_run", "already_running"], "1"),
+    }
+)
+
+
+class IngestSharc(options.DataOptions, Command):
+    """ShARC's records, or your dialogue logs, into utterances/."""
+
+    stages = (data.IngestSharc,)
+
+
+class TrainSegmenter(options.PointerOptions, Command):
+    """The pointer network, trained on an EDU corpus, into segmenter/."""
+
+    stages = (segmenting.TrainSegmenter,)
+
+
+class EvaluateSegmenter(options.SegmenterOptions, Command):
+    """A segmenter's F1 on the EDU corpus's test sentences."""
+
+    stages = (segmenting.EvaluateSegmenter,)
+
+
+class SegmentRules(options.UnitOptions, Command):
+    """Each rule text's units, into units/."""
+
+    stages = (segmenting.SegmentRules,)
+
+
+class BuildLabels(options.LabelOptions, Command):
+    """alignments/, labels/ and review.csv."""
+
+    stages = (labelling.ReviewLabels,)
+
+
+class TrainDecision(options.DecisionOptions, Command):
+    """The model that answers Yes, No or Irrelevant, or inquires."""
+
+    stages = (training.TrainDecision,)
+
+
+class TrainSpan(options.SpanOptions, Command):
+    """The model that finds the span to ask about."""
+
+    stages = (training.TrainSpan,)
+
+
+class TrainRephraser(options.RephraserOptions, Command):
+    """The model that turns a span into a question."""
+
+    stages = (training.TrainRephraser,)
