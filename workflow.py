@@ -15,7 +15,9 @@ __all__ = [
 configure_luigi(
     {
         "core": {"local_scheduler": "true", "no_lock": "true", "log_level": "WARNING"},
-        "retcode": dict.fromkeys(["task_failed", "scheduling_error", "missing_data", "not_run", "already_running"], "1"),
+        "retcode": dict.fromkeys(
+            ["task_failed", "scheduling_error", "missing_data", "not_run", "already_running"], "1"
+        ),
     }
 )
 

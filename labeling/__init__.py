@@ -1,4 +1,4 @@
-"""labeling"""
+"""Utterances and units to weak labels. It needs no torch, Luigi or Beam."""
 
 import lazy_loader
 

@@ -29,7 +29,9 @@ class Label(NamedTuple):
     """Whether one answer makes a unit true and another makes it false."""
 
 
-def label_utterance(utterance: Utterance, units: int, alignments: Mapping[str, Alignment], paper: bool = False) -> Label:
+def label_utterance(
+    utterance: Utterance, units: int, alignments: Mapping[str, Alignment], paper: bool = False
+) -> Label:
     """The truth of each unit as written. With `paper`, DISCERN's simpler rule, in which any Yes is entailment."""
     sources: list[Source] = []
     truths: dict[int, set[bool]] = {}

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from labeling.edit_distance import match_span, nearest_run, strip_clause
 from labeling.rule import Rule
-from labeling.words import Rarity, Word, words_of
+from labeling.words import NEGATIVE_PREFIXES, Rarity, Word, words_of
 from segmenter.units import Span
 
 _MONTHS = "januari februari march april june juli august septemb octob novemb decemb"
@@ -31,13 +31,16 @@ class Case:
 
     @functools.cached_property
     def words(self) -> list[Word]:
-        """The question's words. One that the rule text lacks takes the stem of which it seems a misspelling."""
+        """The question's words. One that the rule text lacks takes the stem of its opposite or of its misspelling."""
         known = set(self.rule.stems)
         words = [word for word in words_of(self.question) if not word.is_punctuation]
         for index, word in enumerate(words):
             if word.is_content and word.stem not in known and word.stem.isalpha() and len(word.stem) > 3:
+                forms = {form for p in NEGATIVE_PREFIXES for form in (p + word.stem, word.stem.removeprefix(p))}
                 near = process.extractOne(word.stem, self.rule.stems, scorer=fuzz.ratio, score_cutoff=80)
-                if near and near[0][0] == word.stem[0]:
+                if forms & known:
+                    words[index] = word._replace(stem=min(forms & known))
+                elif near and near[0][0] == word.stem[0]:
                     words[index] = word._replace(stem=near[0])
         return words
 

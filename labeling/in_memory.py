@@ -11,7 +11,7 @@ from labeling.labelers import CombinedLabeler, EditDistanceLabeler, Labeler
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from labeling.words import Rarity
-from segmenter.segment import segment
+from segmenter.cutting import segment
 from segmenter.units import Span, Unit
 
 

@@ -1,5 +1,6 @@
 """The two labellers: the paper's, and the weighted vote."""
 
+import itertools
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +22,7 @@ from segmenter.units import Span, trim
 Path = Sequence[str]
 """The questions of one dialogue, in the order asked."""
 UserFunction = Callable[[str, str], Span | None]
-"""`(rule_text, question)` to a `(start, end)` or None. An attribute `weight` sets its vote's weight; it is 1 without."""
+"""`(rule_text, question)` to a `(start, end)` or None. Its vote weighs 1, or its `weight` attribute."""
 
 _LEAST_MATCH = 0.2
 """The share of a question's content that a rule text must have, or it states no such condition."""
@@ -97,7 +98,9 @@ class CombinedLabeler:
                 is_contrary = hint and len(ranked[question]) == 1 and not agree(hint, ranked[question][0].span)
                 votes[question].append(Vote(function.__name__, None if is_contrary else hint))
             ranked[question] = candidates(case, votes[question], weights)
-        stated = {question: found for question, found in ranked.items() if self._is_stated(cases[question], votes[question])}
+        stated = {
+            question: found for question, found in ranked.items() if self._is_stated(cases[question], votes[question])
+        }
         chosen = _share_out(cases, stated, paths, corrections)
         found = {}
         for question, case in cases.items():
@@ -120,7 +123,9 @@ class CombinedLabeler:
         if not case.content:
             return "edit_distance" in cast
         shared = case.content.intersection(case.rule.stems)
-        return bool(cast) and sum(map(case.weights.__getitem__, sorted(shared))) >= _LEAST_MATCH * sum(map(case.weights.__getitem__, sorted(case.content)))
+        return bool(cast) and sum(map(case.weights.__getitem__, sorted(shared))) >= _LEAST_MATCH * sum(
+            map(case.weights.__getitem__, sorted(case.content))
+        )
 
 
 Labeler = EditDistanceLabeler | CombinedLabeler
@@ -141,7 +146,7 @@ def _checked(case: Case, span: Any, name: str) -> Span:
 
 def _place_in_tree(cases: Mapping[str, Case], paths: Sequence[Path], spans: Mapping[str, Span]) -> None:
     for path in paths:
-        for earlier, later in zip(path, path[1:], strict=False):
+        for earlier, later in itertools.pairwise(path):
             if earlier != later and earlier in spans and later in spans:
                 if cases[later].after is None:
                     cases[later].after = spans[earlier][1]
@@ -211,7 +216,9 @@ def _at(case: Case, span: Span) -> Alignment:
         return inside > 0 and (inside >= 3 or 2 * inside >= len(content))
 
     units = [index for index in words_by_unit(rule, span) if index == main or is_covered(index)]
-    return Alignment(case.question, span, main, units, is_negated(rule, case.question, span, main), distance_to(case, span))
+    return Alignment(
+        case.question, span, main, units, is_negated(rule, case.question, span, main), distance_to(case, span)
+    )
 
 
 def _corrected(case: Case, proposed: Alignment, correction: Correction, knows_negation: bool) -> Alignment:

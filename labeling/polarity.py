@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from labeling.rule import Rule
-from labeling.words import Word, words_of
+from labeling.words import NEGATIVE_PREFIXES, Word, words_of
 from segmenter.units import Span
 
 _NEGATORS = frozenset("not no never without cannot neither none nobody nothing unable unless except excluding".split())
@@ -11,7 +11,6 @@ _NEGATING_PAIRS = frozenset(
     {("other", "than"), ("apart", "from"), ("fail", "to"), ("fails", "to"), ("failed", "to"), ("failing", "to")}
 )
 _NOT_NEGATING_PAIRS = frozenset({("not", "only"), ("not", "limited"), ("no", ".")})
-_PREFIXES = ("un", "non", "in", "il", "dis")
 # A negation before one of these belongs to the outcome: "you cannot claim if you rent".
 _SCOPE_OPENERS = frozenset("if when unless except because but provided whether until while ;".split())
 _OPPOSITES = [
@@ -60,7 +59,7 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
         depth = max(0, depth + (form == "(") - (form == ")"))
         if depth or (form, after) in _NOT_NEGATING_PAIRS or ((before, form) == ("or", "not") and "whether" in forms):
             continue
-        bare = {form.removeprefix(prefix) for prefix in _PREFIXES if len(form) > len(prefix) + 3} - {form}
+        bare = {form.removeprefix(prefix) for prefix in NEGATIVE_PREFIXES if len(form) > len(prefix) + 3} - {form}
         is_prefixed = after in other_forms if form == "non" else form not in other_forms and bool(bare & other_forms)
         count += form in _NEGATORS or (form, after) in _NEGATING_PAIRS or is_prefixed
     return count

@@ -38,7 +38,7 @@ class Rule:
     def stems(self) -> list[str]:
         return sorted({word.stem for word in self.words if word.is_content})
 
-    def words_in(self, span: Sequence[int]) -> list[Word]:
+    def words_in(self, span: Span | Unit) -> list[Word]:
         first = bisect.bisect_right(self.words, span[0], key=lambda word: word.end)
         return self.words[first : bisect.bisect_left(self.words, span[1], first, key=lambda word: word.start)]
 

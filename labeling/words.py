@@ -13,12 +13,22 @@ from segmenter.units import word_spans
 
 # Words that a question adds or changes whatever it asks about.
 FUNCTION_WORDS = frozenset(
-    "a an the this that these those some any i me my we us our you your yours yourself he him his she her it its they "
-    "them their themselves there am is are was were be been being do does did have has had having will would shall "
-    "should can could may might must not no of to in on at by for from with as into about and or but nor if unless "
-    "than then so also what which who whom whose when where how 's".split()
+    "a an the this that these those some any i me my we us our you your yours yourself he him his she her it its "
+    "they them their themselves there am is are was were be been being do does did have has had having will would "
+    "shall should can could may might must not no of to in on at by for from with as into about and or but nor if "
+    "unless than then so also what which who whom whose when where how 's".split()
 )
-_EXPANDED = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would", "ca": "can", "wo": "will"}
+NEGATIVE_PREFIXES = ("un", "non", "in", "il", "dis")
+_EXPANDED = {
+    "n't": "not",
+    "'re": "are",
+    "'ve": "have",
+    "'ll": "will",
+    "'m": "am",
+    "'d": "would",
+    "ca": "can",
+    "wo": "will",
+}
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())}
 _IRREGULAR = {

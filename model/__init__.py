@@ -1,4 +1,4 @@
-"""model"""
+"""Labels to trained readers. Exports load on first use."""
 
 import lazy_loader
 

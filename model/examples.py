@@ -60,5 +60,7 @@ def texts_of(examples: Iterable[Example]) -> list[str]:
     """The distinct texts of some examples, for the vocabulary of a `tiny` model."""
     texts = {"yes no": None}
     for u, *_ in examples:
-        texts |= dict.fromkeys([u.rule_text, u.question, u.scenario, u.follow_up or "", *(t.question for t in u.history)])
+        texts |= dict.fromkeys(
+            [u.rule_text, u.question, u.scenario, u.follow_up or "", *(t.question for t in u.history)]
+        )
     return list(texts)

@@ -73,7 +73,9 @@ def run_shards(shards: Sequence[Shard], out: Path, runner: str, workers: int | N
         if "error" in outcome:
             raise (ClausewiseError if outcome["is_ours"] else OSError)(outcome["error"])
     if len(outcomes) < len(jobs):
-        raise ClausewiseError(f"Only {len(outcomes)} of {len(jobs)} shards were written to {out}. Run the command again.")
+        raise ClausewiseError(
+            f"Only {len(outcomes)} of {len(jobs)} shards were written to {out}. Run the command again."
+        )
     shutil.rmtree(reports)
     for leftover in out.rglob(".*.partial"):  # From a worker that was killed.
         leftover.unlink()

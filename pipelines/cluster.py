@@ -57,7 +57,9 @@ def run_on_dask(pipeline: Callable[[Any, list[str]], Any], address: str, out: Pa
     try:
         result.wait_until_finish()
     except KilledWorker as error:
-        raise ClausewiseError(f"One shard killed every Dask worker that tried it; they may lack memory. {error}") from None
+        raise ClausewiseError(
+            f"One shard killed every Dask worker that tried it; they may lack memory. {error}"
+        ) from None
     finally:
         result.client.close()
 
@@ -68,7 +70,11 @@ def _check_machines(client: Any, out: Path) -> None:
     installed["the scheduler"] = client.run_on_scheduler(importlib.util.find_spec, "workflow")
     for machine, spec in installed.items():
         if spec is None:
-            raise ClausewiseError(f"Clausewise is not installed on {machine}. Install it on every machine of the cluster.")
+            raise ClausewiseError(
+                f"Clausewise is not installed on {machine}. Install it on every machine of the cluster."
+            )
     for worker, sees_store in client.run(os.path.isdir, str(out)).items():
         if not sees_store:
-            raise ClausewiseError(f"The worker {worker} cannot see {out}. Put --out in a folder that all machines share.")
+            raise ClausewiseError(
+                f"The worker {worker} cannot see {out}. Put --out in a folder that all machines share."
+            )

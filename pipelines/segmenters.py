@@ -8,7 +8,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats.units_file import read_units_file
 from pipelines.plugins import Plugin, guarded
-from segmenter.segment import segment_many, units_from_offsets
+from segmenter.cutting import segment_many, units_from_offsets
 from segmenter.units import Unit, rule_id
 
 Segmenter = Callable[[Sequence[str]], list[list[Unit]]]

@@ -55,7 +55,8 @@ class Spool:
 
     def _store_rule(self, text: str, in_train: bool, page: str | None) -> None:
         self._database.execute(
-            """INSERT INTO rules VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET in_train = max(in_train, excluded.in_train),
+            """INSERT INTO rules VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            in_train = max(in_train, excluded.in_train),
             first_page = coalesce(min(first_page, excluded.first_page), first_page, excluded.first_page)""",
             (self._rule_id(text), text, in_train, page),
         )

@@ -82,7 +82,9 @@ def overlapping(ranges: Mapping[Path, RuleRange], wanted: RuleRange) -> list[Pat
     return [path for path, held in ranges.items() if held.overlaps(wanted)]
 
 
-def read_range(files: Iterable[Path], wanted: RuleRange, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
+def read_range(
+    files: Iterable[Path], wanted: RuleRange, columns: Sequence[str] | None = None
+) -> Iterator[dict[str, Any]]:
     for file in map(open_shard, files):
         for index, held in enumerate(_group_ranges(file)):
             if held.overlaps(wanted):

@@ -1,4 +1,4 @@
-"""segmenter"""
+"""Rule text to units. Exports load on first use, so only the pointer network brings in torch."""
 
 import lazy_loader
 

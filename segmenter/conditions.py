@@ -17,7 +17,9 @@ _SUBJECTS = frozenset({"you", "they", "it", "we", "he", "she", "there"})
 _ELABORATIONS = frozenset({"known", "which", "who", "whose", "like", "such", "eg", "ie", "e", "i", "for"})
 _BE_OR_HAVE = frozenset({"be", "is", "are", "has", "have"})
 _PREPOSITIONS = frozenset({"in", "for", "on", "at", "to"})
-_FUNCTION_WORDS = frozenset({"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"})
+_FUNCTION_WORDS = frozenset(
+    {"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"}
+)
 
 
 def paper_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[int]:
@@ -73,7 +75,11 @@ def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
             continue
         items = [closer]
         for i in range(closer - 2, 0, -1):
-            if items[-1] - i > _LONGEST_LIST_ITEM + 1 or words[i] in SUBORDINATORS or words[i] in ("and", "or", ":", ";"):
+            if (
+                items[-1] - i > _LONGEST_LIST_ITEM + 1
+                or words[i] in SUBORDINATORS
+                or words[i] in ("and", "or", ":", ";")
+            ):
                 break
             if words[i] == "," and not depth[i] and not _is_in_date(words, i):
                 if words[i + 1] in _SUBJECTS:

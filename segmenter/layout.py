@@ -68,13 +68,14 @@ def _blocks(text: str) -> Iterator[Sentence]:
     """Titles, list items and paragraphs. A hard-wrapped line belongs to the block above it."""
     block: Sentence | None = None
     previous = ""
+    width = min(70, max(map(len, text.split("\n"))))
     for match in re.finditer(r"^.*$", text, re.MULTILINE):
         start, end = trim(text, *match.span())
         line = text[start:end]
         if block and block.kind == "clause" and _UNDERLINE.fullmatch(line):
             yield block._replace(end=end, kind="title")
             block = None
-        elif block and line and _continues(block, previous, line, indented=start > match.start()):
+        elif block and line and _continues(block, previous, line, start > match.start(), width):
             block = block._replace(end=end)
         else:
             if block:
@@ -94,7 +95,7 @@ def _open_block(line: str, start: int, end: int) -> Sentence:
     return Sentence(start, end, "clause", start)
 
 
-def _continues(block: Sentence, previous: str, line: str, indented: bool) -> bool:
+def _continues(block: Sentence, previous: str, line: str, indented: bool, width: int) -> bool:
     if block.kind == "title" or _TITLE.match(line) or _BULLET.match(line):
         return False
     if _NUMBER.match(line):
@@ -104,6 +105,7 @@ def _continues(block: Sentence, previous: str, line: str, indented: bool) -> boo
         return not is_item
     if previous.endswith(":"):
         return False
-    # A short line without a stop, above a capital, is a heading or an item, not a wrapped sentence.
-    stands_alone = len(previous) < 40 and not previous.endswith(",") and line[0].isupper() and not indented
+    # A line that had room for the capitalised word below it is a heading or an item, not a wrapped sentence.
+    had_room = len(previous) + len(line.split()[0]) < 0.7 * width
+    stands_alone = had_room and not previous.endswith(",") and line[0].isupper() and not indented
     return not stands_alone

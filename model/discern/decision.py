@@ -104,13 +104,17 @@ class DecisionModel:
     def decide(self, examples: Sequence[Example]) -> list[Decided]:
         def step(**inputs: Tensor) -> list[Decided]:
             z, c = self.network.reason(**inputs)
-            rows = zip(z.softmax(-1).tolist(), c.softmax(-1).tolist(), inputs["is_condition"].sum(-1).tolist(), strict=True)
+            rows = zip(
+                z.softmax(-1).tolist(), c.softmax(-1).tolist(), inputs["is_condition"].sum(-1).tolist(), strict=True
+            )
             return [Decided(decisions, states[:units]) for decisions, states, units in rows]
 
         return infer(self.network, step, [self.encode(e) for e in examples], self.collate, lambda e: e.length, 16)
 
 
-def train_decision(examples: Sequence[Example], settings: DecisionSettings, job: Job) -> tuple[DecisionModel, list[float]]:
+def train_decision(
+    examples: Sequence[Example], settings: DecisionSettings, job: Job
+) -> tuple[DecisionModel, list[float]]:
     """The model of the epoch with the best weighted accuracy on the tuning rows, and every epoch's accuracy."""
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     set_seed(job.seed)
@@ -119,11 +123,16 @@ def train_decision(examples: Sequence[Example], settings: DecisionSettings, job:
 
     def collate(batch: Sequence[tuple[Encoded, Example]]) -> dict[str, Tensor]:
         states = [
-            [STATES.index(state) if state else IGNORE for state in example.entailment] + [IGNORE] * len(e.dialogue_markers)
+            [STATES.index(state) if state else IGNORE for state in example.entailment]
+            + [IGNORE] * len(e.dialogue_markers)
             for e, example in batch
         ]
         decisions = torch.tensor([DECISIONS.index(example.utterance.decision) for _, example in batch])
-        return {**model.collate([encoded for encoded, _ in batch]), "decisions": decisions, "states": pad(states, IGNORE)}
+        return {
+            **model.collate([encoded for encoded, _ in batch]),
+            "decisions": decisions,
+            "states": pad(states, IGNORE),
+        }
 
     def accuracy() -> float:
         return weighted_accuracy(tuning, [found.decision for found in model.decide(tuning)])

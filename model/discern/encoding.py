@@ -36,7 +36,12 @@ class Encoded(NamedTuple):
 def encode(tokenizer: Any, limit: int, utterance: Utterance, parts: Sequence[Span]) -> Encoded:
     cls, sep = tokenizer.cls_token_id, tokenizer.sep_token_id
     turns = [f"{turn.question} {'Yes' if turn.answer else 'No'}" for turn in utterance.history]
-    texts = [*(utterance.rule_text[start:end] for start, end, *_ in parts), utterance.question, utterance.scenario, *turns]
+    texts = [
+        *(utterance.rule_text[start:end] for start, end, *_ in parts),
+        utterance.question,
+        utterance.scenario,
+        *turns,
+    ]
     pieces = tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True)
     sequences = [[cls, *ids] for ids in pieces["input_ids"]]
     rule, (question, scenario, *history) = sequences[: len(parts)], sequences[len(parts) :]

@@ -38,7 +38,10 @@ class Rephraser:
     def encode(self, rule_text: str, span: Span) -> list[int]:
         """The span, and a window of the rule text around it."""
         start, end = span
-        before, after = rule_text[max(0, start - self.settings.context) : start], rule_text[end : end + self.settings.context]
+        before, after = (
+            rule_text[max(0, start - self.settings.context) : start],
+            rule_text[end : end + self.settings.context],
+        )
         before = before.partition(" ")[2] if start > self.settings.context else before
         after = after.rpartition(" ")[0] if end + self.settings.context < len(rule_text) else after
         source = " ".join(f"ask: {rule_text[start:end]} | rule: {before} ___ {after}".translate(_PLAIN).split())
@@ -52,12 +55,16 @@ class Rephraser:
 
         def step(**inputs: Tensor) -> list[str]:
             most = inputs["input_ids"].size(1) + 10
-            ids = self.network.generate(**inputs, num_beams=beams or self.settings.beams, max_new_tokens=most, do_sample=False)
+            ids = self.network.generate(
+                **inputs, num_beams=beams or self.settings.beams, max_new_tokens=most, do_sample=False
+            )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 
         distinct = list(dict.fromkeys(spans))
         sources = [self.encode(*item) for item in distinct]
-        written = infer(self.network, step, sources, lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id), len, 16)
+        written = infer(
+            self.network, step, sources, lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id), len, 16
+        )
         questions = {item: _as_question(text, *item) for item, text in zip(distinct, written, strict=True)}
         return [questions[item] for item in spans]
 
@@ -75,7 +82,9 @@ def _as_question(written: str, rule_text: str, span: Span) -> str:
     return " ".join(words).rstrip(" .?") + "?"
 
 
-def train_rephraser(examples: Sequence[Example], settings: RephraserSettings, job: Job) -> tuple[Rephraser, list[float]]:
+def train_rephraser(
+    examples: Sequence[Example], settings: RephraserSettings, job: Job
+) -> tuple[Rephraser, list[float]]:
     """The rephraser of the epoch with the best BLEU-4 on the tuning rows' own spans, and every epoch's BLEU-4."""
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)
@@ -85,7 +94,9 @@ def train_rephraser(examples: Sequence[Example], settings: RephraserSettings, jo
         network.get_output_embeddings().requires_grad_(False)
 
     def pairs(chosen: Sequence[Example]) -> list[tuple[str, Span, str]]:
-        return list(dict.fromkeys((e.utterance.rule_text, e.span, e.utterance.follow_up or "") for e in chosen if e.span))
+        return list(
+            dict.fromkeys((e.utterance.rule_text, e.span, e.utterance.follow_up or "") for e in chosen if e.span)
+        )
 
     def target(question: str) -> list[int]:
         ids = tokenizer(" ".join(question.translate(_PLAIN).split()), add_special_tokens=False)["input_ids"]

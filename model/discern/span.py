@@ -37,7 +37,9 @@ class SpanNetwork(nn.Module):
         t = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # (B, T, d)
         return self.w_start_end(t).masked_fill(positions.unsqueeze(-1) < 0, -1e9).unbind(-1)  # (10) 2 of (B, T)
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, targets: Tensor
+    ) -> dict[str, Tensor]:
         start, end = self.score(input_ids, attention_mask, positions)
         return {"loss": cross_entropy(start, targets[:, 0]) + cross_entropy(end, targets[:, 1])}
 

@@ -24,7 +24,9 @@ def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict
     questions = [pair for pair in pairs if pair[0] not in _NOT_QUESTIONS and pair[1] not in _NOT_QUESTIONS]
     asked, written = [wanted for wanted, _ in questions], [got for _, got in questions]
     return {
-        "micro_accuracy": _percent(sum(row[index] for index, row in enumerate(confusion)) / len(pairs) if pairs else None),
+        "micro_accuracy": _percent(
+            sum(row[index] for index, row in enumerate(confusion)) / len(pairs) if pairs else None
+        ),
         "macro_accuracy": _percent(sum(known) / len(known) if len(known) == len(DECISIONS) else None),
         "class_accuracy": {name: _percent(recall) for name, recall in zip(DECISIONS, recalls, strict=True)},
         "confusion": confusion,

@@ -1,8 +1,8 @@
 """DISRPT's `.conllu` and `.tok` files: sentences with their EDU starts."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from pathlib import PurePath
 from typing import NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
@@ -25,7 +25,8 @@ class Document(NamedTuple):
 
 
 def read_documents(source: Source) -> Iterator[Document]:
-    name, sentences = PurePath(str(source)).name.partition(".")[0], []
+    name = source.path.name.partition(".")[0]
+    sentences: list[EduSentence] = []
     for comments, words, starts in _blocks(source):
         if "newdoc" in comments:
             if sentences:
@@ -73,4 +74,4 @@ def _sentences(words: list[str], starts: list[int]) -> list[tuple[int, int]]:
     text = " ".join(word.replace(" ", "_") or "_" for word in words)
     guessed = {text.count(" ", 0, start) for start, _ in sentence_spans(text, 0, len(text))}
     cuts = sorted({0, len(words)} | (guessed & set(starts)))
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(itertools.pairwise(cuts))

@@ -94,7 +94,8 @@ class Source:
         return name
 
     def beside(self, relative: str) -> "Source":
-        target = self.path.parent / self.name_beside(relative)
+        folder: Any = self.path.parent
+        target = folder / self.name_beside(relative)
         if not target.is_file():
             raise ClausewiseError(f"{shorten(relative)} is not a file beside the log. Check its name.")
         return Source(target)

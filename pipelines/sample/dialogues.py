@@ -6,16 +6,24 @@ from pathlib import Path
 from typing import Any
 
 _Turns = list[dict[str, str]]
+_NO_SCENARIO: dict[str, Any] = {"text": "", "evidence": {}}
 
 
 def sample_records(path: Path) -> list[dict[str, Any]]:
-    trees = json.loads(path.read_bytes())
+    trees: list[dict[str, Any]] = json.loads(path.read_bytes())
     records = []
     for index, tree in enumerate(trees):
-        shared = {name: tree[name] for name in ("split", "source_url", "rule_text", "question")} | {"tree_id": tree["id"]}
+        shared = {name: tree[name] for name in ("split", "source_url", "rule_text", "question")} | {
+            "tree_id": tree["id"]
+        }
         states = [
-            {"scenario": scenario["text"], "evidence": _turns(scenario["evidence"]), "history": history, "answer": answer}
-            for scenario in [{"text": "", "evidence": {}}, *tree["scenarios"]]
+            {
+                "scenario": scenario["text"],
+                "evidence": _turns(scenario["evidence"]),
+                "history": history,
+                "answer": answer,
+            }
+            for scenario in [_NO_SCENARIO, *tree["scenarios"]]
             for history, answer in _walk(tree["tree"], scenario["evidence"], [])
         ]
         # As in ShARC, another tree's question is irrelevant here.

@@ -16,7 +16,16 @@ from pipelines.labelers import make_labeler
 from pipelines.plugins import Plugin
 from pipelines.store.files import read_json, write_json
 from pipelines.stored import load_corrections, units_by_rule
-from pipelines.tables import RuleRange, overlapping, read_range, read_rows, rule_ranges, shard_files, table_of, write_table
+from pipelines.tables import (
+    RuleRange,
+    overlapping,
+    read_range,
+    read_rows,
+    rule_ranges,
+    shard_files,
+    table_of,
+    write_table,
+)
 
 _NO_SPAN = (None, None)
 
@@ -76,7 +85,9 @@ class AlignShard:
         if rows:
             write_table(self.out / "alignments" / self.rules.name, table_of(rows, schemas.ALIGNMENTS))
         for split, logic_rows in trees.items():
-            write_table(self.out / "trees" / self.rules.name.replace("part", split), table_of(logic_rows, schemas.TREES))
+            write_table(
+                self.out / "trees" / self.rules.name.replace("part", split), table_of(logic_rows, schemas.TREES)
+            )
         return {
             "questions": len(rows),
             "abstained": sum(alignment.span is None for alignment in alignments),

@@ -16,7 +16,9 @@ _SCENARIOS_TO_BORROW = 5_000
 
 
 def build(out: Path, labels: list[Path], kinds: list[str], seed: int) -> dict[str, Any]:
-    told = (row["scenario"] for row in read_rows(labels, ["scenario", "tuning"]) if row["scenario"] and not row["tuning"])
+    told = (
+        row["scenario"] for row in read_rows(labels, ["scenario", "tuning"]) if row["scenario"] and not row["tuning"]
+    )
     scenarios = sorted(set(heapq.nsmallest(_SCENARIOS_TO_BORROW, told, key=rule_id)))
     counts: Counter[str] = Counter()
     (out / "augmented").mkdir()

@@ -11,7 +11,9 @@ from pipelines.tables import read_rows, shard_files
 
 def build(out: Path, name: str, file: Path, utterances: Path) -> dict[str, Any]:
     matched = match_file(file, utterances)
-    write_json(out / f"{name}.json", {identity: dict(sorted(matched[identity].items())) for identity in sorted(matched)})
+    write_json(
+        out / f"{name}.json", {identity: dict(sorted(matched[identity].items())) for identity in sorted(matched)}
+    )
     count = sum(map(len, matched.values()))
     return {"questions": count, "notes": [f"Questions with a row in --{name}: {count:,}."]}
 

@@ -29,7 +29,9 @@ def build(out: Path, files: list[Path], columns: dict[str, str], skip_invalid: b
     if reader.repairs:
         notes.append(f"Repairs: {', '.join(f'{kind} ({count:,})' for kind, count in sorted(reader.repairs.items()))}.")
     if reader.rows_rejected:
-        notes.append(f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason.")
+        notes.append(
+            f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
+        )
     rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
     return {**counts, **rows, "repairs": dict(reader.repairs), "notes": notes}
 

@@ -19,7 +19,9 @@ from pipelines.tables import read_rows, read_rules, shard_files
 
 ROWS = 500
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
-_HEADER = "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans"
+_HEADER = (
+    "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans"
+)
 
 
 def build(
@@ -31,7 +33,9 @@ def build(
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(rules, needed)}
     rows = [_to_check(identity, texts[identity], found, count) for identity, found, count in ranked]
     # The corrections in force come along, so that the newest review.csv always holds them all.
-    rows += [_done(i, texts[i], question, one) for i, questions in corrected.items() for question, one in questions.items()]
+    rows += [
+        _done(i, texts[i], question, one) for i, questions in corrected.items() for question, one in questions.items()
+    ]
     write_csv(out / "review.csv", _HEADER.split(), ([row.get(name) for name in _HEADER.split()] for row in rows))
     if gold:
         cut, found = units_by_rule(read_rules(units, wanted)), alignments_by_rule(read_rules(alignments, wanted))

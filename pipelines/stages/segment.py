@@ -15,7 +15,8 @@ def build(
     out: Path, rules: Path, kind: str, segmenter: Path | Plugin | None, conditions: str, device: str, **runner: Any
 ) -> dict[str, Any]:
     shards = [
-        SegmentShard(file, out / "units" / file.name, kind, segmenter, conditions, device) for file in shard_files(rules)
+        SegmentShard(file, out / "units" / file.name, kind, segmenter, conditions, device)
+        for file in shard_files(rules)
     ]
     counts = run_shards(shards, out, **runner)
     return {"units": counts["units"], "notes": [f"Units: {counts['units']:,}."]}

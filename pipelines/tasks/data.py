@@ -15,8 +15,9 @@ _SHARC = {
         "sha256:72dca3f4f3ba73b1d796b40e952a80d53cd2011ef90b2168b8bcaa818f5edd1e"
     )
 }
+_GUM_FOLDER = f"{_GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt"
 _GUM = {
-    f"{_GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt/eng.erst.gum_{split}.conllu": checksum
+    f"{_GUM_FOLDER}/eng.erst.gum_{split}.conllu": checksum
     for split, checksum in (
         ("train", "git:615236ed0cd52c23509dbcb357e4c0569ef70c20"),
         ("dev", "git:61a8c0e160153c8de9369e71308163099974cb15"),

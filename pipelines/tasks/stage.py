@@ -134,7 +134,7 @@ class Stage(luigi.Task):
         return Recipe(type(self).__name__, self.settings(), code, self._digests(cache))
 
     def _digests(self, cache: Cache) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for name, item in {**self.inputs(), **self.watched()}.items():
             if isinstance(item, Plugin):
                 code = user_code(item.file, item.root, cache.digests)

@@ -42,7 +42,9 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
     return units
 
 
-def segment_many(texts: Sequence[str], edus: EduFinder | None = rule_edus, conditions: str = "split") -> list[list[Unit]]:
+def segment_many(
+    texts: Sequence[str], edus: EduFinder | None = rule_edus, conditions: str = "split"
+) -> list[list[Unit]]:
     """`segment` for each text. `edus` is called once, on the distinct sentences, which suits a network."""
     if edus is None or edus is rule_edus:
         return [segment(text, edus, conditions) for text in texts]
