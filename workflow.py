@@ -1,15 +1,22 @@
 """Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
 
-from pipelines.tasks import data, labelling, options, segmenting, training
+from pipelines.tasks import data, evaluating, labelling, options, segmenting, training
 from pipelines.tasks.command import Command
 from pipelines.tasks.luigi_defaults import configure_luigi
+from pipelines.tasks.stage import Stage
 
 __all__ = [
     "BuildLabels",
+    "DatasetReport",
+    "Evaluate",
     "EvaluateSegmenter",
+    "FullPipeline",
     "IngestSharc",
     "SegmentRules",
+    "TrainDecision",
+    "TrainRephraser",
     "TrainSegmenter",
+    "TrainSpan",
 ]
 
 configure_luigi(
@@ -55,7 +62,10 @@ class BuildLabels(options.LabelOptions, Command):
 class TrainDecision(options.DecisionOptions, Command):
     """The model that answers Yes, No or Irrelevant, or inquires."""
 
-    stages = (training.TrainDecision,)
+    stages = (training.TrainDecision, training.TrainCombiner)
+
+    def wants(self, stage: Stage) -> bool:
+        return isinstance(stage, training.decision_stage(stage.options))
 
 
 class TrainSpan(options.SpanOptions, Command):
@@ -68,3 +78,24 @@ class TrainRephraser(options.RephraserOptions, Command):
     """The model that turns a span into a question."""
 
     stages = (training.TrainRephraser,)
+
+
+class DatasetReport(options.LabelOptions, Command):
+    """report.html and stats.json. It needs no trained reader."""
+
+    stages = (evaluating.DatasetReport, labelling.ReviewLabels)
+
+
+class Evaluate(options.EvaluationOptions, Command):
+    """bundle/, its predictions for a split, metrics.json and evaluation.html."""
+
+    stages = (evaluating.EvaluationReport,)
+
+
+class FullPipeline(options.EvaluationOptions, Command):
+    """Everything, from raw files to scored answers."""
+
+    stages = (*DatasetReport.stages, *EvaluateSegmenter.stages, *Evaluate.stages)
+
+    def wants(self, stage: Stage) -> bool:
+        return stage.options["segmenter"] == "pointer" or not isinstance(stage, segmenting.EvaluateSegmenter)

@@ -131,6 +131,13 @@ class CombinedLabeler:
 Labeler = EditDistanceLabeler | CombinedLabeler
 
 
+def labeler_from(description: Mapping[str, Any], functions: Sequence[UserFunction] = ()) -> Labeler:
+    """From its stored `name` and `rarity`."""
+    if description["name"] == EditDistanceLabeler.name:
+        return EditDistanceLabeler()
+    return CombinedLabeler(Rarity(**description["rarity"]), functions)
+
+
 def _checked(case: Case, span: Any, name: str) -> Span:
     try:
         start, end = map(operator.index, span)

@@ -1,15 +1,17 @@
 """Builds the labeller that the options describe."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from labeling.labelers import CombinedLabeler, EditDistanceLabeler, Labeler, UserFunction
-from labeling.words import Rarity
+from labeling.labelers import Labeler, UserFunction, labeler_from
 from pipelines.plugins import Plugin, guarded
 
 
-def make_labeler(name: str, rarity: Rarity, functions: Plugin | None) -> Labeler:
-    return EditDistanceLabeler() if name == "edit-distance" else CombinedLabeler(rarity, load_functions(functions))
+def load_labeler(description: Path, functions: Plugin | None) -> Labeler:
+    """From a run's `labeler.json`."""
+    return labeler_from(json.loads(description.read_bytes()), load_functions(functions))
 
 
 def load_functions(plugin: Plugin | None) -> list[UserFunction]:

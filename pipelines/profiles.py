@@ -20,12 +20,17 @@ _SECTION_3_1 = {
 }
 _TINY = {"model": "tiny", "epochs": 1, "max_steps": 30, "learning_rate": 3e-3, "frozen_layers": 0}
 
+AUGMENTATIONS = ("bullet_order", "history_order", "retold", "unrelated_scenario")
+DEFAULT_AUGMENTATIONS: dict[str, list[str]] = {"discern": [], "factored": ["history_order"]}
+
 PROFILES: dict[str, dict[str, Any]] = {
     "cpu": {},
     "paper": {
         "labeler": "edit-distance",
         "conditions": "paper",
         "reader": "discern",
+        "augment": "none",
+        "ask_about": "any",
         **_network("segmenter", model="FacebookAI/roberta-base", epochs=5, learning_rate=5e-5, frozen_layers=0),
         **_network("decision", **_SECTION_3_1, layers=2, entailment_weight=3.0),
         **_network("span", **_SECTION_3_1),
@@ -33,6 +38,9 @@ PROFILES: dict[str, dict[str, Any]] = {
         **_network("rephraser", accumulation=2, frozen_layers=0, beams=10, context=600),
     },
     "smoke": {
+        "reader": "discern",
+        **_network("scenario", **_TINY),
+        **_network("combiner", rounds=20, logic_rounds=20, learning_rate=0.2, folds=2),
         **_network("segmenter", **_TINY, hidden_size=16),
         **_network("decision", **_TINY, layers=1),
         **_network("span", **_TINY),

@@ -12,9 +12,9 @@ from labeling.rule import Rule
 from labeling.words import Rarity
 from pipelines import schemas
 from pipelines.beam import run_shards
-from pipelines.labelers import make_labeler
+from pipelines.labelers import load_labeler
 from pipelines.plugins import Plugin
-from pipelines.store.files import read_json, write_json
+from pipelines.store.files import write_json
 from pipelines.stored import load_corrections, units_by_rule
 from pipelines.tables import (
     RuleRange,
@@ -66,8 +66,7 @@ class AlignShard:
     out: Path
 
     def run(self) -> dict[str, int]:
-        described = read_json(self.out / "labeler.json")
-        labeler = make_labeler(described["name"], Rarity(**described["rarity"]), self.functions)
+        labeler = load_labeler(self.out / "labeler.json", self.functions)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_range(self.utterances, self.held):

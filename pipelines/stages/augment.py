@@ -25,7 +25,9 @@ def build(out: Path, labels: list[Path], kinds: list[str], seed: int) -> dict[st
     for file in labels:
         sources = (row for row in read_rows([file]) if row["decision"] and not row["tuning"])
         rows = [new for row in sources for new in augment(row, kinds, scenarios, seed)]
-        if rows:
-            write_table(out / "augmented" / file.name, pa.Table.from_pylist(rows, schemas.AUGMENTED))
+        # A file for each kind, so that a model is retrained only for the kinds that it reads.
+        for kind in {row["augmentation"] for row in rows}:
+            table = pa.Table.from_pylist([row for row in rows if row["augmentation"] == kind], schemas.AUGMENTED)
+            write_table(out / "augmented" / f"{file.stem}-{kind}.parquet", table)
         counts.update(row["augmentation"] for row in rows)
     return {"rows": dict(counts), "notes": [f"Augmented rows: {', '.join(f'{counts[k]:,} {k}' for k in kinds)}."]}

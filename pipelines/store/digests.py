@@ -27,11 +27,11 @@ def _hash_file(path: Path) -> str:
 class Digests:
     """Remembers what was computed from each file under its inode, size, mtime and ctime."""
 
-    def __init__(self, memory: Path) -> None:
+    def __init__(self, memory: Path | None) -> None:
         self._memory, self._changed = memory, False
         self._known: dict[str, Any] = {}
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            stored = json.loads(memory.read_bytes())
+            stored = json.loads(memory.read_bytes() if memory else "{}")
             if stored["check"] == digest_of(stored["known"]):
                 self._known = stored["known"]
 
@@ -66,7 +66,7 @@ class Digests:
         return digest_of(self.tree(item)) if item.is_dir() else self.file(item)
 
     def save(self) -> None:
-        if self._changed:
+        if self._changed and self._memory:
             known = {name: item for name, item in self._known.items() if Path(name.partition(":")[2]).exists()}
             write_json(self._memory, {"known": known, "check": digest_of(known)})
             self._changed = False

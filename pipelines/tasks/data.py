@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from clausewise.errors import ClausewiseError
 from pipelines.formats.discovery import DATA_SUFFIXES, EDU_SUFFIXES, SHEET_SUFFIXES, find_files, suffix_of
 from pipelines.store.files import read_json
 from pipelines.tasks.stage import Input, Stage
@@ -100,8 +101,12 @@ class HoldOutDev(Stage):
         return [IngestSharc]
 
     def passes_through(self) -> type[Stage] | None:
-        has_dev = "dev" in self.outcome(IngestSharc)["facts"]["utterances"]
-        return IngestSharc if has_dev or self.options.get("split") != "dev" else None
+        splits, wanted = self.outcome(IngestSharc)["facts"]["utterances"], self.options.get("split")
+        if wanted == "test" and "test" not in splits:
+            raise ClausewiseError(
+                "The data has no test split. Add a file with `test` in its name, or leave out --split."
+            )
+        return None if wanted == "dev" and "dev" not in splits else IngestSharc
 
     def inputs(self) -> dict[str, Input]:
         return {"utterances": self.product(IngestSharc, "utterances")}

@@ -10,9 +10,11 @@ import luigi
 from luigi.configuration import get_config
 
 from clausewise.errors import ClausewiseError, shorten
+from model.factored.combiner_settings import CombinerSettings
+from model.factored.settings import ScenarioSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.plugins import Plugin
-from pipelines.profiles import PROFILES
+from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES
 from pipelines.segmenter_choice import segmenter_choice
 from pipelines.store.runs import check_name
 from segmenter.settings import SegmenterSettings
@@ -21,6 +23,8 @@ CONFIG_SECTION = "clausewise"
 NETWORKS: dict[str, Any] = {
     "segmenter": SegmenterSettings,
     "decision": DecisionSettings,
+    "scenario": ScenarioSettings,
+    "combiner": CombinerSettings,
     "span": SpanSettings,
     "rephraser": RephraserSettings,
 }
@@ -70,6 +74,13 @@ def _mapping(given: Any) -> dict[str, str]:
     if not isinstance(value, dict) or not all(isinstance(name, str) for name in value.values()):
         raise ValueError('it should be a JSON object such as {"rule_text": "Policy"}')
     return value
+
+
+def _augmentations(given: Any) -> list[str]:
+    kinds = {kind.strip() for kind in (given.split(",") if isinstance(given, str) else given)} - {"none"}
+    if not kinds <= set(AUGMENTATIONS):
+        raise ValueError(f"it should be none, or some of {','.join(AUGMENTATIONS)}")
+    return sorted(kinds)
 
 
 def _whole(least: int) -> Callable[[Any], int]:
@@ -126,8 +137,9 @@ class LabelOptions(UnitOptions):
     gold = Option(None, "A file of alignments that measure the labeller.", _path())
 
 
-class DecisionOptions(LabelOptions, _network_options("decision")):  # type: ignore[misc]
-    reader = Option("discern", "The model that decides.", choices=["discern"])
+class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner"])):  # type: ignore[misc]
+    reader = Option("factored", "The model that decides.", choices=["discern", "factored"])
+    augment = Option(None, f"none, or some of {','.join(AUGMENTATIONS)}. The reader sets the default.", _augmentations)
 
 
 class SpanOptions(LabelOptions, _network_options("span")):  # type: ignore[misc]
@@ -139,6 +151,7 @@ class RephraserOptions(LabelOptions, _network_options("rephraser")):  # type: ig
 
 
 class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
+    ask_about = Option("open", "Which spans a question may be about.", choices=["open", "any"])
     split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
 
 
@@ -161,10 +174,12 @@ def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = {**PROFILES[profile], **given}
     options = {name: _OPTIONS[name].value(name, chosen.get(name, _OPTIONS[name].fallback)) for name in sorted(names)}
     for network, settings in NETWORKS.items():
-        if f"{network}_model" in options:
+        if f"{network}_learning_rate" in options:
             options |= _hyperparameters(network, settings, options)
     if "edu_corpus" in options and not options["edu_corpus"]:
         options["edu_corpus"] = "sample" if options["data"] == "sample" else "gum"
+    if "reader" in options and options["augment"] is None:
+        options["augment"] = DEFAULT_AUGMENTATIONS[options["reader"]]
     if options["name"]:
         check_name(options["name"])
     if "segmenter" in options:

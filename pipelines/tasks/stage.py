@@ -160,7 +160,7 @@ class TrainingStage(Stage):
         return {"device": self.options["device"], "checkpoints": checkpoints}
 
     def watched(self) -> dict[str, Path | list[Path] | str]:
-        name = self.hyperparameters()["model"]
+        name = self.hyperparameters().get("model", TINY)
         if name == TINY:
             return {}
         return {"model": Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"}

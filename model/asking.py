@@ -1,0 +1,33 @@
+"""Chooses the span that a follow-up question is about."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from labeling.alignment import main_unit
+from labeling.rule import Rule
+from labeling.voting import agree
+from model.discern.span import ScoredSpan
+from model.history import Answered
+from segmenter.units import Span
+
+_UNIT_WEIGHT = 2.0
+"""How much the decision model's choice of unit counts, beside the extractor's score."""
+
+
+def choose_span(
+    rule: Rule, candidates: Sequence[ScoredSpan], history: Sequence[Answered], next_units: Mapping[int, float] | None
+) -> Span:
+    """The best candidate that the history has not answered; the best of all, if it has answered everything."""
+    answered = [turn.alignment.span for turn in history if turn.alignment.span]
+    worded = [c for c in candidates if any(not word.is_punctuation for word in rule.words_in(c.span))] or candidates
+    still_open = [c for c in worded if not any(agree(c.span, span) for span in answered)] or worded
+    if next_units is None:
+        return still_open[0].span
+
+    def score(candidate: ScoredSpan) -> float:
+        unit = main_unit(rule, candidate.span)
+        return candidate.log_probability + _UNIT_WEIGHT * math.log(
+            1e-3 + (0 if unit is None else next_units.get(unit, 0))
+        )
+
+    return max(still_open, key=score).span

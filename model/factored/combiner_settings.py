@@ -1,0 +1,22 @@
+"""The hyperparameters of the factored reader's gradient-boosted trees."""
+
+from dataclasses import dataclass
+
+from clausewise.errors import ClausewiseError
+
+
+@dataclass(frozen=True, kw_only=True)
+class CombinerSettings:
+    rounds: int = 150
+    logic_rounds: int = 120
+    leaves: int = 8
+    learning_rate: float = 0.05
+    folds: int = 5
+    simulations: int = 2
+    """Copies of each dialogue without a scenario in which some turns are heard through the scenario model's noise."""
+
+    def __post_init__(self) -> None:
+        least = {"rounds": 1, "logic_rounds": 1, "leaves": 2, "learning_rate": 1e-6, "folds": 2, "simulations": 0}
+        for name, value in vars(self).items():
+            if not value >= least[name]:
+                raise ClausewiseError(f"{name} must be at least {least[name]}, not {value}.")

@@ -1,0 +1,32 @@
+"""Ties a dialogue's turns to units at inference, where there is no tree to consult."""
+
+import functools
+from typing import NamedTuple
+
+from labeling.alignment import Alignment
+from labeling.labelers import Labeler
+from labeling.records import Utterance
+from labeling.rule import Rule
+from labeling.words import Rarity
+
+
+class Answered(NamedTuple):
+    """A turn of the history, tied to its units."""
+
+    alignment: Alignment
+    answer: bool
+
+    @property
+    def truth(self) -> bool:
+        return self.answer != bool(self.alignment.negated)
+
+
+class HistoryAligner:
+    """Aligns one question at a time, so that no turn's unit depends on the turns around it."""
+
+    def __init__(self, labeler: Labeler) -> None:
+        self.rarity: Rarity = getattr(labeler, "rarity", Rarity())
+        self._align = functools.lru_cache(10_000)(lambda rule, question: labeler.align(rule, [question])[question])
+
+    def __call__(self, rule: Rule, utterance: Utterance) -> list[Answered]:
+        return [Answered(self._align(rule, question), answer) for question, answer in utterance.history]

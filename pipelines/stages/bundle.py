@@ -1,0 +1,33 @@
+"""Stage: `bundle/`, all that inference needs."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from clausewise.versions import write_description
+from pipelines.fingerprints import Part, fingerprint
+from pipelines.plugins import Plugin
+
+
+def build(
+    out: Path,
+    kind: str,
+    segmenter: Part | None,
+    functions: Plugin | None,
+    labeler: Path,
+    reader: str,
+    conditions: str,
+    ask_about: str,
+    **models: Path,
+) -> dict[str, Any]:
+    bundle = out / "bundle"
+    if kind == "pointer" and isinstance(segmenter, Path):
+        models, segmenter = {**models, "segmenter": segmenter}, None
+    for name, folder in models.items():
+        shutil.copytree(folder, bundle / name)
+    shutil.copyfile(labeler, bundle / "labeler.json")
+    own = {name: fingerprint(part) for name, part in (("segmenter", segmenter), ("functions", functions)) if part}
+    write_description(
+        bundle, "bundle", reader=reader, segmenter=kind, conditions=conditions, ask_about=ask_about, user_parts=own
+    )
+    return {}

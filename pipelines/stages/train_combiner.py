@@ -1,0 +1,32 @@
+"""Stage: the factored reader's logic model and combiner."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from labeling.records import DECISIONS
+from labeling.trees import TreeLogic
+from model.examples import Example, weighted_accuracy
+from model.factored.combiner_settings import CombinerSettings
+from model.factored.training import Teacher, train_combiner
+from model.history import HistoryAligner
+from pipelines.labelers import load_labeler
+from pipelines.plugins import Plugin
+from pipelines.tables import read_rows
+
+
+def build(out: Path, labels: list[Path], **inputs: Any) -> dict[str, Any]:
+    combiner, tuning = train_combiner([Example.from_row(row) for row in read_rows(labels)], teacher_of(**inputs))
+    combiner.save(out / "combiner")
+    if not tuning:
+        return {}
+    decided = [DECISIONS[p.index(max(p))] for p in combiner.decide([lesson.situation for lesson in tuning])]
+    return {"tuning": weighted_accuracy([lesson.example for lesson in tuning], decided)}
+
+
+def teacher_of(
+    trees: list[Path], readings: Path, labeler: Path, functions: Plugin | None, settings: dict[str, Any], seed: int
+) -> Teacher:
+    logic = {(row["rule_id"], row["tree_id"]): TreeLogic(*map(row.get, TreeLogic._fields)) for row in read_rows(trees)}
+    read = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
+    return Teacher(HistoryAligner(load_labeler(labeler, functions)), logic, read, CombinerSettings(**settings), seed)

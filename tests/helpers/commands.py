@@ -1,0 +1,58 @@
+"""Runs the real `luigi` and `clausewise` commands."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parents[2]
+
+
+def luigi_command(task, out, *options):
+    return [
+        str(BIN / "luigi"),
+        "--module",
+        "workflow",
+        task,
+        "--out",
+        str(out),
+        "--profile",
+        "smoke",
+        *map(str, options),
+    ]
+
+
+def run(command, *, ok=True, env=None, **keywords):
+    """A command that should fail must do so with one message and no traceback."""
+    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment, **keywords)
+    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.stderr.count("Error: ") == (not ok), done.stderr
+    return done
+
+
+def luigi(task, out, *options, **keywords):
+    """The folder of the run that succeeded."""
+    run(luigi_command(task, out, *options), **keywords)
+    return (Path(keywords.get("cwd", "")) / out / "latest").resolve()
+
+
+def luigi_error(task, out, *options, **keywords):
+    return run(luigi_command(task, out, *options), ok=False, **keywords).stderr.partition("Error: ")[2]
+
+
+def clausewise(*arguments, **keywords):
+    return run([BIN / "clausewise", *arguments], **keywords)
+
+
+def built(run_folder):
+    """The stages that a run had to build, each with its reason."""
+    stages = json.loads((run_folder / "run.json").read_bytes())["stages"]
+    return {stage["task"]: stage["reason"] for stage in stages if stage["status"] == "built"}
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
