@@ -44,7 +44,7 @@ def run_on_dask(pipeline: Callable[[Any, list[str]], Any], address: str, out: Pa
     from distributed.exceptions import WorkerStartTimeoutError
 
     try:
-        with Client(address, timeout=10, set_as_default=False) as client:
+        with Client(address, set_as_default=False) as client:
             client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
             _check_machines(client, out)
     except WorkerStartTimeoutError:

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -18,3 +19,24 @@ def real_data():
     if not folder or not Path(folder, "sharc").is_dir():
         pytest.skip("CLAUSEWISE_DATA does not name the folder with the real ShARC, GUM and reference files")
     return Path(folder).resolve()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share the smoke run go to one worker, so that it is built once."""
+    for item in items:
+        if "smoke_run" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("smoke"))
+
+
+@pytest.fixture(scope="session")
+def smoke_run(tmp_path_factory):
+    """The folder of one FullPipeline run on the sample. Tests that would change its store take `smoke_store`."""
+    from commands import luigi
+
+    return luigi("FullPipeline", tmp_path_factory.mktemp("smoke") / "store", "--name", "smoke")
+
+
+@pytest.fixture
+def smoke_store(smoke_run, tmp_path):
+    return shutil.copytree(smoke_run.parents[1], tmp_path / "moved store", symlinks=True)

@@ -10,34 +10,22 @@ from typing import Any
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Turn, Utterance
 from pipelines.formats import limits
+from pipelines.formats.columns import TURN, WHOLE_DIALOGUE
 from pipelines.formats.rows import FieldNames, Row, text_field, truth_of
 from pipelines.formats.sharc import parse_record, parse_turn, unknown_answer
 from pipelines.formats.sheet_rows import sheet_rows
 from pipelines.formats.sources import Source, read_rule_text
 
 _REQUIRED = (["dialogue_id"], ["rule_text", "rule_file"], ["question"])
-_WHOLE_DIALOGUE = (
-    "rule_text",
-    "rule_file",
-    "question",
-    "scenario",
-    "answer",
-    "evidence",
-    "tree_id",
-    "source_url",
-    "split",
-)
-_TURN = ("follow_up_question", "follow_up_answer")
-COLUMNS = ("dialogue_id", "utterance_id", "history", *_WHOLE_DIALOGUE, *_TURN)
 
 
 def log_rows(source: Source, names: FieldNames) -> Iterator[Row]:
     rows = sheet_rows(source, names, _REQUIRED)
     for first in rows:
-        present = [name for name in _TURN if name in first.fields]
+        present = [name for name in TURN if name in first.fields]
         # Without this, turns under other column names would be dropped in silence.
         if len(present) == 1:
-            absent = next(name for name in _TURN if name not in present)
+            absent = next(name for name in TURN if name not in present)
             raise ClausewiseError(f"{source} has {present[0]!r} but no column {absent!r}. Add it, or use --columns.")
         yield from itertools.chain([first], rows)
 
@@ -96,7 +84,7 @@ def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list
         raise ClausewiseError("a log has a row for each turn, not a 'history' column. Save such records as JSON.")
     if "follow_up_question" not in row.fields and fields.get("dialogue_id"):
         raise ClausewiseError("the dialogue has several rows but no column 'follow_up_question'. Use --columns.")
-    for name in ("dialogue_id", *_WHOLE_DIALOGUE):
+    for name in ("dialogue_id", *WHOLE_DIALOGUE):
         if value := text_field(row.fields, name, limits.RULE_TEXT_CHARACTERS):
             _agree(fields, name, value)
     if utterance_id := text_field(row.fields, "utterance_id"):
@@ -104,7 +92,7 @@ def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list
     answer = text_field(row.fields, "answer")
     if answer and "?" not in answer and _comparable("answer", answer) not in (True, False, "irrelevant"):
         raise unknown_answer(answer)
-    asked, answered = (text_field(row.fields, name) for name in _TURN)
+    asked, answered = (text_field(row.fields, name) for name in TURN)
     if asked and not answered and is_last and "answer" not in fields:
         fields["answer"] = asked  # The person left before answering, so this question is where the dialogue stands.
     elif asked or answered:

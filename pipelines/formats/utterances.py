@@ -7,18 +7,12 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
-from pipelines.formats.dialogue_log import COLUMNS, dialogues, parse_dialogue
+from pipelines.formats.dialogue_log import dialogues, parse_dialogue
 from pipelines.formats.discovery import DATA_SUFFIXES, SHEET_SUFFIXES
 from pipelines.formats.json_rows import json_rows
 from pipelines.formats.rows import FieldNames, Row
 from pipelines.formats.sharc import parse_record
 from pipelines.formats.sources import Source, open_sources
-
-
-def field_names(columns: Mapping[str, str]) -> FieldNames:
-    if unknown := sorted(set(columns) - set(COLUMNS)):
-        raise ClausewiseError(f"--columns maps our names to yours, and {unknown[0]!r} is none of {', '.join(COLUMNS)}.")
-    return FieldNames(columns)
 
 
 @dataclass
@@ -34,7 +28,7 @@ class UtteranceReader:
     _unnamed: Counter[str] = field(default_factory=Counter)
 
     def read(self, files: Iterable[Path], columns: Mapping[str, str]) -> None:
-        names = field_names(columns)
+        names = FieldNames(columns)
         for source in open_sources(files, DATA_SUFFIXES):
             before = self.rows_read
             if source.suffix in SHEET_SUFFIXES:

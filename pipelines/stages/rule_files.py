@@ -7,8 +7,8 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats.dialogue_log import log_rows
+from pipelines.formats.rows import FieldNames
 from pipelines.formats.sources import Source
-from pipelines.formats.utterances import field_names
 
 
 def build(out: Path, logs: list[Path], columns: dict[str, str]) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def build(out: Path, logs: list[Path], columns: dict[str, str]) -> dict[str, Any
 
 def _named(log: Path, columns: dict[str, str]) -> list[str]:
     names = set()
-    for row in log_rows(Source(log), field_names(columns)):
+    for row in log_rows(Source(log), FieldNames(columns)):
         if "rule_file" not in row.fields:
             break
         names.add(row.fields["rule_file"])

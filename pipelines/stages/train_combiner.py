@@ -27,6 +27,9 @@ def build(out: Path, labels: list[Path], **inputs: Any) -> dict[str, Any]:
 def teacher_of(
     trees: list[Path], readings: Path, labeler: Path, functions: Plugin | None, settings: dict[str, Any], seed: int
 ) -> Teacher:
-    logic = {(row["rule_id"], row["tree_id"]): TreeLogic(*map(row.get, TreeLogic._fields)) for row in read_rows(trees)}
+    logic = {
+        (row["rule_id"], row["tree_id"]): TreeLogic._make(row[name] for name in TreeLogic._fields)
+        for row in read_rows(trees)
+    }
     read = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
     return Teacher(HistoryAligner(load_labeler(labeler, functions)), logic, read, CombinerSettings(**settings), seed)

@@ -1,7 +1,6 @@
 """The options of the public tasks. A value comes from the command line, else the config file, else the profile."""
 
 import dataclasses
-import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from clausewise.errors import ClausewiseError, shorten
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.formats.columns import parse_columns
 from pipelines.plugins import Plugin
 from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES
 from pipelines.segmenter_choice import segmenter_choice
@@ -49,6 +49,8 @@ class Option(luigi.OptionalParameter):
         flag = f"--{name.replace('_', '-')}"
         try:
             value = None if given is None else self.convert(given)
+        except ClausewiseError:
+            raise
         except (ValueError, TypeError) as error:
             raise ClausewiseError(f"{flag} cannot be {shorten(given)}: {error}") from None
         if self.choices and value not in self.choices:
@@ -67,13 +69,6 @@ class Flag(Option):
 
 def _path(*keywords: str) -> Callable[[Any], str]:
     return lambda given: given if given in keywords else str(Path(given).expanduser().absolute())
-
-
-def _mapping(given: Any) -> dict[str, str]:
-    value = json.loads(given) if isinstance(given, str) else dict(given)
-    if not isinstance(value, dict) or not all(isinstance(name, str) for name in value.values()):
-        raise ValueError('it should be a JSON object such as {"rule_text": "Policy"}')
-    return value
 
 
 def _augmentations(given: Any) -> list[str]:
@@ -111,7 +106,7 @@ class CommonOptions(luigi.Task):
 
 
 class DataOptions:
-    columns = Option({}, "A JSON object from our column names to those of a dialogue log.", _mapping)
+    columns = Option({}, "A JSON object from our column names to those of a dialogue log.", parse_columns)
     skip_invalid = Flag("Store bad rows in rejects/ and go on.")
 
 
@@ -182,8 +177,8 @@ def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
         options["augment"] = DEFAULT_AUGMENTATIONS[options["reader"]]
     if options["name"]:
         check_name(options["name"])
-    if "segmenter" in options:
-        segmenter_choice(options["segmenter"])
+    if "segmenter" in options and isinstance(path := segmenter_choice(options["segmenter"])[1], Path):
+        options["segmenter"] = str(path.resolve())  # latest/ may move on while this run reads from it.
     if options.get("functions"):
         Plugin.find(options["functions"])
         if options["labeler"] != "combined":

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
@@ -46,6 +47,18 @@ def luigi_error(task, out, *options, **keywords):
 
 def clausewise(*arguments, **keywords):
     return run([BIN / "clausewise", *arguments], **keywords)
+
+
+def start(command, **keywords):
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **keywords)
+
+
+def wait_for(condition, process=None):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert process is None or process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
 
 
 def built(run_folder):

@@ -1,0 +1,57 @@
+"""Cross-validates the factored reader's logic model and combiner by source page, on a run's train split.
+
+python benchmarks/cross_validate.py RUN [KIND ...] [setting=value ...]
+
+RUN is the folder of a `TrainDecision --reader factored` run; KINDs are augmentations to train with. Each held-out
+page is also scored with its histories, and with its bullets, in another order, where shortcuts fail.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from labeling.augment import augment
+from labeling.records import DECISIONS
+from model.examples import Example, weighted_accuracy
+from model.factored.folds import folds_by_tree
+from model.factored.situation import features
+from pipelines.stages.train_combiner import teacher_of
+from pipelines.tables import read_rows, shard_files
+
+FOLDS = 5
+SHUFFLES = ("history_order", "bullet_order")
+
+
+def main(run: Path, arguments: list[str]) -> None:
+    kinds = [argument for argument in arguments if "=" not in argument]
+    settings = {name: json.loads(value) for name, _, value in (a.partition("=") for a in arguments) if value}
+    teacher = teacher_of(
+        shard_files(run / "trees", "train"), run / "scenario_readings.json", run / "labeler.json", None, settings, 0
+    )
+    rows = list(read_rows(shard_files(run / "labels", "train")))
+    examples = [Example.from_row(new) for row in rows for new in [row, *augment(row, SHUFFLES, [])]]
+    lessons, folds = teacher.cross_fitted(examples), folds_by_tree(examples, FOLDS)
+    decided = {}
+    for fold in range(FOLDS):
+        seen, unseen = (
+            [x for x in lessons if (folds[x.example.utterance.tree_id] == fold) == s] for s in (False, True)
+        )
+        model = teacher.fit_decision([lesson for lesson in seen if lesson.example.augmentation in (None, *kinds)])
+        for lesson, p in zip(unseen, model.probabilities([features(x.situation) for x in unseen]), strict=True):
+            decided[lesson.example.utterance.utterance_id] = DECISIONS[p.index(max(p))]
+
+    def accuracy(chosen: list[Example], shuffle: str = "") -> float:
+        keys = [example.utterance.utterance_id for example in chosen]
+        return round(weighted_accuracy(chosen, [decided.get(f"{key}+{shuffle}", decided[key]) for key in keys]), 1)
+
+    real = [example for example in examples if not example.augmentation]
+    figures = {"weighted": accuracy(real), **{shuffle: accuracy(real, shuffle) for shuffle in SHUFFLES}}
+    figures["no_scenario"] = accuracy([example for example in real if not example.utterance.scenario])
+    figures["settling_scenario"] = accuracy([example for example in real if example.told])
+    figures["idle_scenario"] = accuracy([e for e in real if e.utterance.scenario and not e.told])
+    figures["irrelevant"] = accuracy([example for example in real if example.utterance.decision == "irrelevant"])
+    print(arguments, figures)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -1,0 +1,5 @@
+"""The `clausewise` command, for what is not a pipeline."""
+
+from pipelines.cli.main import main
+
+__all__ = ["main"]

@@ -1,0 +1,76 @@
+"""The command line. Each command's module is imported only when it runs, so that `runs` need not load torch."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from clausewise.errors import ClausewiseError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = vars(_parser().parse_args(argv))
+    module, function = arguments.pop("handler").split(":")
+    try:
+        getattr(importlib.import_module(f"pipelines.cli.{module}"), function)(**arguments)
+    except BrokenPipeError:  # As when the output goes to `head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ClausewiseError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="clausewise", epilog="Pipelines run as: luigi --module workflow TASK")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(handler: str, about: str, *shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        added = commands.add_parser(handler.partition(":")[2], help=about, description=about, parents=shared)
+        added.set_defaults(handler=handler)
+        return added
+
+    as_json, store, bundle = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    as_json.add_argument("--json", action="store_true", dest="as_json", help="print JSON")
+    store.add_argument("--out", type=Path, default=Path("artifacts"), help="the store (default: artifacts)")
+    bundle.add_argument("--bundle", type=Path, required=True, metavar="DIR")
+    bundle.add_argument("--device", default="auto")
+    bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
+    bundle.add_argument("--functions", help="your module:name, if the bundle was made with it")
+
+    score = command("score:score", "ShARC's official figures for a prediction file", as_json)
+    score.add_argument("gold", type=Path, metavar="GOLD")
+    score.add_argument("predictions", type=Path, metavar="PREDICTIONS")
+
+    predict = command("reading:predict", "a bundle's answers, in ShARC's official form", bundle)
+    predict.add_argument("data", type=Path, metavar="INPUT", help="ShARC records or a dialogue log")
+    predict.add_argument("--output", type=Path, required=True, metavar="FILE")
+    predict.add_argument("--columns", default="{}", help="a JSON object from our column names to the log's")
+
+    ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle)
+    ask.add_argument("--rule", type=Path, required=True, metavar="FILE")
+    ask.add_argument("--question", help="asked for if it is left out")
+    ask.add_argument("--scenario", help="asked for if it and --question are left out")
+
+    segment = command("segment:segment", "the units of a text file, or of a folder of them", as_json)
+    segment.add_argument("path", type=Path, metavar="PATH")
+    segment.add_argument("--segmenter", default="rules", help="rules (default), sentences, module:function or a path")
+    segment.add_argument("--conditions", default="split", choices=["split", "paper"])
+    segment.add_argument("--device", default="auto")
+
+    diff = command("diff:diff", "how two runs' labels differ", store, as_json)
+    diff.add_argument(
+        "names", nargs="*", metavar="RUN", help="OLD NEW, by id or name (default: the last two that differ)"
+    )
+    diff.add_argument("--gold", type=Path, metavar="FILE", help="measure both runs, and say which is better")
+    diff.add_argument("--examples", type=int, default=3, metavar="N", help="of each kind of change (default: 3)")
+
+    command("store:runs", "list the runs", store, as_json)
+    gc = command("store:gc", "free the disk that old runs take", store)
+    gc.add_argument("--keep", type=int, default=5, metavar="N", help="recent runs to keep (default: 5)")
+    gc.add_argument("--dry-run", action="store_true", help="only say what would be freed")
+    return parser

@@ -1,0 +1,87 @@
+"""`clausewise predict` and `clausewise ask`."""
+
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from clausewise.errors import ClausewiseError
+from model.answers import Answer
+from model.bundle import Reader
+from pipelines.cli.terminal import STATE_STYLES, plain, show
+from pipelines.formats.columns import parse_columns
+from pipelines.formats.discovery import DATA_SUFFIXES, find_files
+from pipelines.formats.rows import truth_of
+from pipelines.formats.sources import Source, read_rule_text
+from pipelines.formats.utterances import read_utterances
+from pipelines.plugins import Plugin
+from pipelines.readers import answer_all, load_reader
+from pipelines.segmenter_choice import segmenter_choice
+from pipelines.store.files import write_json
+
+_COMBINATIONS = {
+    "single": "its condition",
+    "all": "all its conditions",
+    "any": "any of its conditions",
+    "mixed": "a mix of its conditions",
+}
+
+
+def _reader(bundle: Path, device: str, segmenter: str | None, functions: str | None) -> Reader:
+    own = segmenter_choice(segmenter)[1] if segmenter else None
+    if segmenter and own is None:
+        raise ClausewiseError("A bundle brings its segmenter. --segmenter is only for your own function or units file.")
+    return load_reader(bundle, device, own, Plugin.find(functions) if functions else None)
+
+
+def predict(data: Path, output: Path, columns: str, **bundle: Any) -> None:
+    files = find_files(data, DATA_SUFFIXES)
+    if output.is_dir() or any(output.resolve() == file.resolve() for file in files):
+        raise ClausewiseError(f"--output {output} is a folder or one of the inputs. Name a new file.")
+    utterances = read_utterances(files, parse_columns(columns))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    answers = zip(utterances, answer_all(_reader(**bundle), utterances), strict=True)
+    write_json(output, [{"utterance_id": u.utterance_id, "answer": answer.text} for u, answer in answers])
+    print(f"Wrote {len(utterances):,} predictions to {output}")
+
+
+def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:
+    text, reader = read_rule_text(Source(rule)), _reader(**bundle)
+    history: list[tuple[str, bool]] = []
+    try:
+        asks_scenario = question is None and scenario is None
+        while not (question and question.strip()):
+            question = input("Your question: ")
+        scenario = input("Your situation (optional): ") if asks_scenario else scenario
+        while True:
+            answer = reader.answer(text, question, scenario or "", history)
+            _explain(text, answer)
+            if answer.decision != "inquire":
+                show("Answer: ", plain(answer.text, "bold"))
+                return
+            if answer.text in dict(history) or len(history) >= 2 * len(answer.units):
+                show("Answer: undecided. The reader has nothing new to ask.")
+                return
+            history.append((answer.text, _yes_or_no(answer.text)))
+    except EOFError:
+        show("\nThe input ended before an answer.")
+
+
+def _explain(text: str, answer: Answer) -> None:
+    show()
+    for index, unit in enumerate(answer.units):
+        source = f"  ({unit.settled_by})" if unit.settled_by else ""
+        state = Text(f"{unit.state:<13} {unit.probability:4.0%}", STATE_STYLES[unit.state])
+        show(f"{index:>3}  ", state, "  ", plain(unit.text), source)
+    if logic := answer.logic:
+        units = ", ".join(map(str, logic.conditions))
+        show(f"Logic: the rule says {logic.outcome.title()} on {_COMBINATIONS[logic.combination]} (units {units}).")
+    if answer.span:
+        show("Asking about: ", plain(text[slice(*answer.span)], "underline"))
+
+
+def _yes_or_no(question: str) -> bool:
+    show(plain(question, "bold"))
+    while (truth := truth_of(input("yes or no: "))) is None:
+        pass
+    return truth
