@@ -1,0 +1,1 @@
+"""The HTML reports: their figures, their tables and the pages that hold them."""

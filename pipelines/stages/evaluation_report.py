@@ -3,10 +3,24 @@
 from pathlib import Path
 from typing import Any
 
+from pipelines.report.evaluation_sections import evaluation_sections
 from pipelines.report.page import write_page
+from pipelines.report.predictions import listing, read_predictions
 from pipelines.store.files import read_json
 
 
 def build(out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None) -> dict[str, Any]:
-    write_page(out / "evaluation.html", title="Evaluation", figures=metrics and read_json(metrics)[split])
+    predictions = read_predictions(labels, explanations)
+    listed = [one for one in predictions if one.is_wrong] if metrics else predictions
+    write_page(
+        out / "evaluation.html",
+        "evaluation.html",
+        ["predictions.js"],
+        split=split,
+        utterances=len(predictions),
+        metrics=read_json(metrics)[split] if metrics else None,
+        sections=evaluation_sections(predictions, split, is_scored=metrics is not None),
+        listable=len(listed),
+        data=listing(listed),
+    )
     return {}

@@ -1,0 +1,85 @@
+// Builds elements. Strings only ever become text nodes, so users' text cannot become markup.
+
+const PAGE_SIZE = 50;
+
+const byId = (id) => document.getElementById(id);
+const figure = (number) => number.toLocaleString("en");
+const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+// Children may be nested in arrays, and those that are null, false or empty are left out.
+function fill(parent, ...children) {
+  parent.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) parent.append(child);
+  return parent;
+}
+
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else made.setAttribute(name, value);
+  }
+  return fill(made, children);
+}
+
+const button = (attributes, ...children) => element("button", { type: "button", ...attributes }, children);
+const chip = (text, kind = "") => element("span", { class: `chip ${kind}` }, text);
+const hint = (...children) => element("p", { class: "hint" }, children);
+
+function table(label, header, rows) {
+  const head = element("tr", {}, header.map((name) => element("th", { scope: "col" }, name)));
+  const body = rows.map(([first, ...rest]) =>
+    element("tr", {}, element("th", { scope: "row" }, first), rest.map((cell) => element("td", {}, cell))),
+  );
+  const whole = element("table", { class: "plain" }, element("thead", {}, head), element("tbody", {}, body));
+  return element("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, whole);
+}
+
+// Marks one of a group of buttons as the current one.
+function makeCurrent(group, chosen) {
+  for (const other of group.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
+  chosen.setAttribute("aria-current", "true");
+}
+
+// Buttons of which one is chosen, drawn a page at a time. The list is one tab stop, and the arrow keys move in it.
+function choiceList(label, items, describe, onChoose) {
+  const list = element("div", { class: "choices", role: "group", "aria-label": label, onkeydown: move });
+  const more = button({ class: "more", onclick: () => extend().focus() }, "Show more");
+  const buttons = [];
+
+  function choose(index) {
+    buttons.forEach((one, place) => (one.tabIndex = place === index ? 0 : -1));
+    makeCurrent(list, buttons[index]);
+    onChoose(items[index]);
+  }
+
+  function extend() {
+    const first = buttons.length;
+    items.slice(first, first + PAGE_SIZE).forEach((item, offset) => {
+      buttons.push(button({ class: "choice", tabindex: -1, onclick: () => choose(first + offset) }, describe(item)));
+    });
+    more.hidden = buttons.length === items.length;
+    more.before(...buttons.slice(first));
+    return buttons[first];
+  }
+
+  function move(event) {
+    const [at, step] = [buttons.indexOf(event.target), { ArrowDown: 1, ArrowUp: -1 }[event.key]];
+    if (at < 0 || !step || !items[at + step]) return;
+    event.preventDefault();
+    if (!buttons[at + step]) extend();
+    buttons[at + step].focus();
+    choose(at + step);
+  }
+
+  list.append(more);
+  if (extend()) choose(0);
+  return list;
+}
+
+// Who said what, from pairs. A pair with nothing said is left out.
+function transcript(pairs) {
+  const lines = pairs.filter(([, said]) => said).map(([who, said]) => [element("dt", {}, who), element("dd", {}, said)]);
+  return element("dl", { class: "transcript" }, lines);
+}

@@ -1,0 +1,92 @@
+// The dataset report's explorer of rule texts.
+
+const PREVIEW_CHARACTERS = 200;
+const LONGEST_CELL = 30_000; // A spreadsheet's cell holds 32,767 characters.
+const PANELS = { Questions: questionsPanel, Dialogues: dialoguesPanel };
+
+const rules = JSON.parse(byId("data").textContent);
+let openPanel = "Questions";
+
+// A rule text with no questions has nothing to doubt, so it comes last.
+for (const rule of rules) rule.sureness = rule.questions.reduce((least, one) => Math.min(least, sureness(one)), 2);
+
+function describeRule(rule) {
+  const preview = quoter(rule.text)(0, PREVIEW_CHARACTERS).replace(/^#+\s*/, "").replace(/\s*\n[\s*]*/g, " · ");
+  const sizes = `${plural(rule.questions.length, "question")} · ${rule.splits.join(", ")}`;
+  return [
+    element("span", { class: "line" }, preview),
+    element("span", { class: "tags" }, rule.questions.length > 0 && confidenceChip(rule.sureness), sizes),
+  ];
+}
+
+function ruleDetail(rule, words) {
+  const view = ruleView(rule.text, rule.units);
+  const panel = element("div", {});
+  const sizes = { Questions: rule.questions.length, Dialogues: rule.dialogues.length };
+  const tabs = element("div", { class: "tabs" });
+
+  function open(name, tab) {
+    openPanel = name;
+    makeCurrent(tabs, tab);
+    view.draw();
+    fill(panel, PANELS[name](rule, view, words));
+  }
+
+  for (const name of Object.keys(PANELS)) {
+    const tab = button({ onclick: () => open(name, tab) }, `${name} (${figure(sizes[name])})`);
+    tabs.append(tab);
+    if (name === openPanel) open(name, tab);
+  }
+  const facts = [...rule.splits, rule.layout, ...rule.types].map((fact) => chip(fact));
+  const heading = element("h3", {}, "Rule text ", element("code", {}, rule.id));
+  const sources = rule.sources.length > 0 && hint(`From ${rule.sources.join(", ")}`);
+  return [element("header", {}, heading, element("span", { class: "tags" }, facts)), view.box, sources, tabs, panel];
+}
+
+function ruleRows(found) {
+  const header = "rule_id splits logical_types layout units questions utterances least_confidence rule_text";
+  const rows = found.map((rule) => [
+    ...[rule.id, rule.splits.join(" "), rule.types.join(" "), rule.layout],
+    ...[rule.units.length, rule.questions.length, rule.utterances],
+    rule.sureness >= 0 && rule.sureness <= 1 ? rule.sureness : null,
+    rule.text.length <= LONGEST_CELL ? rule.text : "(too long for a cell: see rules/)",
+  ]);
+  return [header.split(" "), ...rows];
+}
+
+const anyQuestion = (test) => (rule) => rule.questions.some(test);
+const flags = {
+  "an abstention": anyQuestion((question) => !question.span),
+  "votes that differ": anyQuestion((question) => question.votes.some(([, span, agrees]) => span && !agrees)),
+  "a negation": anyQuestion((question) => question.negated),
+  "a correction": anyQuestion((question) => question.corrected),
+  "a span unlike gold": anyQuestion((question) => question.gold?.agrees === false),
+  "answers that conflict": (rule) => rule.dialogues.some((packed) => packed.at(-1)),
+};
+
+const foundRules = finder({
+  items: rules,
+  noun: "rule text",
+  placeholder: "Words of a rule, question or scenario, or an id",
+  searchText: (rule) => [
+    [rule.id, rule.text, rule.sources, rule.questions.map((question) => question.text)],
+    rule.dialogues.map(([id]) => id),
+    [...new Set(rule.dialogues.flatMap(([, question, scenario]) => [question, scenario]))].map((n) => rule.strings[n]),
+  ],
+  filters: {
+    Split: valueOptions(rules, (rule) => rule.splits),
+    "Logical type": valueOptions(rules, (rule) => rule.types),
+    Layout: valueOptions(rules, (rule) => [rule.layout]),
+    With: Object.fromEntries(Object.entries(flags).filter(([, test]) => rules.some(test))),
+  },
+  orders: {
+    "least confident first": (rule) => rule.sureness,
+    "most utterances first": (rule) => -rule.utterances,
+    "most units first": (rule) => -rule.units.length,
+  },
+  describe: describeRule,
+  detail: ruleDetail,
+});
+
+byId("save-rules").addEventListener("click", () => saveCsv("rule_texts", ruleRows(foundRules())));
+byId("save-questions").addEventListener("click", () => saveCsv("questions", questionRows(foundRules())));

@@ -1,0 +1,43 @@
+// A search box and filters over a list, with the chosen item's detail beside it.
+
+// The options of a filter on a field: each value that some item has.
+function valueOptions(items, valuesOf) {
+  const values = [...new Set(items.flatMap(valuesOf))].filter(Boolean).sort();
+  return Object.fromEntries(values.map((value) => [value, (item) => valuesOf(item).includes(value)]));
+}
+
+// `filters` maps a label to its options' tests, and `orders` a name to a sort key.
+// The result is a function that gives the items now found.
+function finder({ items, noun, placeholder, searchText, filters, orders, describe, detail }) {
+  const texts = new Map();
+  const field = (label, control) => element("label", {}, element("span", {}, label), control);
+  const menu = (label, names) =>
+    element("select", { "aria-label": label, onchange: update }, names.map((name) => element("option", {}, name)));
+  const search = element("input", { type: "search", placeholder, oninput: update });
+  const menus = Object.entries(filters)
+    .filter(([, tests]) => Object.keys(tests).length)
+    .map(([label, tests]) => ({ label, tests, control: menu(label, ["all", ...Object.keys(tests)]) }));
+  const order = menu("Order", Object.keys(orders));
+  let found = [];
+
+  function matches(item, words) {
+    if (words.length && !texts.has(item)) texts.set(item, searchText(item).flat(Infinity).join("\n").toLowerCase());
+    return words.every((word) => texts.get(item).includes(word));
+  }
+
+  function update() {
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const tests = menus.map(({ tests, control }) => tests[control.value]).filter(Boolean);
+    const key = orders[order.value];
+    found = items.filter((item) => tests.every((test) => test(item)) && matches(item, words));
+    found.sort((first, second) => key(first) - key(second));
+    fill(byId("found"), `${figure(found.length)} of ${plural(items.length, noun)}`);
+    fill(byId("detail"), hint(items.length ? "Nothing matches. Clear the search or a filter." : "There are none."));
+    fill(byId("results"), choiceList("Results", found, describe, (item) => fill(byId("detail"), detail(item, words))));
+  }
+
+  const fields = menus.map(({ label, control }) => field(label, control));
+  fill(byId("filters"), field("Search", search), fields, field("Order", order));
+  update();
+  return () => found;
+}

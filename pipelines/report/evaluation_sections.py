@@ -1,0 +1,74 @@
+"""The evaluation report's tables and charts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import pandas as pd
+
+from labeling.records import DECISIONS, STATES
+from labeling.trees import LOGICAL_TYPES
+from pipelines.report.exhibits import Exhibit, Section
+from pipelines.report.figures import percent
+from pipelines.report.predictions import SUBSETS, Prediction
+
+_TURNS = ("0", "1", "2", "3", "4+")
+
+
+def evaluation_sections(predictions: Sequence[Prediction], split: str, is_scored: bool) -> list[Section]:
+    if not is_scored:
+        made = Counter(one.explanation["decision"] for one in predictions)
+        rows = [[decision, made[decision]] for decision in DECISIONS]
+        chart = Exhibit("predicted", "Predicted decisions", "Utterances.", ["decision", split], rows, "bars")
+        return [Section("decisions", "Decisions", [chart])]
+    scored = [one for one in predictions if one.label["decision"]]
+    return [
+        Section("confusion", "Confusion", list(_confusions(scored))),
+        Section("accuracy", "Accuracy", list(_accuracies(scored))),
+    ]
+
+
+def _confusions(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
+    decisions = [(one.label["decision"], one.explanation["decision"]) for one in scored]
+    note = "Utterances. Rows are gold, columns are predicted, and shading is the share of the row."
+    yield _matrix("decision_confusion", "Decisions", note, "gold", DECISIONS, decisions)
+    states = [
+        (state, unit["state"])
+        for one in scored
+        if (labelled := one.labelled_states)
+        for state, unit in zip(labelled, one.explanation["units"], strict=True)
+        if state
+    ]
+    if states:
+        note = "Units. Rows are the weak labels, which can be wrong themselves, and columns are predicted."
+        yield _matrix("state_confusion", "Entailment states", note, "label", STATES, states)
+
+
+def _matrix(
+    name: str, title: str, note: str, corner: str, classes: Sequence[str], pairs: Iterable[tuple[str, str]]
+) -> Exhibit:
+    found = Counter(pairs)
+    rows = [[wanted, *(found[wanted, got] for got in classes)] for wanted in classes]
+    return Exhibit(name, title, note, [corner, *classes], rows, "matrix")
+
+
+def _accuracies(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
+    frame = pd.DataFrame(
+        {
+            "logical type": one.logical_type,
+            "subset": one.subset,
+            "decision": one.label["decision"],
+            "history length": _TURNS[min(len(one.label["history"]), len(_TURNS) - 1)],
+            "is_right": not one.is_wrong,
+        }
+        for one in scored
+    )
+    for column, classes, note in (
+        ("logical type", (*LOGICAL_TYPES, "unknown"), "How the answers in the utterance's tree combine."),
+        ("subset", SUBSETS, "What the reader was given beside the rule text and the question."),
+        ("decision", DECISIONS, "The gold decision. Macro accuracy is the mean of these."),
+        ("history length", _TURNS, "Turns already answered."),
+    ):
+        groups = [(name, frame.loc[frame[column] == name, "is_right"]) for name in classes]
+        rows = [[name, len(marks), percent(marks.sum(), len(marks))] for name, marks in groups if len(marks)]
+        name = f"accuracy_by_{column.replace(' ', '_')}"
+        yield Exhibit(name, f"By {column}", note, [column, "utterances", "accuracy"], rows, "percents")

@@ -1,0 +1,94 @@
+"""The data as pandas frames. They hold what is counted, and leave out the long texts."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from labeling.records import STATES, Utterance
+from pipelines.report.rule_texts import SPLITS, RuleText
+
+_CHUNK = 20_000
+_COLUMNS = {
+    "utterances": (
+        "split rule_id utterance_id tree_id source_url decision logical_type turns last_answer has_scenario "
+        "has_evidence has_conflict input_number answer_number entailment contradiction neutral unknown"
+    ),
+    "rules": "split rule_id is_bulleted units",
+    "units": "split kind words",
+    "questions": "split rule_id question abstained negated corrected distance confidence",
+}
+
+
+class Frames(NamedTuple):
+    """A rule text, unit or question has a row for each split that uses it."""
+
+    utterances: pd.DataFrame
+    rules: pd.DataFrame
+    units: pd.DataFrame
+    questions: pd.DataFrame
+
+    @property
+    def splits(self) -> list[str]:
+        present = set(self.rules["split"])
+        return [split for split in SPLITS if split in present]
+
+    def of(self, split: str) -> "Frames":
+        return Frames(*(frame[frame["split"] == split] for frame in self))
+
+
+def frames_of(rules: Iterable[RuleText]) -> Frames:
+    rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in _COLUMNS}
+    chunks: dict[str, list[pd.DataFrame]] = {name: [] for name in _COLUMNS}
+    for rule in rules:
+        rows["utterances"] += _utterances(rule)
+        for split in sorted({row.utterance.split for row in rule.rows}):
+            rows["rules"].append((split, rule.rule_id, rule.is_bulleted, len(rule.units)))
+            rows["units"] += [(split, unit.kind, _words(rule.text[unit.start : unit.end])) for unit in rule.units]
+            rows["questions"] += _questions(rule, split)
+        # Rows take several times the memory of columns.
+        for name, pending in rows.items():
+            if len(pending) > _CHUNK:
+                chunks[name].append(_frame(name, pending[:-1]))
+                del pending[:-1]
+    return Frames(*(pd.concat([*chunks[name], _frame(name, rows[name])], ignore_index=True) for name in _COLUMNS))
+
+
+def _frame(name: str, rows: list[tuple[Any, ...]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=_COLUMNS[name].split())
+
+
+def _words(text: str) -> int:
+    """A bullet's or a title's marker is no word."""
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
+def _utterances(rule: RuleText) -> Iterator[tuple[Any, ...]]:
+    # Within a rule text, equal inputs get one number, and so do equal answers.
+    inputs: dict[tuple[Any, ...], int] = {}
+    answers: dict[tuple[Any, ...], int] = {}
+    for u, entailment, logical_type in rule.rows:
+        yield (
+            *(u.split, rule.rule_id, u.utterance_id, u.tree_id, u.source_url or ""),
+            u.decision or "unlabelled",
+            logical_type or "unknown",
+            len(u.history),
+            "none" if not u.history else "yes" if u.history[-1].answer else "no",
+            *(bool(u.scenario), bool(u.evidence), rule.label(u).has_conflict),
+            inputs.setdefault((u.question, u.scenario, u.history), len(inputs)),
+            answers.setdefault((u.decision, u.follow_up), len(answers)),
+            *map(entailment.count, (*STATES, None)),
+        )
+
+
+def _questions(rule: RuleText, split: str) -> Iterator[tuple[Any, ...]]:
+    asked = {question for row in rule.rows if row.utterance.split == split for question in _asked(row.utterance)}
+    for question in sorted(asked):
+        found = rule.alignments[question]
+        flags = found.span is None, bool(found.negated), found.corrected
+        yield split, rule.rule_id, question, *flags, found.distance, found.confidence
+
+
+def _asked(utterance: Utterance) -> list[str]:
+    turns = [*utterance.history, *(utterance.evidence or ())]
+    return [turn.question for turn in turns] + ([utterance.follow_up] if utterance.follow_up else [])

@@ -1,0 +1,61 @@
+"""How the labeling functions vote, and how the labels compare with gold, by split."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from labeling.alignment import Correction
+from labeling.analysis import analyse_functions
+from labeling.quality import label_quality, mark_rule
+from labeling.rule import Rule
+from pipelines.report.figures import percent
+from pipelines.report.rule_texts import Tables
+from pipelines.stored import alignments_by_rule, units_by_rule
+from pipelines.tables import open_shard, read_rules, shard_files
+
+Gold = Mapping[str, Mapping[str, Correction]]
+
+_BATCH = 5_000
+_KEYS = ["rule_id", "question"]
+
+
+def function_figures(alignments: Path, questions: pd.DataFrame, gold: Gold) -> dict[str, dict[str, Any]]:
+    """By split and function, in percent. Votes are bulky, so they are read in batches and their shares pooled."""
+    tallies, judged = defaultdict(list), defaultdict(list)
+    for file in map(open_shard, shard_files(alignments)):
+        for batch in file.iter_batches(_BATCH, columns=[*_KEYS, "span_start", "span_end", "votes"], use_threads=False):
+            asked = pd.DataFrame(batch.to_pylist()).merge(questions[["split", *_KEYS]], on=_KEYS)
+            for split, rows in asked.groupby("split"):
+                tally = analyse_functions(rows) * len(rows)
+                tallies[split].append(tally.assign(agreement=tally["agreement"] * tally["coverage"] / len(rows)))
+                judged[split].append(rows[rows["rule_id"].isin(list(gold))])
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    for split, parts in tallies.items():
+        total = int((questions["split"] == split).sum())
+        accuracy = analyse_functions(pd.concat(judged[split]), gold)["accuracy"].dropna()
+        for function, tally in pd.concat(parts).groupby("function", sort=False).sum().iterrows():
+            shares = {name: percent(tally[name], total) for name in ("coverage", "overlap", "conflict")}
+            shares["agreement"] = percent(tally["agreement"], tally["coverage"])
+            if not accuracy.empty:
+                shares["accuracy"] = percent(accuracy[function], 1) if function in accuracy else None
+            found[str(split)][str(function)] = shares
+    return found
+
+
+def gold_quality(tables: Tables, questions: pd.DataFrame, gold: Gold) -> dict[str, dict[str, Any]]:
+    """For each split that asks a question with a gold span."""
+    if not gold:
+        return {}
+    texts = {row["rule_id"]: row["rule_text"] for row in read_rules(tables.utterances, gold)}
+    units = units_by_rule(read_rules(tables.units, gold))
+    alignments = alignments_by_rule(read_rules(tables.alignments, gold))
+    marks = defaultdict(list)
+    for (split, identity), asked in questions[questions["rule_id"].isin(list(gold))].groupby(["split", "rule_id"]):
+        key, own = str(identity), set(asked["question"])
+        wanted = {question: right for question, right in gold[key].items() if question in own}
+        marks[str(split)].append(mark_rule(Rule(texts[key], units[key]), alignments[key], wanted))
+    sizes = {split: sum(len(rule["span_f1"]) for rule in rules) for split, rules in marks.items()}
+    return {split: {"questions": size, **label_quality(marks[split])} for split, size in sizes.items() if size}

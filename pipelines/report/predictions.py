@@ -1,0 +1,66 @@
+"""A reader's explanations, joined with the labels of the utterances that it answered."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipelines.report.page import state_letters
+from pipelines.tables import read_rows
+
+MOST_LISTED = 5_000
+SUBSETS = ("no scenario or history", "history only", "scenario only", "scenario and history")
+
+
+class Prediction(NamedTuple):
+    label: dict[str, Any]
+    explanation: dict[str, Any]
+
+    @property
+    def logical_type(self) -> str:
+        return self.label["logical_type"] or "unknown"
+
+    @property
+    def subset(self) -> str:
+        return SUBSETS[2 * bool(self.label["scenario"]) + bool(self.label["history"])]
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.label["decision"] not in (None, self.explanation["decision"])
+
+    @property
+    def labelled_states(self) -> list[str | None] | None:
+        """None where the reader cut the rule text into other units than the labels have."""
+        labelled, read = ([(unit["start"], unit["end"]) for unit in row["units"]] for row in self)
+        return self.label["entailment"] if labelled == read else None
+
+
+def read_predictions(labels: Sequence[Path], explanations: Path) -> list[Prediction]:
+    with explanations.open(encoding="utf-8") as lines:
+        explained = {row["utterance_id"]: row for row in map(json.loads, lines)}
+    return [Prediction(row, found) for row in read_rows(labels) if (found := explained.get(row["utterance_id"]))]
+
+
+def listing(predictions: Sequence[Prediction]) -> dict[str, Any]:
+    """What `assets/predictions.js` reads: the most confident first, and each rule text once."""
+    listed = sorted(predictions, key=lambda one: -one.explanation["probability"])[:MOST_LISTED]
+    return {
+        "texts": {one.label["rule_id"]: one.label["rule_text"] for one in listed},
+        "predictions": [_entry(one) for one in listed],
+    }
+
+
+def _entry(prediction: Prediction) -> dict[str, Any]:
+    label, explanation = prediction
+    units, labelled = explanation["units"], prediction.labelled_states
+    return {
+        **{name: label[name] for name in ("utterance_id", "rule_id", "question", "scenario", "history")},
+        **{name: explanation[name] for name in ("decision", "probability", "follow_up", "span", "logic")},
+        "gold": label["decision"],
+        "gold_follow_up": label["follow_up"],
+        "logical_type": prediction.logical_type,
+        "subset": prediction.subset,
+        "units": [[unit["start"], unit["end"], unit["probability"], unit["settled_by"]] for unit in units],
+        "states": state_letters(unit["state"] for unit in units),
+        "labelled": labelled and state_letters(labelled),
+    }

@@ -1,0 +1,88 @@
+"""Joins the four tables, one rule text at a time."""
+
+import heapq
+import itertools
+import operator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from labeling.alignment import Alignment
+from labeling.entailment import Label, label_utterance
+from labeling.records import Utterance
+from pipelines.stored import alignments_by_rule, units_by_rule
+from pipelines.tables import read_rows, shard_files
+from segmenter.units import Unit
+
+SPLITS = ("train", "dev", "test")
+
+_RULE_ID = operator.itemgetter("rule_id")
+_Row = dict[str, Any]
+
+
+class Tables(NamedTuple):
+    utterances: Path
+    units: Path
+    alignments: Path
+    labels: Path
+
+
+class Labelled(NamedTuple):
+    utterance: Utterance
+    entailment: list[str | None]
+    logical_type: str | None
+
+
+class RuleText(NamedTuple):
+    """A rule text, and all that the tables hold about it."""
+
+    rule_id: str
+    text: str
+    units: list[Unit]
+    alignments: dict[str, Alignment]
+    touched: dict[str, int]
+    """In how many utterances each question occurs."""
+    rows: list[Labelled]
+    paper: bool
+
+    @property
+    def is_bulleted(self) -> bool:
+        return any(unit.kind == "bullet" for unit in self.units)
+
+    def label(self, utterance: Utterance) -> Label:
+        """The stored labels say neither where answers conflict nor how things stood at an earlier turn."""
+        return label_utterance(utterance, len(self.units), self.alignments, self.paper)
+
+
+def rule_texts(tables: Tables, labeler: str) -> Iterator[RuleText]:
+    """In the order of `rule_id`, by which every table is sorted."""
+    streams = [
+        _tagged("units", read_rows(shard_files(tables.units))),
+        _tagged("alignments", read_rows(shard_files(tables.alignments))),
+        *(_tagged("labels", _labelled_rows(tables, split)) for split in SPLITS),
+    ]
+    for identity, group in itertools.groupby(heapq.merge(*streams, key=_RULE_ID), _RULE_ID):
+        rows: dict[str, list[_Row]] = {"units": [], "alignments": [], "labels": []}
+        for row in group:
+            rows[row["table"]].append(row)
+        if rows["labels"]:
+            yield RuleText(
+                identity,
+                rows["labels"][0]["rule_text"],
+                units_by_rule(rows["units"])[identity],
+                alignments_by_rule(rows["alignments"])[identity],
+                {row["question"]: row["utterances"] for row in rows["alignments"]},
+                [Labelled(Utterance.from_row(row), row["entailment"], row["logical_type"]) for row in rows["labels"]],
+                labeler == "edit-distance",
+            )
+
+
+def _labelled_rows(tables: Tables, split: str) -> Iterator[_Row]:
+    # labels/ has a row for each row of utterances/, in the same order.
+    labels = read_rows(shard_files(tables.labels, split), ["entailment", "logical_type"])
+    for row, label in zip(read_rows(shard_files(tables.utterances, split)), labels, strict=True):
+        yield row | label
+
+
+def _tagged(table: str, rows: Iterable[_Row]) -> Iterator[_Row]:
+    return ({**row, "table": table} for row in rows)
