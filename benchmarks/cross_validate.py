@@ -30,7 +30,7 @@ def main(run: Path, arguments: list[str]) -> None:
     )
     rows = list(read_rows(shard_files(run / "labels", "train")))
     examples = [Example.from_row(new) for row in rows for new in [row, *augment(row, SHUFFLES, [])]]
-    lessons, folds = teacher.cross_fitted(examples), folds_by_tree(examples, FOLDS)
+    (lessons, _), folds = teacher.cross_fitted(examples), folds_by_tree(examples, FOLDS)
     decided = {}
     for fold in range(FOLDS):
         seen, unseen = (

@@ -7,10 +7,13 @@ from typing import Any, Self
 
 import lightgbm
 import numpy as np
+from scipy.special import softmax
 
 from model.factored.combiner_settings import CombinerSettings
 
 Features = Mapping[str, float]
+PRIOR = "prior"
+"""A feature of this name holds log-odds for class 1 that the trees start from, and then correct."""
 
 
 @dataclass
@@ -18,7 +21,7 @@ class Classifier:
     classes: int
     names: list[str]
     trees: str
-    """LightGBM's text form; empty when there was nothing to learn from, and then all classes are equally likely."""
+    """LightGBM's text form; empty when there was nothing to learn from, and then the prior stands."""
 
     @classmethod
     def fit(
@@ -47,7 +50,8 @@ class Classifier:
             "verbosity": -1,
         }
         names = sorted(rows[0])
-        data = lightgbm.Dataset(_matrix(rows, names), np.array(labels), weight=weights, params=parameters)
+        matrix, start = _matrix(rows, names), _priors(rows, classes)
+        data = lightgbm.Dataset(matrix, np.array(labels), weight=weights, init_score=start, params=parameters)
         return cls(classes, names, lightgbm.train(parameters, data, rounds).model_to_string())
 
     @cached_property
@@ -55,9 +59,16 @@ class Classifier:
         return lightgbm.Booster(model_str=self.trees)
 
     def probabilities(self, rows: Sequence[Features]) -> list[list[float]]:
-        if not self.trees or not rows:
-            return [[1 / self.classes] * self.classes for _ in rows]
-        return list(self._booster.predict(_matrix(rows, self.names), num_threads=1).tolist())
+        scores = _priors(rows, self.classes)
+        if self.trees and rows:
+            scores += self._booster.predict(_matrix(rows, self.names), raw_score=True, num_threads=1)
+        return list(softmax(scores, axis=1).tolist())
+
+
+def _priors(rows: Sequence[Features], classes: int) -> np.ndarray:
+    scores = np.zeros((len(rows), classes))
+    scores[:, 1] = [row.get(PRIOR, 0.0) for row in rows]
+    return scores
 
 
 def _matrix(rows: Sequence[Features], names: Sequence[str]) -> np.ndarray:

@@ -18,6 +18,7 @@ _TREES_FILE = "trees.json"
 @dataclass
 class Combiner:
     logic: LogicModel
+    hearing: Classifier
     decision: Classifier
 
     def decide(self, situations: Sequence[Situation]) -> list[list[float]]:
@@ -34,6 +35,6 @@ class Combiner:
         try:
             stored = json.loads((folder / _TREES_FILE).read_bytes())
             logic: Mapping[str, Classifier] = {name: Classifier(**part) for name, part in stored["logic"].items()}
-            return cls(LogicModel(**logic), Classifier(**stored["decision"]))
+            return cls(LogicModel(**logic), Classifier(**stored["hearing"]), Classifier(**stored["decision"]))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ClausewiseError(f"The combiner in {folder} is damaged or incomplete: {error}") from error

@@ -60,7 +60,7 @@ class Cues:
     """The features of one rule text and question."""
 
     def __init__(self, rule: Rule, question: str, rarity: Rarity) -> None:
-        self.rule, self.question = rule, question
+        self.rule, self.question, self.rarity = rule, question, rarity
         self.asked = words_of(question)
         self.weights = {word.stem: rarity.weight(word) for word in self.asked if word.is_content}
         self.words = [rule.words_in(unit) for unit in rule.units]
@@ -79,17 +79,18 @@ class Cues:
     def _any(self, indices: Sequence[int], prefix: str) -> dict[str, float]:
         return {f"{prefix}_{name}": sum(self.matches[i][name] for i in indices) for name in _UNIT_CUES}
 
-    def _sentence(self, index: int) -> list[int]:
+    def sentence(self, index: int) -> list[int]:
         units = self.rule.units
         near = range(max(0, index - 20), min(len(units), index + 20))
         return [i for i in near if units[i].sentence_index == units[index].sentence_index]
 
+    @functools.cached_property
     def of_units(self) -> list[dict[str, float]]:
         """For whether each unit is a condition."""
         units, rows = self.rule.units, []
         has_if = sum(found["opens_if"] + found["opens_unless"] for found in self.matches)
         for index, unit in enumerate(units):
-            sentence = self._sentence(index)
+            sentence = self.sentence(index)
             own = [word for word in self.words[index] if word.is_content]
             rows.append(
                 {
@@ -115,15 +116,16 @@ class Cues:
             )
         return rows
 
+    @functools.cached_property
     def of_rule(self) -> dict[str, float]:
         """For how the conditions combine, and what meeting them means."""
         units, question = self.rule.units, self.question.lower().replace("’", "'")
         stated, asked = negations(self.words[self.outcome], self.asked), negations(self.asked, self.words[self.outcome])
-        unconditional = [i for i in self._sentence(self.outcome) if not self.matches[i]["opens_if"]]
+        unconditional = [i for i in self.sentence(self.outcome) if not self.matches[i]["opens_if"]]
         initials = [words[0].start for i in self.bullets if (words := self.words[i])]
         return {
-            **self._any(self._sentence(self.outcome), "outcome"),
-            **self._any(self._sentence(self.lead_in) if self.bullets else [], "lead_in"),
+            **self._any(self.sentence(self.outcome), "outcome"),
+            **self._any(self.sentence(self.lead_in) if self.bullets else [], "lead_in"),
             **{name: count / (len(self.bullets) or 1) for name, count in self._any(self.bullets, "bullets").items()},
             **{name: count for name, count in self._any(range(len(units)), "text").items() if "opens" in name},
             **{f"question_{name}": bool(re.search(pattern, question)) for name, pattern in _QUESTION_CUES.items()},
@@ -137,6 +139,7 @@ class Cues:
             "bullet_capitals": sum(self.rule.text[start].isupper() for start in initials) / (len(initials) or 1),
         }
 
+    @functools.cached_property
     def of_relevance(self) -> dict[str, float]:
         """For whether the question is about this rule at all."""
         stems = set(self.rule.stems)

@@ -9,6 +9,7 @@ from labeling.rule import Rule
 from model.answers import Answer, Logic, UnitState, Verdict, likeliest
 from model.factored.combiner import Combiner
 from model.factored.cues import Cues
+from model.factored.hearing import hear
 from model.factored.logic import COMBINATIONS
 from model.factored.scenario import ScenarioModel, pair_of
 from model.factored.situation import NEUTRAL, Situation
@@ -38,10 +39,10 @@ class FactoredDecider:
             for (rule, u), situation in zip(cases, heard, strict=True)
         ]
         read = self.scenario.read(pair for own in pairs for pair in own.values())
-        situations = [
-            situation._replace(readings={index: read[pair] for index, pair in own.items()})
-            for situation, own in zip(heard, pairs, strict=True)
-        ]
+        situations = []
+        for (_, u), situation, own in zip(cases, heard, pairs, strict=True):
+            raw = {index: read[pair] for index, pair in own.items()}
+            situations.append(situation._replace(readings=hear(self.combiner.hearing, situation.cues, u.scenario, raw)))
         return [
             Verdict(Answer(*likeliest(DECISIONS, decisions), _states(situation), _logic(situation)), _next(situation))
             for situation, decisions in zip(situations, self.combiner.decide(situations), strict=True)

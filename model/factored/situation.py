@@ -46,7 +46,7 @@ def features(situation: Situation) -> dict[str, float]:
     bullets = [waiting[index] for index in cues.bullets if index in waiting]
     toward_yes = 2 * logic.yes - 1
     return {
-        **cues.of_relevance(),
+        **cues.of_relevance,
         "single": single,
         "all": every,
         "any": either,

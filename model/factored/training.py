@@ -8,9 +8,9 @@ import functools
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from labeling.records import DECISIONS
+from labeling.records import DECISIONS, STATES
 from labeling.rule import Rule
 from labeling.trees import TreeLogic
 from model.examples import SCENARIO_SHARE, Example, split_tuning
@@ -19,6 +19,7 @@ from model.factored.combiner import Combiner
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.cues import Cues
 from model.factored.folds import folds_by_tree
+from model.factored.hearing import hear, hearing_features
 from model.factored.logic import LogicModel
 from model.factored.scenario import Pair, pair_of
 from model.factored.situation import NEUTRAL, Situation, features
@@ -30,8 +31,11 @@ Trees = Mapping[tuple[str, str], TreeLogic]
 """By `rule_id` and `tree_id`."""
 Readings = Mapping[Pair, Sequence[float]]
 
-_SETTLING_SHARE = 0.6
-"""The share of scenarios that are assumed to settle a condition. ShARC's were written to."""
+Item = TypeVar("Item")
+
+_LEAST_OF_EACH_STATE = 10
+_SETTLING_SHARE = 0.5
+"""The share of scenarios that are assumed to settle a condition."""
 
 
 class Lesson(NamedTuple):
@@ -71,12 +75,27 @@ class Teacher:
             found.append(Lesson(example, situation, "settling" if example.told else "idle" if u.scenario else "plain"))
         return found
 
-    def cross_fitted(self, examples: Sequence[Example]) -> list[Lesson]:
-        folds, found = folds_by_tree(examples, self.settings.folds), []
-        for fold in range(self.settings.folds):
-            seen, unseen = ([e for e in examples if (folds[e.utterance.tree_id] == fold) == s] for s in (False, True))
-            found += self.lessons(unseen, self.fit_logic(seen))
-        return found
+    def fit_hearing(self, lessons: Sequence[Lesson]) -> Classifier:
+        """It learns from conditions alone, since the logic model says which units those are."""
+        rows, labels = [], []
+        for (u, _, states, *_), (cues, _, _, raw), _ in (x for x in lessons if not x.example.augmentation):
+            conditions = self.trees[rule_id(u.rule_text), u.tree_id].conditions
+            for index, row in zip(raw, hearing_features(cues, u.scenario, raw), strict=True):
+                if index in conditions and states[index]:
+                    rows.append(row)
+                    labels.append(STATES.index(states[index]))
+        is_enough = all(labels.count(state) >= _LEAST_OF_EACH_STATE for state in range(len(STATES)))
+        return Classifier.fit(
+            rows if is_enough else [], labels, len(STATES), self.settings.rounds // 2, self.settings, self.seed
+        )
+
+    def cross_fitted(self, examples: Sequence[Example]) -> tuple[list[Lesson], Classifier]:
+        """Every example as a reader that never saw its page would meet it, and the hearing fitted on them all."""
+        folds, count = folds_by_tree(examples, self.settings.folds), self.settings.folds
+        parts = [[e for e in examples if folds[e.utterance.tree_id] == fold] for fold in range(count)]
+        raw = [self.lessons(parts[fold], self.fit_logic(_without(parts, fold))) for fold in range(count)]
+        lessons = [x for fold in range(count) for x in heard(raw[fold], self.fit_hearing(_without(raw, fold)))]
+        return lessons, self.fit_hearing(_without(raw, None))
 
     def fit_decision(self, lessons: Sequence[Lesson]) -> Classifier:
         simulated = list(_simulate(lessons, self.settings.simulations, random.Random(self.seed)))
@@ -93,6 +112,17 @@ class Teacher:
         rows = [features(lesson.situation) for lesson in every]
         labels = [DECISIONS.index(lesson.example.utterance.decision) for lesson in every]
         return Classifier.fit(rows, labels, len(DECISIONS), self.settings.rounds, self.settings, self.seed, weights)
+
+
+def _without(parts: Sequence[Sequence[Item]], left_out: int | None) -> list[Item]:
+    return [item for fold, part in enumerate(parts) if fold != left_out for item in part]
+
+
+def heard(lessons: Sequence[Lesson], hearing: Classifier) -> list[Lesson]:
+    return [
+        Lesson(example, s._replace(readings=hear(hearing, s.cues, example.utterance.scenario, s.readings)), kind)
+        for example, s, kind in lessons
+    ]
 
 
 def _simulate(lessons: Sequence[Lesson], copies: int, generator: random.Random) -> Iterator[Lesson]:
@@ -116,5 +146,6 @@ def _simulate(lessons: Sequence[Lesson], copies: int, generator: random.Random) 
 def train_combiner(examples: Sequence[Example], teacher: Teacher) -> tuple[Combiner, list[Lesson]]:
     """The combiner, and the tuning rows as it would meet them."""
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
-    combiner = Combiner(teacher.fit_logic(training), teacher.fit_decision(teacher.cross_fitted(training)))
-    return combiner, teacher.lessons(tuning, combiner.logic)
+    lessons, hearing = teacher.cross_fitted(training)
+    combiner = Combiner(teacher.fit_logic(training), hearing, teacher.fit_decision(lessons))
+    return combiner, heard(teacher.lessons(tuning, combiner.logic), hearing)
