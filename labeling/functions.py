@@ -77,12 +77,14 @@ class Case:
 
     def _windows(self, words: Sequence[Word]) -> Iterator[tuple[float, Span]]:
         wanted, reach = sum(self.weights.values()), 3 * len(self.words) + 5
+        sizes = [self.rarity.weight(word) for word in words]
+        end = max(index for index, word in enumerate(words) if word.stem in self.content) + 1
         for first, opening in enumerate(words):
             if opening.stem not in self.content:
                 continue
             seen, shared, size = set(), 0.0, 0.0
-            for word in words[first : first + reach]:
-                size += self.rarity.weight(word)
+            for word, own in zip(words[first : min(end, first + reach)], sizes[first : first + reach], strict=False):
+                size += own
                 if word.stem in self.weights and word.stem not in seen:
                     seen.add(word.stem)
                     shared += self.weights[word.stem]
@@ -113,9 +115,12 @@ def word_order(case: Case) -> Span | None:
         # Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word.
         above = [(0.0, 0)] * (len(asked) + 1)
         for index, word in enumerate(words):
-            skip, row = 0.15 + 0.25 * word.is_content, [(0.0, index + 1)]
+            skip, fresh = 0.15 + 0.25 * word.is_content, (0.0, index + 1)
+            if word.stem not in case.weights and not any(score for score, _ in above):
+                continue  # No stretch is under way, and none starts here.
+            row = [fresh]
             for column, stem in enumerate(asked):
-                cell = max((above[column + 1][0] - skip, above[column + 1][1]), (row[-1][0] - 0.1, row[-1][1]), row[0])
+                cell = max((above[column + 1][0] - skip, above[column + 1][1]), (row[-1][0] - 0.1, row[-1][1]), fresh)
                 if stem == word.stem:
                     score, first = above[column]
                     cell = max(cell, (score + 0.15 + case.weights[stem], first if score else index))

@@ -68,6 +68,11 @@ def _analyse(word: str) -> tuple[str, str, bool]:
     return form, stem, form[0].isalnum() and form not in FUNCTION_WORDS
 
 
+@functools.lru_cache(maxsize=100_000)
+def _content_stems(chunk: str) -> frozenset[str]:
+    return frozenset(word.stem for word in words_of(chunk) if word.is_content)
+
+
 @functools.cache
 def _stemmer() -> Any:
     from nltk.stem.snowball import EnglishStemmer
@@ -88,7 +93,7 @@ class Rarity:
         texts = 0
         for text in rule_texts:
             texts += 1
-            counts.update({word.stem for word in words_of(text) if word.is_content})
+            counts.update(set().union(*map(_content_stems, text.split())))
         # Stems seen once weigh almost what unseen ones do, and are most of a large corpus's vocabulary.
         return cls(texts, {stem: count for stem, count in sorted(counts.items()) if count > 1})
 
@@ -96,4 +101,8 @@ class Rarity:
         """From 0.5 for a content word that is in every text to 1 for one that is in none; little for the others."""
         if not word.is_content:
             return 0.0 if word.is_punctuation else 0.15
-        return 1 - 0.5 * math.log(self.counts.get(word.stem, 0) + 1) / math.log(self.texts + 2)
+        return self._weights.get(word.stem, 1.0)
+
+    @functools.cached_property
+    def _weights(self) -> dict[str, float]:
+        return {stem: 1 - 0.5 * math.log(count + 1) / math.log(self.texts + 2) for stem, count in self.counts.items()}

@@ -15,6 +15,7 @@ from typing import Any, Protocol
 
 from clausewise.errors import ClausewiseError
 from pipelines.cluster import cluster_address, run_on_dask
+from pipelines.collector import collecting_rarely
 from pipelines.store.files import write_json
 
 
@@ -30,6 +31,7 @@ class _Job:
         self.shard, self.report = shard, report
 
 
+@collecting_rarely()
 def _process(job: _Job) -> list[None]:
     if not (job.report.parent / "failed").exists():
         try:

@@ -6,6 +6,7 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from pipelines import schemas
+from pipelines.collector import collecting_rarely
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import UtteranceReader
 from pipelines.sample.dialogues import sample_records
@@ -13,6 +14,7 @@ from pipelines.spool import UTTERANCES_A_SHARD, Spool
 from pipelines.tables import table_of, write_table
 
 
+@collecting_rarely()
 def build(out: Path, files: list[Path], columns: dict[str, str], skip_invalid: bool, is_sample: bool) -> dict[str, Any]:
     if is_sample:
         records, files = sample_records(files[0]), [out / ".sample.json"]
