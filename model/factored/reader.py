@@ -17,6 +17,8 @@ from model.history import HistoryAligner
 
 _ASKED_IN_ORDER = 0.7
 """How surely an open condition is asked before those that follow it in the text."""
+_PASSED_OVER = 0.3
+"""How much less likely a unit is to be asked about once the dialogue has gone past it."""
 
 
 class FactoredDecider:
@@ -75,7 +77,9 @@ def _logic(situation: Situation) -> Logic:
 
 def _next(situation: Situation) -> dict[int, float]:
     reached, chances = 1.0, {}
+    furthest = max((index for turn in situation.history for index in turn.alignment.unit_indices), default=-1)
     for index, waiting in situation.still_to_ask().items():
+        waiting *= _PASSED_OVER if index < furthest else 1.0
         chances[index] = reached * waiting
         reached *= 1 - _ASKED_IN_ORDER * waiting
     return chances

@@ -9,7 +9,7 @@ from pipelines.report.predictions import listing, read_predictions
 from pipelines.store.files import read_json
 
 
-def build(out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None) -> dict[str, Any]:
+def build(out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool) -> dict[str, Any]:
     predictions = read_predictions(labels, explanations)
     listed = [one for one in predictions if one.is_wrong] if metrics else predictions
     write_page(
@@ -17,6 +17,7 @@ def build(out: Path, labels: list[Path], split: str, explanations: Path, metrics
         "evaluation.html",
         ["predictions.js"],
         split=split,
+        is_sample=is_sample,
         utterances=len(predictions),
         metrics=read_json(metrics)[split] if metrics else None,
         sections=evaluation_sections(predictions, split, is_scored=metrics is not None),

@@ -75,6 +75,9 @@ class EvaluationReport(OnSplit, Page):
     def needs(self) -> Sequence[type[Stage]]:
         return [Evaluate]
 
+    def settings(self) -> dict[str, Any]:
+        return {**super().settings(), "is_sample": self.options["data"] == "sample"}
+
     def inputs(self) -> dict[str, Input]:
         metrics = self.product(Evaluate, "metrics.json")
         found = {

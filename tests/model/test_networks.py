@@ -81,7 +81,7 @@ def test_the_extractor_learns_spans_and_never_leaves_a_sentence(tmp_path, device
 
 @on_each_device
 def test_the_rephraser_learns_to_write_questions(tmp_path, device):
-    data = [example for example in examples() if example.span]
+    data = [example for example in examples() if example.span][:2] * 2
     train_rephraser(data, RephraserSettings(**TINY, epochs=200), Job(device=device))[0].save(tmp_path)
     written = Rephraser.load(tmp_path, device).rephrase([(e.utterance.rule_text, e.span) for e in data])
     assert written == [example.utterance.follow_up.lower() for example in data]

@@ -204,7 +204,7 @@ def evaluation(folder, out, decisions, has_answers=True):
             print(json.dumps({"utterance_id": name, **answer, "units": units, "logic": logic}), file=lines)
     (out / "metrics.json").write_text(json.dumps({"dev": {"micro_accuracy": 33.33, "macro_accuracy": None}}))
     metrics = out / "metrics.json" if has_answers else None
-    evaluation_report.build(out, files, "dev", out / "explanations.jsonl", metrics)
+    evaluation_report.build(out, files, "dev", out / "explanations.jsonl", metrics, is_sample=False)
     return out / "evaluation.html"
 
 
