@@ -62,40 +62,40 @@ class BuildLabels(options.LabelOptions, Command):
 class TrainDecision(options.DecisionOptions, Command):
     """The model that answers Yes, No or Irrelevant, or inquires."""
 
-    stages = (training.TrainDecision, training.TrainCombiner)
+    stages = (labelling.ReviewLabels, training.TrainDecision, training.TrainCombiner)
 
     def wants(self, stage: Stage) -> bool:
-        return isinstance(stage, training.decision_stage(stage.options))
+        return isinstance(stage, (labelling.ReviewLabels, training.decision_stage(stage.options)))
 
 
 class TrainSpan(options.SpanOptions, Command):
     """The model that finds the span to ask about."""
 
-    stages = (training.TrainSpan,)
+    stages = (labelling.ReviewLabels, training.TrainSpan)
 
 
 class TrainRephraser(options.RephraserOptions, Command):
     """The model that turns a span into a question."""
 
-    stages = (training.TrainRephraser,)
+    stages = (labelling.ReviewLabels, training.TrainRephraser)
 
 
 class DatasetReport(options.LabelOptions, Command):
     """report.html and stats.json. It needs no trained reader."""
 
-    stages = (evaluating.DatasetReport, labelling.ReviewLabels)
+    stages = (labelling.ReviewLabels, evaluating.DatasetReport)
 
 
 class Evaluate(options.EvaluationOptions, Command):
     """bundle/, its predictions for a split, metrics.json and evaluation.html."""
 
-    stages = (evaluating.EvaluationReport,)
+    stages = (labelling.ReviewLabels, evaluating.EvaluationReport)
 
 
 class FullPipeline(options.EvaluationOptions, Command):
     """Everything, from raw files to scored answers."""
 
-    stages = (*DatasetReport.stages, *EvaluateSegmenter.stages, *Evaluate.stages)
+    stages = (evaluating.DatasetReport, *EvaluateSegmenter.stages, *Evaluate.stages)
 
     def wants(self, stage: Stage) -> bool:
         return stage.options["segmenter"] == "pointer" or not isinstance(stage, segmenting.EvaluateSegmenter)

@@ -46,7 +46,8 @@ class Case:
 
     @functools.cached_property
     def weights(self) -> dict[str, float]:
-        return {word.stem: self.rarity.weight(word) for word in self.words}
+        """A stem that the rule text repeats is its topic, and says less about where a condition is."""
+        return {w.stem: self.rarity.weight(w) * (0.8 if w.stem in self.rule.topics else 1) for w in self.words}
 
     @functools.cached_property
     def content(self) -> set[str]:
@@ -60,7 +61,7 @@ class Case:
     def overlap(self, words: Sequence[Word], precision: float = 0.5) -> float:
         """A weighted F-measure of the stems that the words and the question share."""
         own = {word.stem: self.rarity.weight(word) for word in words}
-        shared = sum(weight for stem, weight in own.items() if stem in self.weights)
+        shared = sum(self.weights.get(stem, 0) for stem in own)
         return shared / (precision * sum(own.values()) + (1 - precision) * sum(self.weights.values()) or 1)
 
     @functools.cached_property

@@ -14,7 +14,10 @@ _NOT_NEGATING_PAIRS = frozenset({("not", "only"), ("not", "limited"), ("no", "."
 # A negation before one of these belongs to the outcome: "you cannot claim if you rent".
 _SCOPE_OPENERS = frozenset("if when unless except because but provided whether until while ;".split())
 _OPPOSITES = [
-    ("over above more older greater higher longer", "under below less younger fewer lower shorter"),
+    (
+        "over above more older greater higher longer least minimum exceed exceeds",
+        "under below less younger fewer lower shorter most maximum up",
+    ),
     ("inside within in", "outside"),
     ("before", "after"),
 ]
@@ -30,11 +33,12 @@ def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
         return False
     asked_stems = {word.stem for word in asked if word.is_content}
     first = next((i for i in inside if words[i].stem in asked_stems), inside[0])
-    stated = words[_scope_start(words, first, unit.kind) : inside[-1] + 1]
+    scope = _scope_start(words, first, unit.kind)
+    stated = words[scope : inside[-1] + 1]
     # A question that carries on into another unit repeats that unit's negations, which are not this one's.
     elsewhere = [word for word in rule.words_in(span) if not start <= word.start < end]
     asked_negations = max(0, negations(asked, stated) - negations(elsewhere, asked))
-    return (negations(stated, asked) + asked_negations + _is_opposite(stated, asked)) % 2 == 1
+    return (negations(stated, asked) + asked_negations + _is_opposite(words[scope:], asked)) % 2 == 1
 
 
 def _scope_start(words: Sequence[Word], first: int, kind: str) -> int:
@@ -66,12 +70,15 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
 
 
 def _is_opposite(stated: Sequence[Word], asked: Sequence[Word]) -> bool:
-    """Opposite words before the same number or name, as in "over 18" and "under 18"."""
+    """Opposite words about the same number or name, as in "over 18" and "under 18"."""
 
     def bounded(words: Sequence[Word], side: str) -> set[str]:
-        places = [i for i, word in enumerate(words) if word.form in side.split()]
-        following = ([word.stem for word in words[i + 1 : i + 5] if word.is_content] for i in places)
-        return {stems[0] for stems in following if stems}
+        found = set()
+        for i in (i for i, word in enumerate(words) if word.form in side.split()):
+            before = [word.stem for word in words[max(0, i - 5) : i] if word.stem[0].isdigit()]
+            follows_number = before and words[i - 1].form in ("or", "and")  # As in "18 years or over".
+            found.update(before[-1:] if follows_number else [w.stem for w in words[i + 1 : i + 5] if w.is_content][:1])
+        return found
 
     for sides in _OPPOSITES:
         (said_one, said_other), (asked_one, asked_other) = ([bounded(w, s) for s in sides] for w in (stated, asked))

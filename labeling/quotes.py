@@ -20,7 +20,7 @@ def find_quote(text: str, quote: str) -> list[Span]:
     retyped = r"\s+".join("".join(shapes.get(char, re.escape(char)) for char in word) for word in quote.split())
     before, after = (r"(?<!\w)" if quote[0].isalnum() else ""), (r"(?!\w)" if quote[-1].isalnum() else "")
     exact = re.escape(quote)
-    for pattern in (f"{before}{exact}{after}", f"(?i:{before}{retyped}{after})", exact):
+    for pattern in (f"{before}{exact}{after}", f"(?i:{before}{retyped}{after})"):
         if found := [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]:
             return found
     return []

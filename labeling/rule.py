@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+from collections import Counter
 from collections.abc import Sequence
 
 from labeling.edit_distance import Clause, strip_clause
@@ -37,6 +38,12 @@ class Rule:
     @functools.cached_property
     def stems(self) -> list[str]:
         return sorted({word.stem for word in self.words if word.is_content})
+
+    @functools.cached_property
+    def topics(self) -> set[str]:
+        """The content stems of more than one sentence."""
+        stems = (stem for words in self.sentence_words for stem in {word.stem for word in words if word.is_content})
+        return {stem for stem, sentences in Counter(stems).items() if sentences > 1}
 
     def words_in(self, span: Span | Unit) -> list[Word]:
         first = bisect.bisect_right(self.words, span[0], key=lambda word: word.end)

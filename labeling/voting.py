@@ -57,6 +57,19 @@ def narrow(case: Case, span: Span, own: Span | None) -> Span:
     return (max(span[0], units[0].start), min(span[1], units[-1].end)) if units else span
 
 
+def without_other_items(case: Case, span: Span) -> Span:
+    """For "Do you own a boat?", the span "own a car, a boat" takes in the car only to reach the shared verb."""
+    parts = [case.rule.shared(span, index) for index in case.rule.units_in(span)]
+    asked = [[word.stem in case.content for word in case.rule.words_in(part) if word.is_content] for part in parts]
+    items = []
+    for index, (part, marks) in enumerate(zip(parts, asked, strict=True)):
+        # A list's first item ends its unit, after the shared words, and its last item begins one.
+        inner_edge = marks[-1:] if index == 0 else marks[:1] if index == len(parts) - 1 else []
+        if marks and sum(marks) / len(marks) >= (0.5 if all(inner_edge) else 0.75):
+            items.append(part)
+    return (items[0][0], items[-1][1]) if items else span
+
+
 def tidy(case: Case, span: Span) -> Span:
     """Make a span read as a phrase: no connective or bare pronoun at its ends, and its article or "not" inside."""
     sentence = case.rule.sentence_words[case.rule.sentence_at(span[0])]

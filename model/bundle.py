@@ -80,7 +80,7 @@ class Reader:
             (rule.text, choose_span(rule, candidates, self._aligner(rule, u) if skips_answered else [], v.next_units))
             for (rule, u, v), candidates in zip(cases, found, strict=True)
         ]
-        written = zip(cases, spans, self._rephraser.rephrase(spans), strict=True)
+        written = zip(cases, spans, self._rephraser.rephrase(spans, self.description["rephraser_beams"]), strict=True)
         return [verdict.answer._replace(follow_up=text, span=span) for (*_, verdict), (_, span), text in written]
 
 

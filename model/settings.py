@@ -19,6 +19,7 @@ class DecisionSettings(TrainingSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class SpanSettings(TrainingSettings):
+    epochs: int = 2
     learning_rate: float = 2e-4
     head_learning_rate: float = 1e-3
     dropout: float = 0.1
@@ -27,7 +28,6 @@ class SpanSettings(TrainingSettings):
 @dataclass(frozen=True, kw_only=True)
 class RephraserSettings(TrainingSettings):
     model: str = "google/flan-t5-small"
-    epochs: int = 4
     learning_rate: float = 5e-4
     beams: int = 3
     context: int = 60

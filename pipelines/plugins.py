@@ -1,5 +1,6 @@
 """Finds and loads a user's `module:name`."""
 
+import contextlib
 import functools
 import importlib
 import importlib.machinery
@@ -13,7 +14,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from clausewise.errors import ClausewiseError, shorten
+from pipelines.store.code import user_code
+from pipelines.store.digests import Digests
 
+_digests_loaded: dict[Path, str] = {}
 _FORM = re.compile(r"(.+):(\w+)")
 
 
@@ -52,14 +56,20 @@ class Plugin:
         return ".".join(self.file.relative_to(self.root).with_suffix("").parts).removesuffix(".__init__")
 
     def load(self) -> Any:
-        module = _load_module(self.root, self.file, self._module, self.file.read_bytes())
+        code = tuple(user_code(self.file, self.root, Digests(None)).items())
+        module = _load_module(self.root, self.file, self._module, code)
         if not hasattr(module, self.name):
             raise ClausewiseError(f"{self.file} has nothing named {self.name!r}.")
         return getattr(module, self.name)
 
 
-@functools.cache
-def _load_module(root: Path, file: Path, name: str, source: bytes) -> Any:
+@functools.lru_cache(maxsize=8)
+def _load_module(root: Path, file: Path, name: str, code: tuple[tuple[str, str], ...]) -> Any:
+    """Loads again whenever `code`, the digests of the file and of what it imports, has changed."""
+    for path, digest in ((root / path, digest) for path, digest in code):
+        if _digests_loaded.get(path) != digest:
+            _forget(path, is_stale=path in _digests_loaded)
+            _digests_loaded[path] = digest
     # Last on the path and under another name, so that a user's model.py hides nothing of ours.
     if str(root) not in sys.path:
         sys.path.append(str(root))
@@ -68,9 +78,21 @@ def _load_module(root: Path, file: Path, name: str, source: bytes) -> Any:
     module.__package__ = name if file.name == "__init__.py" else name.rpartition(".")[0]
     module.__spec__ = None
     sys.modules[module.__name__] = module
-    # Compiled from the bytes that were hashed: a stale .pyc can outlive a quick edit.
-    guarded(lambda: exec(compile(source, file, "exec"), vars(module)), str(file))()
+    guarded(lambda: exec(compile(file.read_bytes(), file, "exec"), vars(module)), str(file))()
     return module
+
+
+def _forget(path: Path, is_stale: bool) -> None:
+    # A .pyc records its source's time only to the second, so it can outlive a quick edit.
+    compiled = Path(importlib.util.cache_from_source(str(path)))
+    with contextlib.suppress(OSError):
+        if compiled.stat().st_mtime < path.stat().st_mtime:
+            compiled.unlink()
+    if is_stale:
+        for name in [
+            name for name, module in sys.modules.items() if getattr(module, "__dict__", {}).get("__file__") == str(path)
+        ]:
+            del sys.modules[name]
 
 
 def guarded(function: Callable[..., Any], name: str) -> Callable[..., Any]:

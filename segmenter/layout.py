@@ -9,7 +9,8 @@ from segmenter.units import Span, trim
 
 _TITLE = re.compile(r"#{1,6}(?!\d)\s*")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_BULLET = re.compile(r"(?:\*+|[-+–—])\s+|[•◦▪‣·●○■]\s*|\*(?=[^\s*][^*]*$)")
+# A row of a Markdown table counts as a bullet.
+_BULLET = re.compile(r"(?:\*+|[-+–—])\s+|[•◦▪‣·●○■|]\s*|\*(?=[^\s*][^*]*$)")
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})\)|\d{1,3}(?:\.\d{1,3})*\.|\d{1,3}(?:\.\d{1,3})+|[a-z]\.)\s+")
 _ABBREVIATIONS = (
     "e.g i.e eg ie u.s u.k u.s.a u.s.c e.u d.c a.m p.m ph.d c.f.r s ss sec sect art para paras reg regs sch ch cl "
@@ -67,45 +68,43 @@ def _punkt() -> Any:
 def _blocks(text: str) -> Iterator[Sentence]:
     """Titles, list items and paragraphs. A hard-wrapped line belongs to the block above it."""
     block: Sentence | None = None
-    previous = ""
-    width = min(70, max(map(len, text.split("\n"))))
+    previous, is_listing = "", False
+    width = min(70, max(40, *map(len, text.split("\n"))))
     for match in re.finditer(r"^.*$", text, re.MULTILINE):
         start, end = trim(text, *match.span())
         line = text[start:end]
+        is_listing = bool(line) and (is_listing or previous.endswith(":"))
+        # A line that had room for the word below it was not wrapped: it is a heading, or an item that lost its bullet.
+        had_room = bool(line) and len(previous) + len(line.split()[0]) < 0.7 * width and start == match.start()
+        stands_alone = had_room and (is_listing or (line[0].isupper() and not previous.endswith(",")))
         if block and block.kind == "clause" and _UNDERLINE.fullmatch(line):
             yield block._replace(end=end, kind="title")
             block = None
-        elif block and line and _continues(block, previous, line, start > match.start(), width):
+        elif block and line and not stands_alone and _continues(block, previous, line):
             block = block._replace(end=end)
         else:
             if block:
                 yield block
-            block = _open_block(line, start, end) if line else None
+            block = _open_block(line, start, end, is_listing and len(line) < 0.7 * width) if line else None
         previous = line
     if block:
         yield block
 
 
-def _open_block(line: str, start: int, end: int) -> Sentence:
+def _open_block(line: str, start: int, end: int, is_item: bool) -> Sentence:
     if title := _TITLE.match(line):
         number = _NUMBER.match(line, title.end())
         return Sentence(start, end, "title", start + (number or title).end())
     if item := _BULLET.match(line) or _NUMBER.match(line):
         return Sentence(start, end, "bullet", start + item.end())
-    return Sentence(start, end, "clause", start)
+    return Sentence(start, end, "bullet" if is_item else "clause", start)
 
 
-def _continues(block: Sentence, previous: str, line: str, indented: bool, width: int) -> bool:
+def _continues(block: Sentence, previous: str, line: str) -> bool:
     if block.kind == "title" or _TITLE.match(line) or _BULLET.match(line):
         return False
     if _NUMBER.match(line):
         # A wrapped line may begin with the "18." that ends its sentence, or with "s. 12".
         starts_list = re.match(r"\(?[1ai][.)]", line) or re.search(r"([.:;,]|\band|\bor)$", previous)
-        is_item = (block.kind == "bullet" or starts_list) and not re.match(r"[sp]\. \d", line)
-        return not is_item
-    if previous.endswith(":"):
-        return False
-    # A line that had room for the capitalised word below it is a heading or an item, not a wrapped sentence.
-    had_room = len(previous) + len(line.split()[0]) < 0.7 * width
-    stands_alone = had_room and not previous.endswith(",") and line[0].isupper() and not indented
-    return not stands_alone
+        return not ((block.kind == "bullet" or starts_list) and not re.match(r"[sp]\. \d", line))
+    return not previous.endswith(":")

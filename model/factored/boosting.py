@@ -42,6 +42,7 @@ class Classifier:
             "num_leaves": settings.leaves,
             "learning_rate": settings.learning_rate,
             "min_data_in_leaf": min(40, 1 + len(rows) // 60),
+            "extra_trees": True,
             "feature_fraction": 0.4,
             "lambda_l2": 5.0,
             "seed": seed % 2**31,

@@ -7,9 +7,9 @@ from clausewise.errors import ClausewiseError
 
 @dataclass(frozen=True, kw_only=True)
 class CombinerSettings:
-    rounds: int = 150
-    logic_rounds: int = 120
-    leaves: int = 8
+    rounds: int = 200
+    logic_rounds: int = 150
+    leaves: int = 12
     learning_rate: float = 0.05
     folds: int = 5
     simulations: int = 2

@@ -34,7 +34,8 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(handler=handler)
         return added
 
-    as_json, store, bundle = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    as_json, store, bundle, log = (argparse.ArgumentParser(add_help=False) for _ in range(4))
+    log.add_argument("--columns", default="{}", help="a JSON object from our column names to a dialogue log's")
     as_json.add_argument("--json", action="store_true", dest="as_json", help="print JSON")
     store.add_argument("--out", type=Path, default=Path("artifacts"), help="the store (default: artifacts)")
     bundle.add_argument("--bundle", type=Path, required=True, metavar="DIR")
@@ -42,14 +43,13 @@ def _parser() -> argparse.ArgumentParser:
     bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
     bundle.add_argument("--functions", help="your module:name, if the bundle was made with it")
 
-    score = command("score:score", "ShARC's official figures for a prediction file", as_json)
+    score = command("score:score", "ShARC's official figures for a prediction file", as_json, log)
     score.add_argument("gold", type=Path, metavar="GOLD")
     score.add_argument("predictions", type=Path, metavar="PREDICTIONS")
 
-    predict = command("reading:predict", "a bundle's answers, in ShARC's official form", bundle)
+    predict = command("reading:predict", "a bundle's answers, in ShARC's official form", bundle, log)
     predict.add_argument("data", type=Path, metavar="INPUT", help="ShARC records or a dialogue log")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE")
-    predict.add_argument("--columns", default="{}", help="a JSON object from our column names to the log's")
 
     ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle)
     ask.add_argument("--rule", type=Path, required=True, metavar="FILE")

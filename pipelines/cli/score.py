@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
 from model.metrics.sharc import score_sharc
+from pipelines.formats.columns import parse_columns
 from pipelines.formats.discovery import JSON_SUFFIXES, SHEET_SUFFIXES, suffix_of
 from pipelines.formats.json_rows import json_rows
 from pipelines.formats.limits import LINE_CHARACTERS
@@ -16,9 +17,10 @@ from pipelines.formats.utterances import read_utterances
 _FIGURES = ("micro_accuracy", "macro_accuracy", "bleu_1", "bleu_2", "bleu_3", "bleu_4")
 
 
-def score(gold: Path, predictions: Path, as_json: bool) -> None:
-    if suffix_of(gold.name) in SHEET_SUFFIXES:
-        wanted = {u.utterance_id: u.follow_up or u.decision for u in read_utterances([gold], {}) if u.decision}
+def score(gold: Path, predictions: Path, columns: str, as_json: bool) -> None:
+    names = parse_columns(columns)
+    if names or not _is_official(gold):
+        wanted = {u.utterance_id: u.follow_up or u.decision for u in read_utterances([gold], names) if u.decision}
     else:
         wanted = _answers(gold, is_gold=True)
     if not wanted:
@@ -35,6 +37,14 @@ def score(gold: Path, predictions: Path, as_json: bool) -> None:
         return
     for name in _FIGURES:
         print(f"{name:<15} {'undefined: gold lacks a class' if figures[name] is None else f'{figures[name]:6.2f}'}")
+
+
+def _is_official(gold: Path) -> bool:
+    """Whether it is JSON with ids. Anything else is read as ingestion reads it, and so gets the same ids."""
+    if suffix_of(gold.name) in SHEET_SUFFIXES:
+        return False
+    rows = (row for source in open_sources([gold], JSON_SUFFIXES) for row in json_rows(source, FieldNames()))
+    return all("utterance_id" in row.fields for row in rows)
 
 
 def _answers(path: Path, is_gold: bool) -> dict[str, str]:

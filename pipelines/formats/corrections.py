@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -51,6 +52,8 @@ def read_entries(path: Path) -> list[Entry]:
             raise row.error(error) from None
         if entry.quote or entry.spans is not None:
             entries.append(entry)
+        elif entry.negated is not None:
+            print(f"Warning: {row.error('skipped, since quote is blank. Fill it in to set negated.')}", file=sys.stderr)
     return entries
 
 

@@ -39,7 +39,8 @@ def dialogues(source: Source, names: FieldNames) -> Iterator[list[Row]]:
             current = ""
             for row in log_rows(source, names):
                 current = row.fields["dialogue_id"].strip() or current
-                yield json.dumps(current), json.dumps([row.position, row.fields, row.problem])
+                sheet = row.position.rpartition("row")[0]
+                yield json.dumps([sheet, current]), json.dumps([row.position, row.fields, row.problem])
 
         spool.executemany("INSERT INTO rows VALUES (?, ?)", keyed())
         ordered = spool.execute(

@@ -15,7 +15,9 @@ _ALIASES = {
     "followup_question": "follow_up_question",
     "followup_answer": "follow_up_answer",
 }
-_TRUTH = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0", "noe"), False)
+_TRUTH = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
+    ("no", "n", "false", "0", "0.0", "noe"), False
+)
 
 
 class Row(NamedTuple):

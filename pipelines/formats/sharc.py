@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -41,7 +42,11 @@ def parse_answer(answer: str, repairs: list[str]) -> tuple[str | None, str | Non
     """The decision, and the follow-up question of an inquiry."""
     if not answer or answer in _OFFICIAL_ANSWERS:
         return _OFFICIAL_ANSWERS.get(answer), None
-    if "?" in answer or len(answer.split()) > 1:
+    if "?" in answer:
+        return "inquire", answer
+    # Some of ShARC's questions lack their mark, but "Not eligible" and "Yes, you can" are no questions.
+    if len(re.findall(r"\w+", answer)) > 2 and not re.match(r"\s*(yes|no)\b", answer, re.IGNORECASE):
+        repairs.append("question without '?'")
         return "inquire", answer
     repairs.append("answer respelled")
     if (truth := truth_of(answer)) is not None:

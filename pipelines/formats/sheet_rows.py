@@ -81,6 +81,9 @@ def _workbook_rows(source: Source, names: FieldNames, required: Required) -> Ite
             has_header = True
             body = itertools.chain(head[found + 1 :], rows)
             yield from _rows(source, f"sheet {title!r}, row", head[found].cells, body, names)
+        elif any(len(_missing(row.cells, names, required)) == 1 < len(required) - 1 for row in head):
+            # A sheet of notes is skipped, but one that lacks a single column holds data.
+            raise _no_header(f"{source}, sheet {title!r},", [row.cells for row in head], names, required)
     if not has_header:
         raise _no_header(source, heads, names, required)
 
@@ -120,7 +123,7 @@ def _find_header(candidates: Sequence[Sequence[str]], names: FieldNames, require
     return next((index for index, cells in enumerate(candidates) if not _missing(cells, names, required)), None)
 
 
-def _no_header(source: Source, candidates: list[list[str]], names: FieldNames, required: Required) -> ClausewiseError:
+def _no_header(source: object, candidates: list[list[str]], names: FieldNames, required: Required) -> ClausewiseError:
     filled = [cells for cells in candidates if any(cell.strip() for cell in cells)]
     if not filled:
         return ClausewiseError(f"{source} is empty. Export it again, with a header and rows.")

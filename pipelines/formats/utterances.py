@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
+from pipelines.formats.columns import COLUMNS
 from pipelines.formats.dialogue_log import dialogues, parse_dialogue
 from pipelines.formats.discovery import DATA_SUFFIXES, SHEET_SUFFIXES
 from pipelines.formats.json_rows import json_rows
@@ -25,6 +26,7 @@ class UtteranceReader:
     rows_read: int = 0
     rows_rejected: int = 0
     repairs: Counter[str] = field(default_factory=Counter)
+    unread_columns: set[str] = field(default_factory=set)
     _unnamed: Counter[str] = field(default_factory=Counter)
 
     def read(self, files: Iterable[Path], columns: Mapping[str, str]) -> None:
@@ -33,6 +35,7 @@ class UtteranceReader:
             before = self.rows_read
             if source.suffix in SHEET_SUFFIXES:
                 for rows in dialogues(source, names):
+                    self.unread_columns |= rows[0].fields.keys() - {"", "extra_cells", *COLUMNS}
                     self._take(rows, parse_dialogue, "dialogue_id")
             else:
                 for row in json_rows(source, names):
@@ -47,7 +50,9 @@ class UtteranceReader:
         repairs: list[str] = []
         try:
             if repeated := self.keep(parse(rows, repairs)):
-                raise rows[0].error(f"the id {shorten(repeated)} is repeated. Give each its own {id_field!r}.")
+                raise rows[0].error(
+                    f"the id {shorten(repeated)} is repeated. Give each its own {id_field!r}, in any file."
+                )
         except ClausewiseError as error:
             if self.reject is None:
                 raise
@@ -63,6 +68,8 @@ class UtteranceReader:
         if row.problem:
             raise row.error(row.problem)
         try:
+            if row.fields.get("follow_up_question"):
+                raise ClausewiseError("field 'follow_up_question' belongs in 'history'. Save a log of turns as CSV.")
             utterance = parse_record(row.fields, row.source, repairs)
         except ClausewiseError as error:
             raise row.error(error) from None

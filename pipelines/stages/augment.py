@@ -21,7 +21,6 @@ def build(out: Path, labels: list[Path], kinds: list[str], seed: int) -> dict[st
     )
     scenarios = sorted(set(heapq.nsmallest(_SCENARIOS_TO_BORROW, told, key=rule_id)))
     counts: Counter[str] = Counter()
-    (out / "augmented").mkdir()
     for file in labels:
         sources = (row for row in read_rows([file]) if row["decision"] and not row["tuning"])
         rows = [new for row in sources for new in augment(row, kinds, scenarios, seed)]

@@ -15,9 +15,7 @@ def build(
     segmenter: Part | None,
     functions: Plugin | None,
     labeler: Path,
-    reader: str,
-    conditions: str,
-    ask_about: str,
+    settings: dict[str, Any],
     **models: Path,
 ) -> dict[str, Any]:
     bundle = out / "bundle"
@@ -27,7 +25,5 @@ def build(
         shutil.copytree(folder, bundle / name)
     shutil.copyfile(labeler, bundle / "labeler.json")
     own = {name: fingerprint(part) for name, part in (("segmenter", segmenter), ("functions", functions)) if part}
-    write_description(
-        bundle, "bundle", reader=reader, segmenter=kind, conditions=conditions, ask_about=ask_about, user_parts=own
-    )
+    write_description(bundle, "bundle", **settings, segmenter=kind, user_parts=own)
     return {}

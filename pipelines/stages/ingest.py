@@ -30,6 +30,8 @@ def build(out: Path, files: list[Path], columns: dict[str, str], skip_invalid: b
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
     if reader.repairs:
         notes.append(f"Repairs: {', '.join(f'{kind} ({count:,})' for kind, count in sorted(reader.repairs.items()))}.")
+    if reader.unread_columns:
+        notes.append(f"Columns that were not read (--columns maps them): {', '.join(sorted(reader.unread_columns))}.")
     if reader.rows_rejected:
         notes.append(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."

@@ -19,9 +19,9 @@ def build(out: Path, logs: list[Path], columns: dict[str, str]) -> dict[str, Any
 def _named(log: Path, columns: dict[str, str]) -> list[str]:
     names = set()
     for row in log_rows(Source(log), FieldNames(columns)):
-        if "rule_file" not in row.fields:
+        if "rule_file" not in row.fields and Source(log).suffix != ".xlsx":  # Another sheet may have the column.
             break
-        names.add(row.fields["rule_file"])
+        names.add(row.fields.get("rule_file", ""))
     inside = set()
     for name in filter(str.strip, names):
         with contextlib.suppress(ClausewiseError):  # Ingestion refuses it, and names the row.

@@ -86,8 +86,8 @@ class IngestSharc(Stage):
         logs = _logs(self.options["data"])
         if not logs:
             return {}
-        named = zip(logs, read_json(self.product(ListRuleFiles, "rule_files.json")), strict=False)
-        files = {f"{name} of {log.name}": log.parent / name for log, names in named for name in names}
+        named = enumerate(zip(logs, read_json(self.product(ListRuleFiles, "rule_files.json")), strict=False), 1)
+        files = {f"{name} of log {number}": log.parent / name for number, (log, names) in named for name in names}
         return {name: path for name, path in files.items() if path.is_file()}
 
 

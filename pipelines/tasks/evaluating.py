@@ -26,7 +26,8 @@ class BundleReader(UsesSegmenter):
         return [decision_stage(self.options), TrainSpan, TrainRephraser]
 
     def settings(self) -> dict[str, Any]:
-        return {**super().settings(), **{name: self.options[name] for name in ("reader", "conditions", "ask_about")}}
+        inference = {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
+        return {**super().settings(), "settings": inference}
 
     def inputs(self) -> dict[str, Input]:
         deciders = [TrainScenario, TrainCombiner] if self.options["reader"] == "factored" else [TrainDecision]

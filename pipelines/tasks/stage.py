@@ -23,6 +23,10 @@ from pipelines.tasks.failures import RunAlreadyFailed, explain, has_failed, repo
 
 Input = Path | list[Path] | Plugin | None
 
+_CHANGE_NO_WEIGHT = ("checkpoint_seconds", "beams")
+_imported: dict[str, str] = {}
+"""The digest that each of our modules had when a stage of this process first ran it."""
+
 
 class Stage(luigi.Task):
     """Calls `build(out, **settings, **inputs, **context)` in the module `worker`, unless that call is cached."""
@@ -37,6 +41,9 @@ class Stage(luigi.Task):
     def settings(self) -> dict[str, Any]:
         """Values that are passed on, and are part of the key."""
         return {}
+
+    def keyed_settings(self) -> dict[str, Any]:
+        return self.settings()
 
     def inputs(self) -> dict[str, Input]:
         """Files and functions that are passed on, and whose content is part of the key."""
@@ -122,8 +129,10 @@ class Stage(luigi.Task):
         run.record(task, recipe.address, "built" if reason else "cached", **details, facts=facts)
 
     def _build(self, cache: Cache, recipe: Recipe, out: Path, checkpoints: Path) -> dict[str, Any]:
+        _check_imported(recipe.code)
         worker = importlib.import_module(self.worker)
         facts = worker.build(out, **self.settings(), **self.inputs(), **self.context(checkpoints))
+        _check_imported(own_code(self.worker, cache.digests))
         changed = [name for name, digest in self._digests(cache).items() if digest != recipe.inputs.get(name)]
         if changed:
             raise ClausewiseError(f"The input {changed[0]!r} changed while it was being read. Run the command again.")
@@ -131,7 +140,7 @@ class Stage(luigi.Task):
 
     def _recipe(self, cache: Cache) -> Recipe:
         code = own_code(self.worker, cache.digests)
-        return Recipe(type(self).__name__, self.settings(), code, self._digests(cache))
+        return Recipe(type(self).__name__, self.keyed_settings(), code, self._digests(cache))
 
     def _digests(self, cache: Cache) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -156,6 +165,10 @@ class TrainingStage(Stage):
     def settings(self) -> dict[str, Any]:
         return {"settings": self.hyperparameters(), "seed": self.options["seed"]}
 
+    def keyed_settings(self) -> dict[str, Any]:
+        weighty = {name: value for name, value in self.hyperparameters().items() if name not in _CHANGE_NO_WEIGHT}
+        return {**self.settings(), "settings": weighty}
+
     def context(self, checkpoints: Path) -> dict[str, Any]:
         return {"device": self.options["device"], "checkpoints": checkpoints}
 
@@ -169,6 +182,13 @@ class TrainingStage(Stage):
 @functools.lru_cache(maxsize=1)
 def _cache(run_folder: Path) -> Cache:
     return Cache(Run(run_folder).store)
+
+
+def _check_imported(code: dict[str, str]) -> None:
+    """Python would go on running the old code, and its output would be cached under the new code's key."""
+    for path, digest in code.items():
+        if _imported.setdefault(path, digest) != digest:
+            raise ClausewiseError(f"{path} was edited after it was imported. Run again, in a new Python process.")
 
 
 def _exit_with_parent() -> None:

@@ -43,14 +43,16 @@ def as_lines(records):
     return "".join(json.dumps(item, ensure_ascii=False) + "\n" for item in records)
 
 
-def as_xlsx(rows):
+def as_xlsx(*sheets):
     import openpyxl
 
     workbook, buffer = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        workbook.active.append(row)
-    for cell in (cell for row in workbook.active for cell in row if isinstance(cell.value, str)):
-        cell.data_type = "s"
+    for number, rows in enumerate(sheets, 1):
+        sheet = workbook.create_sheet(f"Sheet{number}")
+        for row in rows:
+            sheet.append(row)
+        for cell in (cell for row in sheet for cell in row if isinstance(cell.value, str)):
+            cell.data_type = "s"
     workbook.save(buffer)
     return buffer.getvalue()
 

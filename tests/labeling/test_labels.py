@@ -59,6 +59,27 @@ def test_the_labeller_abstains_where_the_rule_states_no_such_condition(question)
     assert len(found.votes) == 7
 
 
+@pytest.mark.parametrize("ending", ["", " in Wales"])
+@pytest.mark.parametrize(("item", "unit"), [("car", 1), ("boat", 2), ("house", 3)])
+def test_a_question_about_one_item_of_a_list_labels_only_that_item(item, unit, ending):
+    (found,) = align(f"You qualify if you own a car, a boat or a house{ending}.", f"Do you own a {item}{ending}?")
+    assert found.unit_indices == [unit]
+
+
+def test_a_question_about_a_whole_list_labels_every_item():
+    (found,) = align("You qualify if you own a car, a boat or a house.", "Do you own a car, a boat or a house?")
+    assert found.unit_indices == [1, 2, 3]
+
+
+def test_the_rules_topic_does_not_draw_a_question_to_the_title():
+    text = "# Taking a pet abroad\n\nYour pet can travel if it:\n\n* has a microchip\n* is vaccinated"
+    questions = ["Does your pet have a microchip?", "Is your pet vaccinated?"]
+    assert [text[slice(*found.span)] for found in align(text, *questions, paths=[questions])] == [
+        "a microchip",
+        "vaccinated",
+    ]
+
+
 def test_a_looser_question_gets_a_lower_confidence():
     exact, loose = align(RULE, OWNER, "Is the home that you live in mortgaged?")
     assert loose.unit_index == exact.unit_index

@@ -55,6 +55,7 @@ def test_a_row_without_a_rule_id_goes_to_the_rule_texts_that_have_its_quote(tmp_
         (["Is it red?", "", "a café", ""], "no such question"),
         ([LATE, "g", "a café", ""], "no such question"),
         ([OWNER, "g", "a bakery", ""], "does not have these words"),
+        ([OWNER, "g", "stud", ""], "does not have these words"),
         ([OWNER, "g", "you", ""], "ambiguous"),
         ([STUDENT, "g", "own a café", ""], "row 2 says otherwise"),
     ],

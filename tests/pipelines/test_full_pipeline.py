@@ -56,6 +56,13 @@ def test_a_second_run_builds_nothing_even_in_a_moved_store_and_says_that_it_is_t
     assert all(words in done.stdout for words in ("micro_accuracy", "sample figures", "--data sharc"))
 
 
+def test_settings_that_change_no_weight_retrain_nothing(smoke_store):
+    latest = luigi("Evaluate", smoke_store, "--rephraser-beams", 1, "--span-checkpoint-seconds", 5)
+    assert built(latest)["BundleReader"] == "changed: setting rephraser_beams"
+    assert not any(task.startswith("Train") for task in built(latest))
+    assert (latest / "review.csv").is_file()
+
+
 def test_a_moved_bundle_predicts_what_evaluate_did_from_the_inputs_alone(smoke_run, tmp_path):
     bundle = shutil.copytree(smoke_run / "bundle", tmp_path / "bundle")
     assert {path.suffix for path in bundle.rglob("*") if path.is_file()} == {".json", ".safetensors"}

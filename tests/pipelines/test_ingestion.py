@@ -117,6 +117,8 @@ def test_a_dialogue_of_n_turns_gives_n_plus_one_utterances(ingest):
         ("a.csv", as_csv([LOG[0], LOG[1], LOG[3], LOG[2], LOG[4]])),
         ("a.csv", as_csv([LOG[0], [*LOG[1][:6], ""], ["", "", "", "", *LOG[2][4:]], *LOG[3:]])),
         ("a.csv", as_csv(changed(LOG, lambda _, cell: {"Yes": "y", "No": "FALSE"}.get(cell, cell)))),
+        ("a.csv", as_csv(changed(LOG, lambda _, cell: {"Yes": "1.0", "No": "0.0"}.get(cell, cell)))),
+        ("a.xlsx", as_xlsx([["Notes"], ["question", "Ask the helpline"]], LOG)),
         ("a.xlsx", as_xlsx([["Export"], [], *changed(LOG, lambda _, c: {"Yes": True, "8": 8, "": None}.get(c, c))])),
     ],
     ids=lambda value: value if len(value) < 12 else "",
@@ -132,6 +134,11 @@ def test_columns_map_a_users_names_and_rule_files_hold_the_texts(ingest):
     rows[0] = ["Chat", "Policy", "Opening", "scenario", "Question", "Reply", "answer"]
     ours = ["dialogue_id", "rule_file", "question", "scenario", "follow_up_question", "follow_up_answer"]
     assert ingest("a.csv", as_csv(rows), dict(zip(ours, rows[0], strict=False))) == ingest("clean.csv", CSV)
+
+
+def test_columns_that_are_not_read_are_named(ingest):
+    ingest("a.csv", CSV.replace(",answer", ",Outcome"))
+    assert ingest.facts["notes"][-1].endswith("maps them): outcome.")
 
 
 def test_only_the_rule_text_and_question_are_needed(ingest):
@@ -180,6 +187,15 @@ BAD = {
         "record 2: the id 'a' is repeated.*'utterance_id'",
     ),
     "unknown answer": ("a.jsonl", as_lines([record("a", answer="maybe")]), "line 1: field 'answer' is 'maybe'"),
+    "unknown phrase": ("a.json", json.dumps([record("a", answer="Not eligible")]), "field 'answer' is 'Not eligible'"),
+    "wordy answer": ("a.json", json.dumps([record("a", answer="Yes, you can")]), "field 'answer' is 'Yes, you can'"),
+    "log as JSON": ("a.json", json.dumps([record("a", **turn("Q?", "No"))]), "belongs in 'history'"),
+    "id on two sheets": ("a.xlsx", as_xlsx(LOG, LOG), "sheet 'Sheet2', row 2: the id '007-0' is repeated"),
+    "sheet without a column": (
+        "a.xlsx",
+        as_xlsx(LOG, [["id", *HEADER[1:]]]),
+        "sheet 'Sheet2', has no column 'dialogue_id'",
+    ),
     "unknown reply": ("a.json", json.dumps([record("a", history=[turn("Q?", "eh")])]), "'history', turn 1.*'eh'"),
     "no rule text": ("a.json", json.dumps([record("a", " ")]), "record 1: field 'rule_text'"),
     "wrong type": ("a.json", json.dumps([record("a", question=["Q?"])]), "field 'question' should be text"),

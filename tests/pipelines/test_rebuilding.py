@@ -9,8 +9,9 @@ import luigi as luigi_library
 import pandas as pd
 import pytest
 from commands import BIN, ROOT, built, clausewise, contents, luigi, luigi_command, luigi_error, run
-from records import GRANT, LOG, OWNER, PERMIT, RECORDS, STUDENT, as_csv, as_lines, record, save, turn
+from records import GRANT, LOG, OWNER, PERMIT, RECORDS, STUDENT, as_csv, as_lines, as_xlsx, record, save, turn
 
+from pipelines.plugins import Plugin
 from segmenter import rule_id
 
 BY_LINE = "import re\n\ndef cut(text):\n    return [m.span() for m in re.finditer(r'.+', text)]\n"
@@ -113,12 +114,27 @@ def test_a_users_function_and_a_units_file_are_used(folder):
     }
 
 
-def test_editing_a_rule_file_rebuilds_the_log(tmp_path):
-    save(tmp_path / "log.csv", as_csv([["dialogue_id", "rule_file", "question"], ["1", "rule.md", "Can I?"]]))
+def test_editing_any_logs_rule_file_rebuilds(tmp_path):
+    def rows(name, column, cell):
+        return [["dialogue_id", column, "question"], [name, cell, "Can I?"]]
+
+    for name in "ab":
+        save(
+            tmp_path / "data" / name / "log.xlsx",
+            as_xlsx(rows(f"{name}1", "rule_text", "Rule."), rows(name, "rule_file", "rule.md")),
+        )
+        save(tmp_path / "data" / name / "rule.md", "Rule.")
     for text in (GRANT, PERMIT):
-        save(tmp_path / "rule.md", text)
-        latest = luigi("IngestSharc", tmp_path / "store", "--data", tmp_path / "log.csv")
-        assert list(pd.read_parquet(latest / "utterances").rule_text) == [text]
+        save(tmp_path / "data" / "a" / "rule.md", text)
+        latest = luigi("IngestSharc", tmp_path / "store", "--data", tmp_path / "data")
+        assert set(pd.read_parquet(latest / "utterances").rule_text) == {"Rule.", text}
+
+
+def test_one_process_sees_an_edit_to_a_module_that_a_users_function_imports(tmp_path):
+    file = save(tmp_path / "mine.py", "from edited_helper import VALUE\n")
+    for value in (1, 2, 3):
+        save(tmp_path / "edited_helper.py", f"VALUE = {value}\n")
+        assert Plugin.find(f"{file}:VALUE").load() == value
 
 
 def test_gold_gives_a_verdict(tmp_path):

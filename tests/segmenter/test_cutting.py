@@ -73,6 +73,14 @@ def test_conditions_come_apart_and_each_stays_whole(expected):
     assert pieces(" ".join(expected)) == expected
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [["You can apply if:", "you rent", "you are over 18", "you live in Wales"], ["| Age | Rate |", "| 18 | £5 |"]],
+)
+def test_items_that_lost_their_bullets_and_table_rows_are_units(lines):
+    assert pieces("\n".join(lines), edus=None) == lines
+
+
 def test_the_papers_step_cuts_nothing_in_a_text_with_bullets():
     text = "You can apply if:\n\n* you rent and you are over 18"
     assert pieces(text, conditions="paper") == ["You can apply if:", "* you rent and you are over 18"]
