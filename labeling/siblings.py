@@ -1,0 +1,66 @@
+"""What the questions of one dialogue tell about each other."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+
+from rapidfuzz import fuzz
+
+from labeling.alignment import Correction
+from labeling.functions import Case
+from labeling.voting import Candidate
+from segmenter.units import Span
+
+Path = Sequence[str]
+"""The questions of one dialogue, in the order asked."""
+
+
+def place_in_tree(cases: Mapping[str, Case], paths: Sequence[Path], spans: Mapping[str, Span]) -> None:
+    """Tell each case where its neighbours' conditions lie, and which of its words they have too."""
+    for path in paths:
+        for earlier, later in itertools.pairwise(path):
+            if earlier != later and earlier in spans and later in spans:
+                if cases[later].after is None:
+                    cases[later].after = spans[earlier][1]
+                if cases[earlier].before is None:
+                    cases[earlier].before = spans[later][0]
+                if not _is_rewording(earlier, later):
+                    shared = cases[earlier].content & cases[later].content
+                    cases[earlier].repeated |= shared
+                    cases[later].repeated |= shared
+
+
+def share_out(
+    cases: Mapping[str, Case],
+    ranked: Mapping[str, Sequence[Candidate]],
+    paths: Sequence[Path],
+    corrections: Mapping[str, Correction],
+) -> dict[str, Candidate]:
+    """Questions of one dialogue ask different things, so the less sure gives way where another place had a vote."""
+    rivals: dict[str, set[str]] = {question: set() for question in cases}
+    for path in paths:
+        for question in rivals.keys() & set(path):
+            rivals[question].update(path)
+    taken = {question: correction.spans[0] for question, correction in corrections.items() if correction.spans}
+    chosen = {}
+
+    def sureness(question: str) -> tuple[float, float, str]:
+        found, case = ranked[question], cases[question]
+        margin = 1 - found[1].support / found[0].support if found[1:] else 1.0
+        return -margin, -case.overlap(case.rule.words_in(found[0].span)), question
+
+    for question in sorted(ranked, key=sureness):
+        claimed = [taken[rival] for rival in rivals[question] & taken.keys() if not _is_rewording(question, rival)]
+        free = (found for found in ranked[question] if not any(_is_same(found.span, span) for span in claimed))
+        chosen[question] = next(free, ranked[question][0])
+        taken.setdefault(question, chosen[question].span)
+    return chosen
+
+
+def _is_same(first: Span, second: Span) -> bool:
+    return 2 * (min(first[1], second[1]) - max(first[0], second[0])) > first[1] - first[0]
+
+
+def _is_rewording(first: str, second: str) -> bool:
+    same_numbers = re.findall(r"\d+", first) == re.findall(r"\d+", second)
+    return same_numbers and fuzz.ratio(first.lower(), second.lower()) >= 95
