@@ -9,7 +9,9 @@ from pipelines.report.predictions import listing, read_predictions
 from pipelines.store.files import read_json
 
 
-def build(out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool) -> dict[str, Any]:
+def build(
+    out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool
+) -> dict[str, Any]:
     predictions = read_predictions(labels, explanations)
     listed = [one for one in predictions if one.is_wrong] if metrics else predictions
     write_page(
