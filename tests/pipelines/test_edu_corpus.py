@@ -58,7 +58,7 @@ def test_masked_documents_are_skipped_and_counted(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (conllu()[:50], "line 4: a word's line"),
+        (conllu()[:50], "line 3: a word's line"),
         (conllu("_"), "marks no EDU"),
         (conllu().encode() + b"1\t\xff", "UTF-8"),
     ],
