@@ -14,7 +14,7 @@ from model.factored.settings import ScenarioSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.formats.columns import parse_columns
 from pipelines.plugins import Plugin
-from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES
+from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER
 from pipelines.segmenter_choice import segmenter_choice
 from pipelines.store.runs import check_name
 from segmenter.settings import SegmenterSettings
@@ -166,13 +166,13 @@ def configured() -> dict[str, Any]:
 def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
     """The value of each option in `names`."""
     profile = _OPTIONS["profile"].value("profile", given.get("profile", "cpu"))
-    chosen = {**PROFILES[profile], **given}
+    edu_corpus = given.get("edu_corpus") or ("sample" if given.get("data", "sample") == "sample" else "gum")
+    for_corpus = SAMPLE_SEGMENTER if (profile, edu_corpus) == ("cpu", "sample") else {}
+    chosen = {**PROFILES[profile], **for_corpus, **given, "edu_corpus": edu_corpus}
     options = {name: _OPTIONS[name].value(name, chosen.get(name, _OPTIONS[name].fallback)) for name in sorted(names)}
     for network, settings in NETWORKS.items():
         if f"{network}_learning_rate" in options:
             options |= _hyperparameters(network, settings, options)
-    if "edu_corpus" in options and not options["edu_corpus"]:
-        options["edu_corpus"] = "sample" if options["data"] == "sample" else "gum"
     if "reader" in options and options["augment"] is None:
         options["augment"] = DEFAULT_AUGMENTATIONS[options["reader"]]
     if options["name"]:
