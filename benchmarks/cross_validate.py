@@ -12,6 +12,7 @@ from pathlib import Path
 
 from labeling.augment import augment
 from labeling.records import DECISIONS
+from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
 from model.factored.folds import folds_by_tree
 from model.factored.situation import features
@@ -38,7 +39,7 @@ def main(run: Path, arguments: list[str]) -> None:
         )
         model = teacher.fit_decision([lesson for lesson in seen if lesson.example.augmentation in (None, *kinds)])
         for lesson, p in zip(unseen, model.probabilities([features(x.situation) for x in unseen]), strict=True):
-            decided[lesson.example.utterance.utterance_id] = DECISIONS[p.index(max(p))]
+            decided[lesson.example.utterance.utterance_id] = likeliest(DECISIONS, p)[0]
 
     def accuracy(chosen: list[Example], shuffle: str = "") -> float:
         keys = [example.utterance.utterance_id for example in chosen]

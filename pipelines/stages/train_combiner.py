@@ -6,6 +6,7 @@ from typing import Any
 
 from labeling.records import DECISIONS
 from labeling.trees import TreeLogic
+from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.training import Teacher, train_combiner
@@ -20,7 +21,7 @@ def build(out: Path, labels: list[Path], **inputs: Any) -> dict[str, Any]:
     combiner.save(out / "combiner")
     if not tuning:
         return {}
-    decided = [DECISIONS[p.index(max(p))] for p in combiner.decide([lesson.situation for lesson in tuning])]
+    decided = [likeliest(DECISIONS, p)[0] for p in combiner.decide([lesson.situation for lesson in tuning])]
     return {"tuning": weighted_accuracy([lesson.example for lesson in tuning], decided)}
 
 

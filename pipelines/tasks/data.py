@@ -133,9 +133,9 @@ class IngestEdus(Stage):
 
 def _logs(data: str) -> list[Path]:
     # A path that is wrong is reported by the stage that reads it, not while Luigi schedules.
-    if data in ("sample", "sharc") or not Path(data).exists():
+    if data in ("sample", "sharc"):
         return []
     try:
         return [file for file in find_files(Path(data), DATA_SUFFIXES) if suffix_of(file.name) in SHEET_SUFFIXES]
-    except ValueError:
+    except ClausewiseError:
         return []

@@ -35,9 +35,8 @@ def explain(error: BaseException, store: Path) -> ClausewiseError | None:
             )
         cause = cause.__cause__ or cause.__context__
     if isinstance(error, OSError):
-        is_ours = error.filename is not None and store.is_relative_to(error.filename) | Path(
-            error.filename
-        ).is_relative_to(store)
+        path = None if error.filename is None else Path(error.filename)
+        is_ours = path is not None and (store.is_relative_to(path) or path.is_relative_to(store))
         if is_ours and error.errno in (errno.EROFS, errno.EACCES, errno.EPERM, errno.EEXIST, errno.ENOTDIR):
             return ClausewiseError(f"The store {store} is read-only or is not a folder ({error}). Pass another --out.")
         return ClausewiseError(str(error))
