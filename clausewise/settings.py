@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from clausewise.errors import ClausewiseError
 
 
+def check_choice(name: str, value: str, *choices: str) -> None:
+    if value not in choices:
+        raise ClausewiseError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -24,6 +29,8 @@ class TrainingSettings:
     max_gradient_norm: float = 1.0
     frozen_layers: int = 1
     """Lowest layers left as pretrained, counting the embeddings as the first."""
+    precision: str = "float32"
+    """Of training's arithmetic. `bfloat16` is faster only on hardware that has it. Weights stay float32."""
     checkpoint_seconds: float = 60.0
 
     def __post_init__(self) -> None:
@@ -35,5 +42,6 @@ class TrainingSettings:
                 raise ClausewiseError(f"{name} must be 0 or more, not {value}.")
             if name in ("warmup", "dropout") and value >= 1:
                 raise ClausewiseError(f"{name} is a share and must be below 1, not {value}.")
+        check_choice("precision", self.precision, "float32", "bfloat16")
         if self.batch_size % self.accumulation:
             raise ClausewiseError(f"accumulation ({self.accumulation}) must divide batch_size ({self.batch_size}).")

@@ -1,10 +1,11 @@
 """The one training set-up: transformers' Trainer, seeded, batched by length and resumable."""
 
+import itertools
 import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,22 +40,27 @@ def train(
     score: Callable[[], float] | None,
     settings: TrainingSettings,
     job: Job,
+    tokens: int = 0,
 ) -> list[float]:
-    """Train in place, keep the epoch that `score` likes best (the last, with no `score`), and return all scores."""
+    """Train in place, keep the epoch that `score` likes best (the last, with no `score`), and return all scores.
+
+    `tokens`, unless it is 0, caps a batch's examples times the greatest `length` among them.
+    """
     lengths = [length(example) for example in examples]
     size = settings.batch_size // settings.accumulation
+    epochs = [shuffled_batches(lengths, size, job.seed, epoch, tokens) for epoch in range(settings.epochs)]
     # All epochs are planned as one list of batches, so resuming is skipping its head.
-    plan = [batch for epoch in range(settings.epochs) for batch in shuffled_batches(lengths, size, job.seed, epoch)]
+    plan = list(itertools.chain(*epochs))
     if settings.max_steps:
         plan = plan[: settings.max_steps * settings.accumulation]
-    epoch_steps = -(-len(examples) // settings.batch_size)
+    epoch_ends = {-(-done // settings.accumulation) for done in itertools.accumulate(map(len, epochs))}
     _freeze(network, settings.frozen_layers)
     with tempfile.TemporaryDirectory() as scratch:
         folder = job.checkpoints or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         arguments = _arguments(folder, settings, job)
         network.to(arguments.device)
-        keeper = _KeepBest(network, score, epoch_steps, folder / "best.pt")
+        keeper = _KeepBest(network, score, epoch_ends, folder / "best.pt")
         trainer = Trainer(
             model=network,
             args=arguments,
@@ -89,6 +95,7 @@ def _arguments(folder: Path, settings: TrainingSettings, job: Job) -> Any:
         use_cpu=device.type == "cpu",
         seed=job.seed,
         full_determinism=device.type == "cuda",
+        bf16=settings.precision == "bfloat16",
         num_train_epochs=1,
         per_device_train_batch_size=1,
         train_sampling_strategy="sequential",
@@ -154,8 +161,10 @@ class _Checkpoints(TrainerCallback):
 class _KeepBest(TrainerCallback):
     """Scores each epoch, and keeps the scores and the best weights in one file that survives a restart."""
 
-    def __init__(self, network: torch.nn.Module, score: Callable[[], float] | None, every: int, path: Path) -> None:
-        self.network, self.score, self.every, self.path = network, score, every, path
+    def __init__(
+        self, network: torch.nn.Module, score: Callable[[], float] | None, ends: Collection[int], path: Path
+    ) -> None:
+        self.network, self.score, self.ends, self.path = network, score, ends, path
         self.scores: dict[int, float] = self._load()["scores"] if path.exists() else {}
 
     def _load(self) -> dict[str, Any]:
@@ -163,7 +172,7 @@ class _KeepBest(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         step = state.global_step
-        if self.score is None or step in self.scores or (step % self.every and step < state.max_steps):
+        if self.score is None or step in self.scores or (step not in self.ends and step < state.max_steps):
             return
         self.network.eval()
         self.scores[step] = float(self.score())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clausewise.errors import ClausewiseError
-from clausewise.settings import TrainingSettings
+from clausewise.settings import TrainingSettings, check_choice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +15,12 @@ class DecisionSettings(TrainingSettings):
     entailment_weight: float = 3.0
     """λ of equation 9."""
     dropout: float = 0.1
+    vectors: str = "both"
+    """What equations 4 and 6 read of a condition: `entailment` is V_EDU alone, and `encoded` is ẽ alone."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("vectors", self.vectors, "both", "entailment", "encoded")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import DECISIONS, STATES
+from model.answers import likeliest
 from model.discern.encoding import Encoded, collate_windows, encode, states_at
 from model.examples import Example, split_tuning, texts_of, weighted_accuracy
 from model.settings import DecisionSettings
@@ -33,8 +34,9 @@ class DecisionNetwork(nn.Module):
         )
         self.w_c = nn.Linear(d, len(STATES))
         self.entailment_vectors = nn.Parameter(torch.randn(len(STATES), d) * d**-0.5)
-        self.w_alpha = nn.Linear(2 * d, 1)
-        self.w_z = nn.Linear(2 * d, len(DECISIONS))
+        self.vectors = ("entailment", "encoded") if settings.vectors == "both" else (settings.vectors,)
+        self.w_alpha = nn.Linear(len(self.vectors) * d, 1)
+        self.w_z = nn.Linear(len(self.vectors) * d, len(DECISIONS))
 
     def reason(
         self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, is_condition: Tensor
@@ -44,7 +46,8 @@ class DecisionNetwork(nn.Module):
             e = layer(e, src_key_padding_mask=positions < 0)  # ẽ (B, S, d)
         c = self.w_c(e)  # (1) (B, S, 3)
         v_edu = c @ self.entailment_vectors  # (3) (B, S, d)
-        conditions = torch.cat([v_edu, e], dim=-1)  # (B, S, 2d)
+        vectors = {"entailment": v_edu, "encoded": e}
+        conditions = torch.cat([vectors[name] for name in self.vectors], dim=-1)  # (B, S, 2d)
         alpha = self.w_alpha(conditions).squeeze(-1)  # (4) (B, S)
         weights = alpha.masked_fill(is_condition == 0, -torch.inf).softmax(dim=-1)  # (5) (B, S)
         g = (weights.unsqueeze(-1) * conditions).sum(dim=1)  # (6) (B, 2d)
@@ -75,7 +78,7 @@ class Decided(NamedTuple):
 
     @property
     def decision(self) -> str:
-        return DECISIONS[self.decisions.index(max(self.decisions))]
+        return likeliest(DECISIONS, self.decisions)[0]
 
 
 class DecisionModel:
