@@ -5,6 +5,7 @@ import hashlib
 import marshal
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,8 @@ class Spool:
     def __init__(self, path: Path) -> None:
         self._path, self._database = path, sqlite3.connect(path)
         self._database.executescript(
-            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
+            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000;
+            PRAGMA page_size = 16384;
             CREATE TABLE utterances (id TEXT UNIQUE, split TEXT, rule_id TEXT, content BLOB);
             CREATE TABLE rules (rule_id TEXT PRIMARY KEY, text TEXT, in_train INTEGER, first_page TEXT);"""
         )
@@ -90,9 +92,17 @@ class Spool:
 
 def _write_shards(folder: Path, prefix: str, rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int) -> int:
     text, total = schema.get_field_index("rule_text"), 0
-    for number, shard in enumerate(_cut(rows, size, text)):
-        write_table(folder / f"{prefix}-{number:05d}.parquet", table_of(shard, schema))
-        total += len(shard)
+    writing: Future[None] | None = None
+    # Arrow encodes one shard, without Python's lock, while the next is read.
+    with ThreadPoolExecutor(1) as writer:
+        for number, shard in enumerate(_cut(rows, size, text)):
+            table = table_of(shard, schema)
+            if writing:
+                writing.result()
+            writing = writer.submit(write_table, folder / f"{prefix}-{number:05d}.parquet", table)
+            total += len(shard)
+    if writing:
+        writing.result()
     return total
 
 

@@ -6,10 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from labeling.alignment import Alignment, Correction, Vote
+from labeling.records import Utterance
+from pipelines import schemas
 from pipelines.store.files import read_json
 from segmenter.units import Span, Unit
 
 Rows = Iterable[Mapping[str, Any]]
+
+# Making Python strings of these, for every utterance, would be a good part of a shard's time.
+_UNREAD = {"rule_text": "", "question": "", "utterance_id": "", "source_url": None}
+DIALOGUE_COLUMNS = [name for name in schemas.UTTERANCES.names if name not in {*_UNREAD, "tuning"}]
 
 
 def units_by_rule(rows: Rows) -> dict[str, list[Unit]]:
@@ -27,6 +33,11 @@ def alignments_by_rule(rows: Rows) -> dict[str, dict[str, Alignment]]:
         found = Alignment(row["question"], span_of(row), row["unit_index"], row["unit_indices"] or (), *rest)
         alignments[row["rule_id"]][row["question"]] = found
     return alignments
+
+
+def dialogue_of(row: dict[str, Any]) -> Utterance:
+    """From `DIALOGUE_COLUMNS`, which are all that labelling reads of an utterance."""
+    return Utterance.from_row(row | _UNREAD)
 
 
 def span_of(row: Mapping[str, Any]) -> Span | None:

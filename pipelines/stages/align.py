@@ -7,7 +7,6 @@ from typing import Any
 
 from labeling.alignment import Alignment
 from labeling.dialogues import Dialogues
-from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.words import Rarity
 from pipelines import schemas
@@ -15,7 +14,7 @@ from pipelines.beam import run_shards
 from pipelines.labelers import load_labeler
 from pipelines.plugins import Plugin
 from pipelines.store.files import write_json
-from pipelines.stored import load_corrections, units_by_rule
+from pipelines.stored import DIALOGUE_COLUMNS, dialogue_of, load_corrections, units_by_rule
 from pipelines.tables import (
     RuleRange,
     overlapping,
@@ -69,8 +68,8 @@ class AlignShard:
         labeler = load_labeler(self.out / "labeler.json", self.functions)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
-        for row in read_range(self.utterances, self.held):
-            dialogues[row["rule_id"]].add(Utterance.from_row(row))
+        for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):
+            dialogues[row["rule_id"]].add(dialogue_of(row))
         alignments: list[Alignment] = []
         rows: list[tuple[Any, ...]] = []
         trees = defaultdict(list)

@@ -7,10 +7,9 @@ from typing import Any
 import pyarrow as pa
 
 from labeling.entailment import label_utterance
-from labeling.records import Utterance
 from pipelines import schemas
 from pipelines.beam import run_shards
-from pipelines.stored import alignments_by_rule, units_by_rule
+from pipelines.stored import DIALOGUE_COLUMNS, alignments_by_rule, dialogue_of, units_by_rule
 from pipelines.tables import (
     RuleRange,
     open_shard,
@@ -55,10 +54,10 @@ class LabelShard:
         types = {(t["rule_id"], t["split"], t["tree_id"]): t["logical_type"] for t in read_range(tree_files, self.held)}
         table = open_shard(self.utterances).read(use_threads=False)
         rows, conflicts = [], 0
-        for row in table.to_pylist():
+        for row in table.select(DIALOGUE_COLUMNS).to_pylist():
             identity = row["rule_id"]
             spans, aligned = units[identity], alignments[identity]
-            label = label_utterance(Utterance.from_row(row), len(spans), aligned, self.labeler == "edit-distance")
+            label = label_utterance(dialogue_of(row), len(spans), aligned, self.labeler == "edit-distance")
             kind = types[identity, row["split"], row["tree_id"]]
             rows.append((spans, label.entailment, label.sources, *(label.span or (None, None)), kind))
             conflicts += label.has_conflict
