@@ -1,6 +1,6 @@
 """Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
 
-from pipelines.tasks import data, evaluating, labelling, options, segmenting, training
+from pipelines.tasks import data, evaluating, flow, labelling, options, segmenting, training
 from pipelines.tasks.command import Command
 from pipelines.tasks.luigi_defaults import configure_luigi
 from pipelines.tasks.stage import Stage
@@ -10,6 +10,7 @@ __all__ = [
     "DatasetReport",
     "Evaluate",
     "EvaluateSegmenter",
+    "FlowPipeline",
     "FullPipeline",
     "IngestSharc",
     "SegmentRules",
@@ -99,3 +100,9 @@ class FullPipeline(options.EvaluationOptions, Command):
 
     def wants(self, stage: Stage) -> bool:
         return stage.options["segmenter"] == "pointer" or not isinstance(stage, segmenting.EvaluateSegmenter)
+
+
+class FlowPipeline(options.FlowOptions, Command):
+    """FlowDelta on CoQA, QuAC or SCONE: the weak labels, bundle/, predictions.json and metrics.json."""
+
+    stages = (flow.EvaluateFlow,)

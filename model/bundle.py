@@ -32,6 +32,8 @@ class Reader:
         self, folder: Path, device: str, segmenter: UserSegmenter | None, functions: Sequence[UserFunction] | None
     ) -> None:
         self.description = description = read_description(folder, "bundle")
+        if description["reader"] == "flow":
+            raise ClausewiseError(f"The bundle {folder} is from FlowPipeline. Load it with model.FlowReader.")
         for name, passed in (("segmenter", segmenter), ("functions", functions)):
             if name in description["user_parts"] and passed is None:
                 raise ClausewiseError(
@@ -43,8 +45,11 @@ class Reader:
         self._aligner = HistoryAligner(labeler_from(_labeler(folder), functions or ()))
         is_factored = description["reader"] == "factored"
         self._decide = FactoredDecider(folder, device, self._aligner) if is_factored else DiscernDecider(folder, device)
-        self._extractor = SpanExtractor.load(folder / "span", device)
-        self._rephraser = Rephraser.load(folder / "rephraser", device)
+        self.asks: bool = description["ask_about"] != "nothing"
+        """Whether an inquiry comes with its follow-up question."""
+        if self.asks:
+            self._extractor = SpanExtractor.load(folder / "span", device)
+            self._rephraser = Rephraser.load(folder / "rephraser", device)
 
     @classmethod
     def load(
@@ -69,6 +74,8 @@ class Reader:
         seen = [_inputs(utterance) for utterance in utterances]
         cases = [(self._rule(utterance.rule_text), utterance) for utterance in seen]
         verdicts = self._decide(cases)
+        if not self.asks:
+            return [verdict.answer for verdict in verdicts]
         asking = [i for i, verdict in enumerate(verdicts) if always_ask or verdict.answer.decision == "inquire"]
         asked = dict(zip(asking, self._ask([(*cases[i], verdicts[i]) for i in asking]), strict=True))
         return [asked.get(index, verdict.answer) for index, verdict in enumerate(verdicts)]

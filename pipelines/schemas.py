@@ -84,3 +84,22 @@ LABEL_COLUMNS = pa.schema(
 )
 LABELS = pa.schema([*(field for field in UTTERANCES if field.name != "evidence"), *LABEL_COLUMNS])
 AUGMENTED = LABELS.append(_required("augmentation"))
+
+EPISODES = pa.schema(
+    [
+        *(_required(name) for name in ("id", "split", "start")),
+        _required("instructions", pa.list_(_TEXT)),
+        _required("states", pa.list_(_TEXT)),
+        _required("actions", _list_of(type=_INTEGER, first=_INTEGER, second=_INTEGER, property=_INTEGER)),
+    ]
+)
+_ASKED = {"id": _TEXT, "question": _TEXT, "references": pa.list_(_TEXT)}
+CONVERSATIONS = pa.schema(
+    [
+        _required("id"),
+        _required("split"),
+        _required("tuning", _FLAG),
+        _required("passage"),
+        _required("turns", _list_of(**_ASKED, answer=_TEXT, kind=_TEXT, span_start=_INTEGER, span_end=_INTEGER)),
+    ]
+)

@@ -30,8 +30,7 @@ class Spool:
     def __init__(self, path: Path) -> None:
         self._path, self._database = path, sqlite3.connect(path)
         self._database.executescript(
-            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000;
-            PRAGMA page_size = 16384;
+            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
             CREATE TABLE utterances (id TEXT UNIQUE, split TEXT, rule_id TEXT, content BLOB);
             CREATE TABLE rules (rule_id TEXT PRIMARY KEY, text TEXT, in_train INTEGER, first_page TEXT);"""
         )

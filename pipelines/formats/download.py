@@ -15,7 +15,7 @@ MIRROR_VARIABLE = "CLAUSEWISE_MIRROR"
 
 
 def download(url: str, checksum: str, folder: Path, option: str) -> Path:
-    """Fetch `url` into `folder`. `checksum` is `sha256:…` or `git:…`; `option` is how a user passes a local copy."""
+    """Fetch `url` into `folder`. `checksum` is `sha256:…`, `git:…` or empty; `option` passes a local copy."""
     name = url.rpartition("/")[2]
     if mirror := os.environ.get(MIRROR_VARIABLE):
         url = f"{mirror.rstrip('/')}/{name}"
@@ -34,7 +34,7 @@ def download(url: str, checksum: str, folder: Path, option: str) -> Path:
             if size is not None and file.tell() < size:
                 raise ClausewiseError(f"The download of {url} broke off at {file.tell():,} of {size:,} bytes. {advice}")
         found = _checksum(partial, checksum.partition(":")[0])
-        if found != checksum:
+        if checksum and found != checksum:
             raise ClausewiseError(f"{url} has the checksum {found}, and {checksum} was expected. {advice}")
         return partial.replace(folder / name)
     finally:

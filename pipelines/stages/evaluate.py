@@ -34,7 +34,7 @@ def build(
     utterances = [example.utterance for example in examples]
     answers = answer_all(reader, utterances)
     predictions = {u.utterance_id: answer.text for u, answer in zip(utterances, answers, strict=True)}
-    oracle = _oracle_questions(reader, utterances, answers)
+    oracle = _oracle_questions(reader, utterances, answers) if reader.asks else {}
     for name, found in (("predictions", predictions), ("oracle_predictions", oracle)):
         write_json(out / f"{name}.json", [{"utterance_id": key, "answer": text} for key, text in found.items()])
     lines = [json.dumps(_explanation(u, answer)) + "\n" for u, answer in zip(utterances, answers, strict=True)]
@@ -44,7 +44,10 @@ def build(
     ]
     if not scored:
         return {"notes": [f"The {split} split has no answers, so it was predicted but not scored."]}
-    write_json(out / "metrics.json", {split: _figures(scored, predictions, oracle, split)})
+    figures = _figures(scored, predictions, oracle, split)
+    if not reader.asks:
+        figures |= dict.fromkeys(name for name in figures if "bleu" in name)
+    write_json(out / "metrics.json", {split: figures})
     return {}
 
 

@@ -60,7 +60,7 @@ class Command(CommonOptions):
             store = Path.cwd()
             try:
                 given = {name: value for name, value in self.param_kwargs.items() if value is not None}
-                options = resolve(list(self.param_kwargs), {**configured(), **given})
+                options = resolve(dict(self.get_params()), {**configured(), **given})
                 store = Path(options["out"])
                 if self._lock:
                     self._lock.close()

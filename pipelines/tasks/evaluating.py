@@ -14,6 +14,7 @@ from pipelines.tasks.training import (
     TrainDecision,
     TrainRephraser,
     TrainScenario,
+    TrainsOnLabels,
     TrainSpan,
     decision_stage,
 )
@@ -23,7 +24,10 @@ class BundleReader(UsesSegmenter):
     worker = "pipelines.stages.bundle"
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [decision_stage(self.options), TrainSpan, TrainRephraser]
+        return [decision_stage(self.options), *self.askers()]
+
+    def askers(self) -> list[type[TrainsOnLabels]]:
+        return [] if self.options["ask_about"] == "nothing" else [TrainSpan, TrainRephraser]
 
     def settings(self) -> dict[str, Any]:
         inference = {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
@@ -31,7 +35,7 @@ class BundleReader(UsesSegmenter):
 
     def inputs(self) -> dict[str, Input]:
         deciders = [TrainScenario, TrainCombiner] if self.options["reader"] == "factored" else [TrainDecision]
-        models = {stage.network: self.product(stage, stage.network) for stage in [*deciders, TrainSpan, TrainRephraser]}
+        models = {stage.network: self.product(stage, stage.network) for stage in [*deciders, *self.askers()]}
         labeler = {"labeler": self.product(AlignQuestions, "labeler.json"), "functions": user_functions(self.options)}
         return {**super().inputs(), **models, **labeler}
 

@@ -11,10 +11,11 @@ from luigi.configuration import get_config
 from clausewise.errors import ClausewiseError, shorten
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
+from model.flow.settings import DATASETS, VARIANTS, FlowSettings, scone_domain
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.formats.columns import parse_columns
 from pipelines.plugins import Plugin
-from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER
+from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.segmenter_choice import segmenter_choice
 from pipelines.store.runs import check_name
 from segmenter.settings import SegmenterSettings
@@ -27,8 +28,9 @@ NETWORKS: dict[str, Any] = {
     "combiner": CombinerSettings,
     "span": SpanSettings,
     "rephraser": RephraserSettings,
+    "flow": FlowSettings,
 }
-_OPTIONS: dict[str, "Option"] = {}
+_NAMES: set[str] = set()
 
 
 class Option(luigi.OptionalParameter):
@@ -43,7 +45,7 @@ class Option(luigi.OptionalParameter):
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
-        _OPTIONS[name] = self
+        _NAMES.add(name)
 
     def value(self, name: str, given: Any) -> Any:
         flag = f"--{name.replace('_', '-')}"
@@ -146,8 +148,17 @@ class RephraserOptions(LabelOptions, _network_options("rephraser")):  # type: ig
 
 
 class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
-    ask_about = Option("open", "Which spans a question may be about.", choices=["open", "any"])
+    ask_about = Option("open", "Which spans a question may be about.", choices=["open", "any", "nothing"])
     split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
+
+
+class FlowOptions(_network_options("flow")):  # type: ignore[misc]
+    dataset = Option("scone-scene", "What to train on.", choices=DATASETS)
+    variant = Option("delta", "The Flow layer.", choices=VARIANTS)
+    history = Option(None, "Whose earlier answers the model sees: gold (the default, but for SCONE) or predicted.")
+    data = Option("official", "official (a download), or a folder or zip.", _path("official"))
+    split = Option("dev", "What to predict.", choices=["dev", "test"])
+    device = PointerOptions.device
 
 
 def configured() -> dict[str, Any]:
@@ -158,18 +169,26 @@ def configured() -> dict[str, Any]:
         own = set(config.options(CONFIG_SECTION)) - set(config.defaults())
         section = {key: config.get(CONFIG_SECTION, key) for key in own}
     values = {key.replace("-", "_"): value for key, value in section.items()}
-    if unknown := sorted(values.keys() - _OPTIONS.keys()):
+    if unknown := sorted(values.keys() - _NAMES):
         raise ClausewiseError(f"The config file's [{CONFIG_SECTION}] section has {unknown[0]!r}, which is no option.")
     return values
 
 
-def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The value of each option in `names`."""
-    profile = _OPTIONS["profile"].value("profile", given.get("profile", "cpu"))
+def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The value of each of a task's options."""
+
+    def value(name: str, chosen: Mapping[str, Any]) -> Any:
+        return declared[name].value(name, chosen.get(name, declared[name].fallback))
+
+    profile = value("profile", given)
     edu_corpus = given.get("edu_corpus") or ("sample" if given.get("data", "sample") == "sample" else "gum")
     for_corpus = SAMPLE_SEGMENTER if (profile, edu_corpus) == ("cpu", "sample") else {}
     chosen = {**PROFILES[profile], **for_corpus, **given, "edu_corpus": edu_corpus}
-    options = {name: _OPTIONS[name].value(name, chosen.get(name, _OPTIONS[name].fallback)) for name in sorted(names)}
+    if "dataset" in declared:
+        chosen = flow_profile(profile, value("dataset", given), given.get("flow_architecture", "flowqa")) | chosen
+    options = {name: value(name, chosen) for name in sorted(declared)}
+    if "dataset" in options:
+        options["history"] = _flow_history(options)
     for network, settings in NETWORKS.items():
         if f"{network}_learning_rate" in options:
             options |= _hyperparameters(network, settings, options)
@@ -184,6 +203,16 @@ def resolve(names: Sequence[str], given: Mapping[str, Any]) -> dict[str, Any]:
         if options["labeler"] != "combined":
             raise ClausewiseError("--functions adds to the combined labeller. Pass --labeler combined.")
     return options
+
+
+def _flow_history(options: Mapping[str, Any]) -> str:
+    is_scone = bool(scone_domain(options["dataset"]))
+    if is_scone and options["flow_architecture"] == "bert":
+        raise ClausewiseError("SCONE's states are not text, so it has no BERT model. Leave out --flow-architecture.")
+    allowed = ["predicted"] if is_scone else ["gold", "predicted"]
+    if options["history"] not in (None, *allowed):
+        raise ClausewiseError(f"With {options['dataset']}, --history can be {' or '.join(allowed)}.")
+    return options["history"] or allowed[0]
 
 
 def _hyperparameters(network: str, settings: Any, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def summary(run: Run) -> str:
 
 def _is_sample(description: dict[str, Any]) -> bool:
     reads_data = any(stage["task"] == "IngestSharc" for stage in description["stages"])
-    return bool(description["settings"]["data" if reads_data else "edu_corpus"] == "sample")
+    return bool(description["settings"].get("data" if reads_data else "edu_corpus") == "sample")
 
 
 def _figures(metrics: dict[str, dict[str, Any]]) -> Iterator[str]:

@@ -1,0 +1,51 @@
+"""A trained FlowDelta model: `FlowReader.load(folder)`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from clausewise.errors import ClausewiseError
+from clausewise.versions import read_description
+from model.flow.qa.answerer import Answerer
+from model.flow.qa.conversations import Conversation, Reply
+from model.flow.scone.follower import Follower
+from model.flow.settings import scone_domain
+
+
+class FlowReader:
+    """One trained on CoQA or QuAC can `answer`, and one trained on SCONE can `follow`."""
+
+    def __init__(self, model: Answerer | Follower) -> None:
+        self._model = model
+
+    @classmethod
+    def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
+        description = read_description(Path(folder), "bundle")
+        if description["reader"] != "flow":
+            raise ClausewiseError(f"The bundle {folder} reads rule texts. Load it with model.Reader.")
+        kind = Follower if scone_domain(description["dataset"]) else Answerer
+        return cls(kind.load(Path(folder, "flow"), description["dataset"], description["variant"], device))
+
+    def answer(self, passage: str, questions: Sequence[str]) -> list[Reply]:
+        """The reply to each question in turn. The history is the model's own replies."""
+        return self.answer_many([Conversation(passage, _listed(questions))])[0]
+
+    def answer_many(self, conversations: Sequence[Conversation], gold_history: bool = False) -> list[list[Reply]]:
+        if not isinstance(self._model, Answerer):
+            raise ClausewiseError(f"This model was trained on {self._model.dataset}. Call `follow`.")
+        if gold_history and any(len(c.replies) < len(c.questions) - 1 for c in conversations):
+            raise ClausewiseError("A conversation lacks the answers that gold history needs. Pass --history predicted.")
+        return self._model.answer(conversations, gold_history)
+
+    def follow(self, state: str, instructions: Sequence[str]) -> list[str]:
+        """The state after each instruction, in SCONE's notation."""
+        return self.follow_many([(state, _listed(instructions))])[0]
+
+    def follow_many(self, stories: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
+        if not isinstance(self._model, Follower):
+            raise ClausewiseError(f"This model was trained on {self._model.dataset}. Call `answer`.")
+        return self._model.follow(stories)
+
+
+def _listed(texts: Sequence[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

@@ -1,0 +1,36 @@
+"""The Flow layer: a GRU that runs over a dialogue's turns, at each position of the passage."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+# What a variant feeds the GRU beside c_t, from its states of one, two and three turns ago.
+_GAINS: dict[str, Callable[[Tensor, Tensor, Tensor], list[Tensor]]] = {
+    "flow": lambda f1, f2, f3: [],
+    "delta": lambda f1, f2, f3: [f1 - f2],
+    "skip": lambda f1, f2, f3: [f1 - f3],
+    "double": lambda f1, f2, f3: [f1 - f2, f2 - f3],
+    "hadamard": lambda f1, f2, f3: [f1 * f2],
+}
+
+
+class Flow(nn.Module):
+    """From (dialogues, turns, positions, input_size) to (dialogues, turns, positions, width). `none` is 0 wide."""
+
+    def __init__(self, input_size: int, hidden_size: int, variant: str = "delta") -> None:
+        super().__init__()
+        self.variant, self.width = variant, 0 if variant == "none" else hidden_size
+        if self.width:
+            gains = len(_GAINS[variant](*torch.zeros(3)))
+            self.cell = nn.GRUCell(input_size + gains * hidden_size, hidden_size)
+
+    def forward(self, c: Tensor) -> Tensor:
+        if not self.width:
+            return c[..., :0]
+        dialogues, _, positions, _ = c.shape
+        f = [c.new_zeros(dialogues * positions, self.width)] * 3
+        for c_t in c.unbind(dim=1):
+            gains = _GAINS[self.variant](f[-1], f[-2], f[-3])
+            f.append(self.cell(torch.cat([c_t.flatten(0, 1), *gains], dim=-1), f[-1]))
+        return torch.stack([f_t.unflatten(0, (dialogues, positions)) for f_t in f[3:]], dim=1)

@@ -1,0 +1,24 @@
+"""Pads dialogues, which differ in turns as well as in tokens."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from clausewise.batching import pad_tokens
+
+
+def stack_padded(arrays: Sequence[np.ndarray], value: int = 0) -> Tensor:
+    stacked = np.full((len(arrays), *np.max([array.shape for array in arrays], axis=0)), value, dtype=arrays[0].dtype)
+    for row, array in zip(stacked, arrays, strict=True):
+        row[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(stacked)
+
+
+def pad_questions(dialogues: Sequence[Sequence[Sequence[int]]], pad_id: int) -> dict[str, Tensor]:
+    """`question` and its mask `asked`, as (dialogues, turns, tokens). A missing turn has one token, to attend to."""
+    turns = max(map(len, dialogues))
+    rows = [ids for questions in dialogues for ids in [*questions, *[[pad_id]] * (turns - len(questions))]]
+    ids, mask = (tensor.unflatten(0, (-1, turns)) for tensor in pad_tokens(rows, pad_id).values())
+    return {"question": ids, "asked": mask.bool()}

@@ -1,0 +1,131 @@
+"""A conversation as windows of its passage. Within a window, every turn reads the same tokens at the same places."""
+
+import bisect
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from clausewise.batching import IGNORE, pad_tokens
+from clausewise.errors import ClausewiseError, shorten
+from labeling.words import words_of
+from model.flow.padding import pad_questions, stack_padded
+from model.flow.qa.conversations import KINDS, Conversation
+from model.flow.settings import FlowSettings
+from segmenter.layout import sentence_spans
+from segmenter.units import Span
+
+WORD_FEATURES = 5
+"""After the marks: term frequency, a sentence's start, and three matches with the question: exact, folded, stem."""
+NO_SPAN = 0
+"""Start and end logits have this place before the passage's."""
+
+
+class Window(NamedTuple):
+    passage: list[int]
+    """Token ids, and a separator."""
+    offsets: list[Span]
+    questions: list[list[int]]
+    features: np.ndarray
+    """(turns, passage, 2 × marks + `WORD_FEATURES`)"""
+    targets: np.ndarray
+    """(turns, 3): start, end and kind."""
+
+    @property
+    def tokens(self) -> int:
+        return len(self.questions) * (len(self.passage) + max(map(len, self.questions)))
+
+    def cut(self, tokens: int) -> list[Self]:
+        """Runs of turns that each fit in a batch, as far as one turn does."""
+        turns = max(1, tokens * len(self.questions) // self.tokens)
+        runs = [slice(first, first + turns) for first in range(0, len(self.questions), turns)]
+        return [
+            self._replace(questions=self.questions[run], features=self.features[run], targets=self.targets[run])
+            for run in runs
+        ]
+
+
+def encode(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: Conversation) -> list[Window]:
+    pieces = tokenizer(conversation.passage, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    ids, offsets = pieces["input_ids"], pieces["offset_mapping"]
+    if not ids:
+        raise ClausewiseError(f"The passage {shorten(conversation.passage)} has no words.")
+    questions = [_question(tokenizer, settings, dataset, conversation, n) for n in range(len(conversation.questions))]
+    spans = [reply.span and _tokens_of(reply.span, offsets) for reply in conversation.replies]
+    marks = np.zeros((len(questions), len(ids), 2 * settings.marks), dtype=np.float16)
+    for turn, span in enumerate(spans):
+        for age, later in enumerate(marks[turn + 1 : turn + 1 + settings.marks]):
+            later[slice(span.start, span.stop) if span else slice(None), 2 * age + (not span)] = 1
+    features = np.concatenate([marks, _word_features(conversation, offsets)], axis=-1)
+
+    is_bert = settings.architecture == "bert"
+    room = settings.window - settings.question_tokens - 1 if is_bert else len(ids)
+    windows = []
+    for first in range(0, max(1, len(ids) - room + settings.stride) if is_bert else 1, settings.stride):
+        held = slice(first, first + room)
+        targets = np.full((len(questions), 3), IGNORE)
+        for turn, (reply, span) in enumerate(zip(conversation.replies, spans, strict=True)):
+            if span and first <= span.start and span.stop <= first + room:
+                targets[turn] = 1 + span.start - first, span.stop - first, KINDS[dataset].index("span")
+            else:
+                targets[turn, :2] = NO_SPAN if is_bert else IGNORE
+                targets[turn, 2] = IGNORE if span else KINDS[dataset].index(reply.kind)
+        padded = np.pad(features[:, held], ((0, 0), (0, 1), (0, 0)))
+        windows.append(Window([*ids[held], tokenizer.sep_token_id], offsets[held], questions, padded, targets))
+    return windows
+
+
+def _tokens_of(span: Span, offsets: Sequence[Span]) -> range:
+    first = bisect.bisect_right(offsets, span[0], key=lambda token: token[1])
+    return range(first, bisect.bisect_left(offsets, span[1], key=lambda token: token[0]))
+
+
+def _question(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: Conversation, turn: int) -> list[int]:
+    """The question, after as much of the turn before it as the architecture reads and has room for."""
+    is_bert, before = settings.architecture == "bert", []
+    if turn and is_bert:
+        before.append(conversation.questions[turn - 1])
+    if turn and (is_bert or dataset == "coqa"):
+        before.append(conversation.replies[turn - 1].text)
+    texts = [" ".join(before), conversation.questions[turn]]
+    history, question = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+    room = settings.question_tokens - 2 - len(question)
+    if room < 0 and is_bert:
+        raise ClausewiseError(
+            f"The question {shorten(texts[1])} takes {len(question) + 2} tokens. Raise --flow-question-tokens."
+        )
+    kept = history[-room:] if room > 0 else []
+    ids = [tokenizer.cls_token_id, *kept, *question, tokenizer.sep_token_id]
+    return ids + [tokenizer.pad_token_id] * (settings.question_tokens - len(ids)) * is_bert
+
+
+def _word_features(conversation: Conversation, offsets: Sequence[Span]) -> np.ndarray:
+    passage = conversation.passage
+    words = words_of(passage)
+    counts = Counter(word.form for word in words)
+    starts = {start for start, _ in sentence_spans(passage, 0, len(passage))}
+    features = np.zeros((len(conversation.questions), len(words), WORD_FEATURES), dtype=np.float16)
+    features[..., :2] = [(min(1, 20 * counts[word.form] / len(words)), word.start in starts) for word in words]
+    for own, question in zip(features, conversation.questions, strict=True):
+        asked = words_of(question)
+        written, forms = {question[word.start : word.end] for word in asked}, {word.form for word in asked}
+        stems = {word.stem for word in asked if word.is_content}
+        own[:, 2:] = [(passage[w.start : w.end] in written, w.form in forms, w.stem in stems) for w in words]
+    homes = np.searchsorted([word.end for word in words], [start for start, _ in offsets], side="right")
+    return features[:, homes.clip(max=len(words) - 1)]
+
+
+def collate(batch: Sequence[Window], pad_id: int) -> dict[str, Tensor]:
+    passage, in_passage = pad_tokens([window.passage for window in batch], pad_id).values()
+    questions = pad_questions([window.questions for window in batch], pad_id)
+    questions["asked"][..., 1:] &= questions["question"][..., 1:] != pad_id
+    return {
+        "passage": passage,
+        "in_passage": in_passage.bool(),
+        "features": stack_padded([window.features for window in batch]).to(torch.float32),
+        **questions,
+        "targets": stack_padded([window.targets for window in batch], IGNORE),
+    }

@@ -1,0 +1,84 @@
+"""An episode as a dialogue: each state is a passage, and each instruction a question about it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from clausewise.batching import IGNORE
+from model.flow.padding import pad_questions, stack_padded
+from model.flow.scone.episodes import Episode
+from model.flow.scone.worlds import Action, World
+
+VALUES = 8
+"""More than any integer of a cell, type or property."""
+_MARK = 4
+"""An earlier action's two positions, and wherever the things that stood there are now."""
+
+
+class Encoded(NamedTuple):
+    """T instructions, L positions, and A actions that could follow each instruction."""
+
+    cells: np.ndarray
+    """(T, L, 2)"""
+    features: np.ndarray
+    """(T, L, feature_count)"""
+    questions: list[list[int]]
+    choices: np.ndarray
+    """(T, A, 4), each as `World.pointers` gives it; padded with -1."""
+    targets: np.ndarray
+    """(T,), indices of choices."""
+
+
+def feature_count(world: World, marks: int) -> int:
+    return 2 + marks * (_MARK + len(world.types)) + VALUES * bool(marks)
+
+
+def encode(world: World, tokenizer: Any, marks: int, episodes: Sequence[Episode]) -> list[Encoded]:
+    ids = iter(tokenizer([text for episode in episodes for text in episode.instructions])["input_ids"])
+    return [_encode(world, marks, episode, [next(ids) for _ in episode.instructions]) for episode in episodes]
+
+
+def _encode(world: World, marks: int, episode: Episode, questions: list[list[int]]) -> Encoded:
+    passages = [world.cells(state) for state in episode.states]
+    cells = np.array(passages, dtype=np.int8)
+    features = np.zeros((*cells.shape[:2], feature_count(world, marks)), dtype=bool)
+    for turn, (instruction, passage) in enumerate(zip(episode.instructions, passages, strict=True)):
+        words = set(re.findall(r"\w+", instruction.lower()))
+        features[turn, :, :2] = [[colour in words for colour in world.colours(cell)] for cell in passage]
+    for turn, action in enumerate(episode.actions):
+        if action:
+            _mark(features[..., 2:], cells[..., 0], turn, world.pointers(episode.states[turn], action), world, marks)
+    legal = [list(world.actions(state)) for state in episode.states]
+    choices = np.full((len(legal), max(1, *map(len, legal)), 4), -1, dtype=np.int8)
+    for turn, (state, actions) in enumerate(zip(episode.states, legal, strict=True)):
+        if actions:
+            choices[turn, : len(actions)] = [world.pointers(state, action) for action in actions]
+    done: list[Action | None] = [*episode.actions, None]
+    targets = [actions.index(action) if action else IGNORE for actions, action in zip(legal, done, strict=False)]
+    return Encoded(cells, features, questions, choices, np.array(targets))
+
+
+def _mark(marked: np.ndarray, things: np.ndarray, turn: int, action: Sequence[int], world: World, marks: int) -> None:
+    """Show the action of `turn` to the `marks` turns after it."""
+    kind, first, second, value = action
+    for age, later in enumerate(range(turn + 1, min(len(things), turn + 1 + marks))):
+        own = marked[later, :, age * (_MARK + len(world.types)) :]
+        own[first, 0] = own[second, 1] = own[:, _MARK + kind] = True
+        for column, position in ((2, first), (3, second)):
+            own[:, column] = (things[later] == things[turn, position]) & (things[later] > 0)
+        if age == 0:
+            own[:, value - VALUES] = True
+
+
+def collate(batch: Sequence[Encoded], pad_id: int) -> dict[str, Tensor]:
+    return {
+        "cells": stack_padded([e.cells for e in batch]).long(),
+        "features": stack_padded([e.features for e in batch]).to(torch.float32),
+        **pad_questions([e.questions for e in batch], pad_id),
+        "choices": stack_padded([e.choices for e in batch], -1).long(),
+        "targets": stack_padded([e.targets for e in batch], IGNORE),
+    }

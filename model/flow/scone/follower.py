@@ -1,0 +1,90 @@
+"""Trains the SCONE model, and follows instructions with it."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from torch import Tensor
+
+from clausewise.batching import infer
+from clausewise.training import Job, train
+from model.flow.scone import encoding
+from model.flow.scone.episodes import STEPS, Episode, accuracy_after, recoloured
+from model.flow.scone.network import ActionNetwork
+from model.flow.scone.worlds import WORLDS, Action, World
+from model.flow.settings import FlowSettings, scone_domain
+from model.flow.stored import FlowModel
+
+
+def _tokens(encoded: encoding.Encoded) -> int:
+    turns, positions, _ = encoded.cells.shape
+    return turns * (positions + max(map(len, encoded.questions)))
+
+
+class Follower(FlowModel):
+    @staticmethod
+    def build(encoder: Any, settings: FlowSettings, dataset: str, variant: str) -> ActionNetwork:
+        return ActionNetwork(encoder, WORLDS[scone_domain(dataset)], settings, variant)
+
+    @property
+    def world(self) -> World:
+        return WORLDS[scone_domain(self.dataset)]
+
+    def encode(self, episodes: Sequence[Episode]) -> list[encoding.Encoded]:
+        return encoding.encode(self.world, self.tokenizer, self.settings.marks, episodes)
+
+    def collate(self, batch: Sequence[encoding.Encoded]) -> dict[str, Tensor]:
+        return encoding.collate(batch, self.tokenizer.pad_token_id)
+
+    def follow(self, stories: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
+        """From each first state and its instructions, the state after each. The model goes on from its own states."""
+
+        def choose(targets: Tensor, **inputs: Tensor) -> list[int]:
+            return self.network.logits(**inputs)[:, -1].argmax(dim=-1).tolist()
+
+        world = self.world
+        states = [[world.parse(start)] for start, _ in stories]
+        done: list[list[Action | None]] = [[] for _ in stories]
+        for turn in range(max((len(instructions) for _, instructions in stories), default=0)):
+            going = [n for n, (_, instructions) in enumerate(stories) if turn < len(instructions)]
+            encoded = self.encode([Episode(stories[n][1][: turn + 1], states[n], done[n]) for n in going])
+            chosen = infer(self.network, choose, encoded, self.collate, _tokens, 64, self.settings.batch_tokens)
+            for n, index in zip(going, chosen, strict=True):
+                action = (list(world.actions(states[n][-1])) or [None])[index]
+                done[n].append(action)
+                states[n].append(world.execute(states[n][-1], action) if action else states[n][-1])
+        return [[world.write(state) for state in own[1:]] for own in states]
+
+
+def train_follower(
+    rows: Sequence[Mapping[str, Any]],
+    held_out: Sequence[Mapping[str, Any]],
+    settings: FlowSettings,
+    dataset: str,
+    variant: str,
+    job: Job,
+) -> tuple[Follower, list[float]]:
+    """From rows of `episodes/`: the model of the epoch that is best on `held_out`, and each epoch's accuracy there."""
+    texts = (text for row in rows for text in row["instructions"])
+    model = Follower.untrained(settings, dataset, variant, texts, job.seed)
+    episodes, generator = [Episode.from_row(model.world, row) for row in rows], random.Random(job.seed)
+    examples = model.encode(episodes)
+    for _ in range(settings.copies - 1):
+        examples += model.encode([recoloured(model.world, episode, generator) for episode in episodes])
+
+    def accuracy() -> float:
+        predicted = model.follow([(row["start"], row["instructions"]) for row in held_out])
+        return accuracy_after(STEPS, [row["states"] for row in held_out], predicted) or 0.0
+
+    scores = train(
+        dataset,
+        model.network,
+        examples,
+        collate=model.collate,
+        length=_tokens,
+        score=accuracy if held_out else None,
+        settings=settings,
+        job=job,
+        tokens=settings.batch_tokens,
+    )
+    return model, scores

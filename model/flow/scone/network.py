@@ -1,0 +1,57 @@
+"""FlowDeltaQA with an action for its answer (appendix A of the paper)."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from model.flow.flowqa import FlowQa, Pointers, WordVectors
+from model.flow.parts import MASKED, join
+from model.flow.scone.encoding import VALUES, feature_count
+from model.flow.scone.episodes import STEPS
+from model.flow.scone.worlds import World
+from model.flow.settings import FlowSettings
+
+
+class ActionNetwork(nn.Module):
+    """Shapes: B episodes, T instructions, L positions, K types of action, A actions that can be done."""
+
+    def __init__(self, encoder: Any, world: World, settings: FlowSettings, variant: str) -> None:
+        super().__init__()
+        w, width, types = settings.word_size, 2 * settings.hidden_size, len(world.types)
+        self.config, self.words = encoder.config, WordVectors(encoder, settings)
+        self.cell_vectors = nn.Embedding(2 * VALUES, w)
+        self.place_vectors, self.step_vectors = nn.Embedding(world.positions, w), nn.Embedding(STEPS, w)
+        self.norm = nn.LayerNorm(w)
+        self.flowqa = FlowQa(feature_count(world, settings.marks), settings, variant)
+        self.pointers = Pointers(width, types, count=types)
+        self.w_distance = nn.Linear(width, types * (2 * world.positions - 1))
+        self.w_property = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, VALUES))
+        self.is_swap: Tensor
+        is_swap = torch.tensor([name.startswith("swap") for name in world.types])
+        self.register_buffer("is_swap", is_swap.view(-1, 1, 1), persistent=False)
+
+    def logits(self, cells: Tensor, features: Tensor, question: Tensor, asked: Tensor, choices: Tensor) -> Tensor:
+        turns, places = (torch.arange(size, device=cells.device) for size in cells.shape[1:3])
+        steps = self.step_vectors(turns.clamp(max=STEPS - 1)).unsqueeze(1)
+        contents = self.cell_vectors(cells[..., 0]) + self.cell_vectors(VALUES + cells[..., 1])
+        passage = self.norm(contents + 0.5 * (self.place_vectors(places) + steps))  # (B, T, L, w)
+        everywhere = torch.ones_like(cells[..., 0], dtype=torch.bool)
+        c4, p = reading = self.flowqa(passage, features, everywhere, self.words(question, asked), asked)
+
+        first, second, kind = self.pointers(reading, everywhere)  # (B, T, K, L) twice, (B, T, K)
+        by_distance = self.w_distance(p).unflatten(-1, (kind.shape[-1], -1))
+        pairs = first.unsqueeze(-1) + second.unsqueeze(-2)  # (B, T, K, L, L)
+        pairs = pairs + by_distance[..., places - places.unsqueeze(1) + len(places) - 1]
+        pairs = torch.where(self.is_swap, torch.logaddexp(pairs, pairs.transpose(-1, -2)), pairs)
+        pairs = pairs + kind[..., None, None]
+        properties = self.w_property(join(c4, p.unsqueeze(2).expand_as(c4)))  # (B, T, L, VALUES)
+
+        k, i, j, value = choices.clamp(min=0).unbind(dim=-1)  # (B, T, A)
+        scores = pairs.flatten(2).gather(-1, (k * len(places) + i) * len(places) + j)
+        scores = scores + properties.flatten(2).gather(-1, i * VALUES + value)
+        return scores.masked_fill(choices[..., 0] < 0, MASKED)
+
+    def forward(self, targets: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
+        return {"loss": cross_entropy(self.logits(**inputs).flatten(0, 1), targets.flatten())}
