@@ -1,6 +1,6 @@
 """Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
 
-from pipelines.tasks import data, evaluating, flow, labelling, options, segmenting, training
+from pipelines.tasks import data, evaluating, flow, labelling, options, segmenting, sweep, training
 from pipelines.tasks.command import Command
 from pipelines.tasks.luigi_defaults import configure_luigi
 from pipelines.tasks.stage import Stage
@@ -13,6 +13,7 @@ __all__ = [
     "FlowPipeline",
     "FullPipeline",
     "IngestSharc",
+    "PaperTables",
     "SegmentRules",
     "TrainDecision",
     "TrainRephraser",
@@ -106,3 +107,7 @@ class FlowPipeline(options.FlowOptions, Command):
     """FlowDelta on CoQA, QuAC or SCONE: the weak labels, bundle/, predictions.json and metrics.json."""
 
     stages = (flow.EvaluateFlow,)
+
+
+class PaperTables(options.TableOptions, sweep.Sweep):
+    """A paper's tables, into tables/. Each cell is a cached run."""

@@ -25,6 +25,8 @@ def _local_cluster(workers: int) -> str:
     """One cluster serves every stage of a command. It listens on loopback only, and ends with this process."""
     from distributed import LocalCluster
 
+    # Beam gives the root logger a handler, which `silence_logs` does not reach.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     cluster = LocalCluster(
         n_workers=workers,
         threads_per_worker=1,

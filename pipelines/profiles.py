@@ -62,6 +62,7 @@ _FLOW_PAPER: dict[str, dict[str, Any]] = {
     },
     "bert": {"model": "google-bert/bert-base-uncased", "learning_rate": 3e-5, "head_learning_rate": 0.0},
 }
+_FLOW_QA = {"epochs": 3, "batch_size": 1, "learning_rate": 2e-3}
 _BERT_FLOW = {
     **{"epochs": 3, "batch_size": 1, "batch_tokens": 12 * 512, "dropout": 0.1, "max_gradient_norm": 1.0},
     **{"learning_rate": 1e-4, "head_learning_rate": 5e-4},
@@ -72,11 +73,11 @@ _FLOW_SMOKE = {**_TINY, "copies": 1, "word_size": 16, "hidden_size": 8, "attenti
 def flow_profile(profile: str, dataset: str, architecture: str) -> dict[str, Any]:
     """FlowDelta's settings, which depend on the data set and the architecture too."""
     is_bert, domain = architecture == "bert", scone_domain(dataset)
-    settings: dict[str, Any] = dict(_BERT_FLOW) if is_bert else {}
+    settings: dict[str, Any] = dict(_BERT_FLOW if is_bert else _FLOW_QA)
     if dataset == "coqa":
         settings |= {"answer_tokens": 20, "marks": 2 if is_bert else 1}
     if domain:
-        settings |= {**_SCONE, "hidden_size": _SCONE_HIDDEN_SIZES[domain]}
+        settings = {**_SCONE, "hidden_size": _SCONE_HIDDEN_SIZES[domain]}
     elif profile == "paper":
         settings |= _FLOW_PAPER.get(architecture, {}) | {"frozen_layers": 0}
         settings |= (

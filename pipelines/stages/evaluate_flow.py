@@ -30,6 +30,11 @@ def _follow(out: Path, reader: FlowReader, rows: Rows) -> dict[str, Any]:
     predicted = reader.follow_many([(row["start"], row["instructions"]) for row in rows])
     found = [{"id": row["id"], "states": states} for row, states in zip(rows, predicted, strict=True)]
     write_json(out / "predictions.json", found)
+    transcripts = {
+        row["id"]: {"start": row["start"], "questions": row["instructions"], "answers": states, "gold": row["states"]}
+        for row, states in zip(rows, predicted, strict=True)
+    }
+    write_json(out / "transcripts.json", transcripts)
     return {f"accuracy_{step}": accuracy_after(step, [row["states"] for row in rows], predicted) for step in (3, 5)}
 
 
@@ -37,6 +42,15 @@ def _answer(out: Path, reader: FlowReader, rows: Rows, dataset: str, history: st
     conversations = [Conversation.from_row(row) for row in rows]
     replies = reader.answer_many(conversations, gold_history=history == "gold")
     (out / "predictions.json").write_text(official_predictions(dataset, rows, replies), encoding="utf-8")
+    transcripts = {
+        row["id"]: {
+            "questions": c.questions,
+            "answers": [r.text for r in own],
+            "gold": [t["answer"] for t in row["turns"]],
+        }
+        for row, c, own in zip(rows, conversations, replies, strict=True)
+    }
+    write_json(out / "transcripts.json", transcripts)
     answered = [conversation for conversation in conversations if conversation.replies]
     figures = score(dataset, conversations, replies) if answered else {}
     if answered and dataset == "quac":

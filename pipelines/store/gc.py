@@ -33,7 +33,9 @@ def find_garbage(store: Path, keep: int) -> Garbage:
     runs, named = list_runs(store), set(run_names(store).values())
     running = [run for run in runs if run.status == "running"]
     read = _paths_in_options(running)
-    kept = {*running, *runs[max(0, len(runs) - keep) :], *(run for run in runs if run.id in named)}
+    commands = [run for run in runs if run.sweep is None]
+    kept = {*running, *commands[max(0, len(commands) - keep) :], *(run for run in runs if run.id in named)}
+    kept |= {run for run in runs if run.sweep in kept}
     kept |= {run for run in runs if any(path.is_relative_to(run.folder.resolve()) for path in read)}
     edited = [run for run in runs if run not in kept and _holds_a_persons_work(run)]
     kept.update(edited)

@@ -30,16 +30,22 @@ class Run:
     folder: Path
 
     @classmethod
-    def start(cls, store: Path, task: str, settings: dict[str, Any]) -> tuple[Self, IO[bytes]]:
+    def start(
+        cls, store: Path, task: str, settings: dict[str, Any], sweep: "Run | None" = None
+    ) -> tuple[Self, IO[bytes]]:
         """A new run, and the lock that shows it to be in progress for as long as it is open."""
         now = datetime.now(UTC)
         for part in ("runs", "cache", "work", "locks"):
             (store / part).mkdir(parents=True, exist_ok=True)
         with store_lock(store, shared=True):
-            run = cls(store / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
+            # A sweep opens many runs in one second.
+            while (folder := store / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}").exists():
+                continue
+            run = cls(folder)
             (run.folder / ".stages").mkdir(parents=True)
             held = lock(run.folder / ".lock")
             description = {"id": run.id, "task": task, "started": now.isoformat(), "status": "running"}
+            description |= {"sweep": sweep.id} if sweep else {}
             write_json(run.folder / "run.json", {**description, "settings": settings, "versions": _versions()})
         return run, held
 
@@ -54,6 +60,12 @@ class Run:
     @property
     def description(self) -> dict[str, Any]:
         return read_json(self.folder / "run.json") or {}
+
+    @property
+    def sweep(self) -> "Run | None":
+        """The run of PaperTables that this one is a cell of."""
+        identity = self.description.get("sweep")
+        return Run(self.folder.with_name(identity)) if identity else None
 
     @property
     def status(self) -> str:

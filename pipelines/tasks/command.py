@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, ClassVar
+from typing import IO, Any, ClassVar
 
 import luigi
 
 from clausewise.errors import ClausewiseError
 from pipelines.store.runs import Run
 from pipelines.tasks.failures import explain, report_failure
-from pipelines.tasks.options import CommonOptions, configured, resolve
+from pipelines.tasks.options import CommonOptions, configured, declared_by, resolve
 from pipelines.tasks.stage import Stage
 from pipelines.tasks.summary import summary
 
@@ -28,6 +28,27 @@ class Command(CommonOptions):
     def wants(self, stage: Stage) -> bool:
         return True
 
+    @property
+    def title(self) -> str:
+        return type(self).__name__
+
+    @property
+    def sweep(self) -> Run | None:
+        """The run that this one is a part of."""
+        return None
+
+    def given(self) -> dict[str, Any]:
+        return configured() | {name: value for name, value in self.param_kwargs.items() if value is not None}
+
+    def settings(self) -> dict[str, Any]:
+        return resolve(declared_by(type(self)), self.given())
+
+    def announce(self, run: Run) -> None:
+        """Called once the run is open, before any stage."""
+
+    def report(self, run: Run) -> str:
+        return summary(run)
+
     def output(self) -> luigi.LocalTarget:
         """The run's folder."""
         return luigi.LocalTarget(str(self._open().folder))
@@ -38,12 +59,16 @@ class Command(CommonOptions):
         if self._run is None or self._run.status == "running":
             return False
         try:
-            if self._run.status == "succeeded" and all(stage.is_current() for stage in self.requires()):
+            if self._run.status == "succeeded" and (self.sweep or self.is_current()):
                 return True
         except (ClausewiseError, OSError):
             pass  # The next run meets the same fault, and reports it.
-        self._run = None
+        if not self.sweep:  # A sweep starts afresh as a whole.
+            self._run = None
         return False
+
+    def is_current(self) -> bool:
+        return all(stage.is_current() for stage in self.requires())
 
     def run(self) -> None:
         run = self._open()
@@ -51,7 +76,7 @@ class Command(CommonOptions):
             run.finish()
         except OSError as error:
             raise self._fail(error, run.store) from None
-        print(summary(run))
+        print(self.report(run))
 
     def _open(self) -> Run:
         if self._error:
@@ -59,17 +84,17 @@ class Command(CommonOptions):
         if self._run is None:
             store = Path.cwd()
             try:
-                given = {name: value for name, value in self.param_kwargs.items() if value is not None}
-                options = resolve(dict(self.get_params()), {**configured(), **given})
+                options = self.settings()
                 store = Path(options["out"])
                 if self._lock:
                     self._lock.close()
-                self._run, self._lock = Run.start(store, type(self).__name__, options)
+                self._run, self._lock = Run.start(store, self.title, options, self.sweep)
+                self.announce(self._run)
             except (ClausewiseError, OSError) as error:
                 raise self._fail(error, store) from None
         return self._run
 
     def _fail(self, error: Exception, store: Path) -> ClausewiseError:
         self._error = explain(error, store) or ClausewiseError(str(error))
-        report_failure(self._run, str(self._error))
+        report_failure(self._run or self.sweep, str(self._error))
         return self._error

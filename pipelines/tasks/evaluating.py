@@ -48,8 +48,11 @@ class OnSplit(Stage):
         return {"split": self.options["split"]}
 
     def inputs(self) -> dict[str, Input]:
+        return {"labels": self.split_files(BuildLabels, "labels")}
+
+    def split_files(self, stage: type[Stage], table: str) -> list[Path]:
         split = "train" if self.options["split"] == "tuning" else self.options["split"]
-        return {"labels": sorted(self.product(BuildLabels, "labels").glob(f"{split}-*.parquet"))}
+        return sorted(self.product(stage, table).glob(f"{split}-*.parquet"))
 
 
 class Evaluate(OnSplit):

@@ -46,17 +46,22 @@ def explain(error: BaseException, store: Path) -> ClausewiseError | None:
 
 
 def has_failed(run: Run) -> bool:
-    return run in _failed or run.description.get("status") == "failed"
+    return any(own in _failed or own.description.get("status") == "failed" for own in _with_sweep(run))
+
+
+def _with_sweep(run: Run | None) -> list[Run]:
+    """A cell's failure is its sweep's, so that the other cells stop too."""
+    return [own for own in (run, run and run.sweep) if own]
 
 
 def report_failure(run: Run | None, message: str) -> None:
     if run and has_failed(run):
         return
     print(f"\nError: {message}", file=sys.stderr)
-    if run:
-        _failed.add(run)
+    for own in _with_sweep(run):
+        _failed.add(own)
         with contextlib.suppress(OSError):
-            run.finish(error=message)
+            own.finish(error=message)
 
 
 def is_unexplained(record: logging.LogRecord) -> bool:

@@ -14,6 +14,7 @@ from model.factored.settings import ScenarioSettings
 from model.flow.settings import DATASETS, VARIANTS, FlowSettings, scone_domain
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.formats.columns import parse_columns
+from pipelines.papers.rows import ROWS
 from pipelines.plugins import Plugin
 from pipelines.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.segmenter_choice import segmenter_choice
@@ -78,6 +79,10 @@ def _augmentations(given: Any) -> list[str]:
     if not kinds <= set(AUGMENTATIONS):
         raise ValueError(f"it should be none, or some of {','.join(AUGMENTATIONS)}")
     return sorted(kinds)
+
+
+def _names(given: Any) -> str:
+    return given if isinstance(given, str) else ",".join(given)
 
 
 def _whole(least: int) -> Callable[[Any], int]:
@@ -159,6 +164,23 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     data = Option("official", "official (a download), or a folder or zip.", _path("official"))
     split = Option("dev", "What to predict.", choices=["dev", "test"])
     device = PointerOptions.device
+
+
+class SweepOptions:
+    paper = Option("discern", "Whose tables to make.", choices=list(ROWS))
+    seeds = Option(1, "Runs of each row, with seeds from --seed up.", _whole(1))
+    rows = Option(None, "Some rows, between commas; all by default.", _names)
+    dialogue = Option(None, "The id of the dialogue for FlowDelta's Table 5.")
+
+
+class TableOptions(SweepOptions, EvaluationOptions, FlowOptions):
+    data = Option(None, "As for Evaluate or, with --paper flowdelta, for FlowPipeline.")
+
+
+def declared_by(*classes: type) -> dict[str, Option]:
+    """The options of these classes, by name. A later class's take the place of an earlier one's."""
+    found = {name: getattr(owner, name, None) for owner in classes for name in dir(owner) if name in _NAMES}
+    return {name: option for name, option in found.items() if isinstance(option, Option)}
 
 
 def configured() -> dict[str, Any]:

@@ -97,6 +97,21 @@ class Stage(luigi.Task):
         recipe = self._recipe(cache)
         return recipe.address == self.outcome(type(self))["address"] and cache.facts(recipe) is not None
 
+    def take_if_cached(self) -> bool:
+        """Run this stage and those upstream, if none of them has to be built."""
+        if self.complete():
+            return True
+        if not all(stage.take_if_cached() for stage in self.requires()):
+            return False
+        cache = _cache(self.current_run.folder)
+        try:
+            if not self.passes_through() and cache.facts(self._recipe(cache)) is None:
+                return False
+        except (ClausewiseError, OSError):
+            return False  # `run` meets the same fault, and reports it.
+        self.run()
+        return True
+
     def run(self) -> None:
         if has_failed(self.current_run):
             raise RunAlreadyFailed

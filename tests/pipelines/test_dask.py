@@ -3,7 +3,7 @@ import socket
 
 import pyarrow.parquet as pq
 import pytest
-from commands import BIN, contents, luigi, luigi_error, start, wait_for
+from commands import BIN, contents, luigi, luigi_command, luigi_error, run, start, wait_for
 from records import OWNER, as_lines, record, save, turn
 
 from pipelines.spool import RULES_A_SHARD
@@ -50,7 +50,9 @@ def scheduler(tmp_path):
 @pytest.mark.xdist_group("dask")
 def test_a_cluster_on_this_machine_gives_the_local_runners_bytes(local, tmp_path):
     _, options, expected = local
-    found = luigi("BuildLabels", tmp_path / "store", *options, "--runner", "dask", "--dask-workers", 2)
+    done = run(luigi_command("BuildLabels", tmp_path, *options, "--runner", "dask", "--dask-workers", 2))
+    assert all(": building (" in line for line in done.stderr.splitlines()), done.stderr
+    found = tmp_path / "latest"
     assert [contents(found / table) for table in TABLES] == [contents(expected / table) for table in TABLES]
     assert [pq.read_metadata(file).num_rows for file in sorted((found / "alignments").iterdir())] == [500, 500, 1]
     assert pq.read_table(found / "labels").num_rows == 2 * RULES_A_SHARD + 1
