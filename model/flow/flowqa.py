@@ -1,5 +1,6 @@
 """FlowQA's layers (Huang et al. 2019) around a Flow of any variant."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import torch
@@ -51,12 +52,14 @@ class Reading(NamedTuple):
     """The passage: (B, T, L, 2h)."""
     p: Tensor
     """The question: (B, T, 2h)."""
+    q3: Tensor
+    """Its tokens: (B, T, Q, 2h)."""
 
 
 class FlowQa(nn.Module):
     """Shapes: B dialogues, T turns, L passage positions, Q question tokens; words are w wide, and states h."""
 
-    def __init__(self, features: int, settings: FlowSettings, variant: str) -> None:
+    def __init__(self, features: int, settings: FlowSettings, variant: str, links: int = 0) -> None:
         super().__init__()
         w, h, a, rate = settings.word_size, settings.hidden_size, settings.attention_size, settings.dropout
         self.dropout = SequenceDropout(rate)
@@ -64,15 +67,22 @@ class FlowQa(nn.Module):
         f = 0 if variant == "none" else h
         self.word_attention = Attention(w, a, rate)
         self.question_layers = nn.ModuleList(BiLstm(size, h, rate) for size in (w, 2 * h, 4 * h))
-        sizes = (2 * w + features, 2 * h + f + w, 10 * h + f, 4 * h + f)
+        sizes = (2 * w + features + links * 2 * h, 2 * h + f + w, 10 * h + f, 4 * h + f)
         self.passage_layers = nn.ModuleList(BiLstm(size, h, rate) for size in sizes)
         self.question_attentions = nn.ModuleList(Attention(w + 4 * h, a, rate) for _ in range(3))
         self.self_attention = Attention(6 * h, a, rate)
         self.pool, self.over_turns = nn.Linear(2 * h, 1), nn.GRU(2 * h, 2 * h, batch_first=True)
 
     def forward(
-        self, passage: Tensor, features: Tensor, in_passage: Tensor, question: Tensor, asked: Tensor
+        self,
+        passage: Tensor,
+        features: Tensor,
+        in_passage: Tensor,
+        question: Tensor,
+        asked: Tensor,
+        links: Sequence[Tensor] = (),
     ) -> Reading:
+        """Each of `links` (B, T, L, Q) ties positions to the question's tokens that are known to name them."""
         read_question, read_passage, flow = self.question_layers, self.passage_layers, self.flows
         to_question = asked.unsqueeze(-2)
         to_others = in_passage.unsqueeze(-2) & ~torch.eye(passage.shape[2], dtype=torch.bool, device=passage.device)
@@ -81,7 +91,9 @@ class FlowQa(nn.Module):
         q1 = read_question[0](question, asked)  # (B, T, Q, 2h)
         q2 = read_question[1](q1, asked)
         q3 = read_question[2](join(q1, q2), asked)
-        c1 = read_passage[0](join(passage, features, aligned), in_passage)  # (B, T, L, 2h)
+        c1 = read_passage[0](
+            join(passage, features, aligned, *(link @ q2 for link in links)), in_passage
+        )  # (B, T, L, 2h)
         c2 = read_passage[1](join(c1, flow[0](c1), passage), in_passage)
         c_history, q_history = join(passage, c1, c2), join(question, q1, q2)
         fetched = [
@@ -93,7 +105,7 @@ class FlowQa(nn.Module):
         s = self.self_attention(c_history, c_history, c3, to_others)  # (B, T, L, 2h)
         c4 = read_passage[3](join(c3, s, flow[2](c3)), in_passage)
         p, _ = self.over_turns(weighted_mean(q3, self.pool(q3).squeeze(-1), asked))  # (B, T, 2h)
-        return Reading(self.dropout(c4), p)
+        return Reading(self.dropout(c4), p, q3)
 
 
 class Pointers(nn.Module):
@@ -105,7 +117,7 @@ class Pointers(nn.Module):
         self.update, self.w_type = nn.GRUCell(width, width), Bilinear(2 * width, width, types)
 
     def forward(self, reading: Reading, in_passage: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        c4, p = reading
+        c4, p, _ = reading
         start = self.w_s(c4, p)
         pointed = weighted_mean(c4, start.logsumexp(dim=2), in_passage)
         p_next = self.update(pointed.flatten(0, 1), p.flatten(0, 1)).view_as(p)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+from clausewise.settings import check_choice
+
 # What a variant feeds the GRU beside c_t, from its states of one, two and three turns ago.
 _GAINS: dict[str, Callable[[Tensor, Tensor, Tensor], list[Tensor]]] = {
     "flow": lambda f1, f2, f3: [],
@@ -20,6 +22,7 @@ class Flow(nn.Module):
 
     def __init__(self, input_size: int, hidden_size: int, variant: str = "delta") -> None:
         super().__init__()
+        check_choice("variant", variant, *_GAINS, "none")
         self.variant, self.width = variant, 0 if variant == "none" else hidden_size
         if self.width:
             gains = len(_GAINS[variant](*torch.zeros(3)))

@@ -39,7 +39,7 @@ class FlowSettings(TrainingSettings):
     window: int = 512
     stride: int = 128
     copies: int = 1
-    """SCONE: how many times an epoch shows each episode, in other colours or shapes."""
+    """SCONE: how many times an epoch shows each episode, retold in other colours, shapes or directions."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -47,6 +47,8 @@ def predict(data: Path, output: Path, columns: str, **bundle: Any) -> None:
 
 def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:
     text, reader = read_rule_text(Source(rule)), _reader(**bundle)
+    if not reader.asks:
+        raise ClausewiseError("This bundle was made with --ask-about nothing, so it cannot hold a dialogue.")
     history: list[tuple[str, bool]] = []
     try:
         asks_scenario = question is None and scenario is None

@@ -26,7 +26,7 @@ def download(url: str, checksum: str, folder: Path, option: str) -> Path:
         with partial.open("wb") as file:
             try:
                 with urllib.request.urlopen(url, timeout=60) as response:
-                    size = response.length
+                    size = int(response.headers["Content-Length"] or 0) or None
                     with tqdm.wrapattr(response, "read", total=size, desc=name) as counted:
                         shutil.copyfileobj(counted, file)
             except (OSError, ValueError, http.client.HTTPException) as error:

@@ -6,6 +6,7 @@ import pytest
 import torch
 import transformers
 from commands import ROOT
+from devices import on_each_device
 
 from clausewise.batching import shuffled_batches
 from clausewise.deberta import narrow_relative_attention
@@ -26,8 +27,6 @@ from segmenter.settings import SegmenterSettings
 from segmenter.training import train_segmenter
 
 TINY = {"model": "tiny", "frozen_layers": 0, "learning_rate": 5e-3, "head_learning_rate": 0.0, "batch_size": 8}
-NO_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_CUDA)])
 
 
 def examples():

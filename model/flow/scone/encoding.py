@@ -1,7 +1,7 @@
 """An episode as a dialogue: each state is a passage, and each instruction a question about it."""
 
-import re
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,10 @@ class Encoded(NamedTuple):
     """(T, L, 2)"""
     features: np.ndarray
     """(T, L, feature_count)"""
+    colours: np.ndarray
+    """(T, L, colours), the token that names each colour of a cell, or -1."""
+    properties: np.ndarray
+    """(VALUES,), likewise."""
     questions: list[list[int]]
     choices: np.ndarray
     """(T, A, 4), each as `World.pointers` gives it; padded with -1."""
@@ -34,24 +38,30 @@ class Encoded(NamedTuple):
 
 
 def feature_count(world: World, marks: int) -> int:
-    return 2 + marks * (_MARK + len(world.types)) + VALUES * bool(marks)
+    return marks * (_MARK + len(world.types)) + VALUES * bool(marks)
 
 
 def encode(world: World, tokenizer: Any, marks: int, episodes: Sequence[Episode]) -> list[Encoded]:
-    ids = iter(tokenizer([text for episode in episodes for text in episode.instructions])["input_ids"])
-    return [_encode(world, marks, episode, [next(ids) for _ in episode.instructions]) for episode in episodes]
+    @functools.cache
+    def token(word: str) -> int:
+        pieces = tokenizer(f" {word}", add_special_tokens=False)["input_ids"]
+        return pieces[-1] if word and pieces[-1] != tokenizer.unk_token_id else -1
+
+    ids = iter(tokenizer([text.lower() for episode in episodes for text in episode.instructions])["input_ids"])
+    return [_encode(world, token, marks, episode, [next(ids) for _ in episode.instructions]) for episode in episodes]
 
 
-def _encode(world: World, marks: int, episode: Episode, questions: list[list[int]]) -> Encoded:
+def _encode(
+    world: World, token: Callable[[str], int], marks: int, episode: Episode, questions: list[list[int]]
+) -> Encoded:
     passages = [world.cells(state) for state in episode.states]
     cells = np.array(passages, dtype=np.int8)
     features = np.zeros((*cells.shape[:2], feature_count(world, marks)), dtype=bool)
-    for turn, (instruction, passage) in enumerate(zip(episode.instructions, passages, strict=True)):
-        words = set(re.findall(r"\w+", instruction.lower()))
-        features[turn, :, :2] = [[colour in words for colour in world.colours(cell)] for cell in passage]
+    colours = np.array([[list(map(token, world.colours(cell))) for cell in own] for own in passages], dtype=np.int32)
+    properties = np.array([token(word) for word in ["", *world.property_names, *[""] * VALUES][:VALUES]])
     for turn, action in enumerate(episode.actions):
         if action:
-            _mark(features[..., 2:], cells[..., 0], turn, world.pointers(episode.states[turn], action), world, marks)
+            _mark(features, cells[..., 0], turn, world.pointers(episode.states[turn], action), world, marks)
     legal = [list(world.actions(state)) for state in episode.states]
     choices = np.full((len(legal), max(1, *map(len, legal)), 4), -1, dtype=np.int8)
     for turn, (state, actions) in enumerate(zip(episode.states, legal, strict=True)):
@@ -59,7 +69,7 @@ def _encode(world: World, marks: int, episode: Episode, questions: list[list[int
             choices[turn, : len(actions)] = [world.pointers(state, action) for action in actions]
     done: list[Action | None] = [*episode.actions, None]
     targets = [actions.index(action) if action else IGNORE for actions, action in zip(legal, done, strict=False)]
-    return Encoded(cells, features, questions, choices, np.array(targets))
+    return Encoded(cells, features, colours, properties, questions, choices, np.array(targets))
 
 
 def _mark(marked: np.ndarray, things: np.ndarray, turn: int, action: Sequence[int], world: World, marks: int) -> None:
@@ -78,6 +88,8 @@ def collate(batch: Sequence[Encoded], pad_id: int) -> dict[str, Tensor]:
     return {
         "cells": stack_padded([e.cells for e in batch]).long(),
         "features": stack_padded([e.features for e in batch]).to(torch.float32),
+        "colours": stack_padded([e.colours for e in batch], -1),
+        "properties": stack_padded([e.properties for e in batch], -1),
         **pad_questions([e.questions for e in batch], pad_id),
         "choices": stack_padded([e.choices for e in batch], -1).long(),
         "targets": stack_padded([e.targets for e in batch], IGNORE),

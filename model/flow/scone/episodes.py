@@ -1,5 +1,6 @@
-"""A SCONE episode, its copies in other colours, and its accuracy."""
+"""A SCONE episode, its retellings, and its accuracy."""
 
+import itertools
 import random
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,9 @@ from typing import Any, NamedTuple, Self
 from model.flow.scone.worlds import COLOURS, Action, State, World
 
 STEPS = 5
+_MIRRORED = {a + end: b + end for a, b in itertools.permutations(("left", "right")) for end in ("", "most", "ward")}
+_COUNTS = re.compile(r"(?i)\d|first|second|third|(four|fif|six|seven|eigh|nin|ten)th|last|start|begin")
+"""Words that count from the left, and so would be wrong in a mirror."""
 
 
 class Episode(NamedTuple):
@@ -24,24 +28,20 @@ class Episode(NamedTuple):
         return cls(row["instructions"], states, [Action(**action) for action in row["actions"]])
 
 
-def recoloured(world: World, episode: Episode, generator: random.Random) -> Episode:
-    """The same story with its colours, or its shapes, exchanged in the states and the instructions alike."""
+def retold(world: World, episode: Episode, generator: random.Random) -> Episode:
+    """The same story in other colours or shapes, and perhaps in a mirror, in states and instructions alike."""
     symbols = world.interchangeable
     exchange = dict(zip(symbols, generator.sample(symbols, len(symbols)), strict=True))
     words = {COLOURS[old]: COLOURS[new] for old, new in exchange.items() if old in COLOURS}
+    is_mirrored = world.can_mirror and generator.random() < 0.5 and not any(map(_COUNTS.search, episode.instructions))
+    words |= _MIRRORED if is_mirrored else {}
     instructions = [re.sub(r"\w+", lambda m: words.get(m[0].lower(), m[0]), text) for text in episode.instructions]
-    table = str.maketrans(exchange)
-
-    def repaint(state: State) -> State:
-        return tuple(value.translate(table) for value in state)
-
-    def redo(state: State, action: Action | None) -> Action | None:
-        if action and action.type == 0 and not action.second:  # Entering and inserting name a colour or a shape.
-            return world.action_between(repaint(state), repaint(world.execute(state, action)))
-        return action
-
-    actions = [redo(state, action) for state, action in zip(episode.states, episode.actions, strict=True)]
-    return Episode(instructions, [repaint(state) for state in episode.states], actions)
+    last, table = episode.actions[-1], str.maketrans(exchange)
+    states = [
+        tuple(value.translate(table) for value in (state[::-1] if is_mirrored else state))
+        for state in [*episode.states, world.execute(episode.states[-1], last) if last else episode.states[-1]]
+    ]
+    return Episode(instructions, states[:-1], [world.action_between(*step) for step in itertools.pairwise(states)])
 
 
 def accuracy_after(step: int, gold: Sequence[Sequence[str | None]], predicted: Sequence[Sequence[str]]) -> float | None:

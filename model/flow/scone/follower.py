@@ -9,7 +9,7 @@ from torch import Tensor
 from clausewise.batching import infer
 from clausewise.training import Job, train
 from model.flow.scone import encoding
-from model.flow.scone.episodes import STEPS, Episode, accuracy_after, recoloured
+from model.flow.scone.episodes import STEPS, Episode, accuracy_after, retold
 from model.flow.scone.network import ActionNetwork
 from model.flow.scone.worlds import WORLDS, Action, World
 from model.flow.settings import FlowSettings, scone_domain
@@ -70,7 +70,7 @@ def train_follower(
     episodes, generator = [Episode.from_row(model.world, row) for row in rows], random.Random(job.seed)
     examples = model.encode(episodes)
     for _ in range(settings.copies - 1):
-        examples += model.encode([recoloured(model.world, episode, generator) for episode in episodes])
+        examples += model.encode([retold(model.world, episode, generator) for episode in episodes])
 
     def accuracy() -> float:
         predicted = model.follow([(row["start"], row["instructions"]) for row in held_out])

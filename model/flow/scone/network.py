@@ -24,21 +24,34 @@ class ActionNetwork(nn.Module):
         self.cell_vectors = nn.Embedding(2 * VALUES, w)
         self.place_vectors, self.step_vectors = nn.Embedding(world.positions, w), nn.Embedding(STEPS, w)
         self.norm = nn.LayerNorm(w)
-        self.flowqa = FlowQa(feature_count(world, settings.marks), settings, variant)
+        colours = len(world.colours((0, 0)))
+        self.flowqa = FlowQa(feature_count(world, settings.marks) + colours, settings, variant, links=colours)
         self.pointers = Pointers(width, types, count=types)
         self.w_distance = nn.Linear(width, types * (2 * world.positions - 1))
         self.w_property = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, VALUES))
+        self.w_named = nn.Linear(width, types)
         self.is_swap: Tensor
         is_swap = torch.tensor([name.startswith("swap") for name in world.types])
         self.register_buffer("is_swap", is_swap.view(-1, 1, 1), persistent=False)
 
-    def logits(self, cells: Tensor, features: Tensor, question: Tensor, asked: Tensor, choices: Tensor) -> Tensor:
+    def logits(
+        self,
+        cells: Tensor,
+        features: Tensor,
+        colours: Tensor,
+        properties: Tensor,
+        question: Tensor,
+        asked: Tensor,
+        choices: Tensor,
+    ) -> Tensor:
         turns, places = (torch.arange(size, device=cells.device) for size in cells.shape[1:3])
         steps = self.step_vectors(turns.clamp(max=STEPS - 1)).unsqueeze(1)
         contents = self.cell_vectors(cells[..., 0]) + self.cell_vectors(VALUES + cells[..., 1])
         passage = self.norm(contents + 0.5 * (self.place_vectors(places) + steps))  # (B, T, L, w)
         everywhere = torch.ones_like(cells[..., 0], dtype=torch.bool)
-        c4, p = reading = self.flowqa(passage, features, everywhere, self.words(question, asked), asked)
+        links = (colours.unsqueeze(-1) == question[:, :, None, None]).float()  # (B, T, L, colours, Q)
+        features, words = join(features, links.sum(dim=-1)), self.words(question, asked)
+        c4, p, q3 = reading = self.flowqa(passage, features, everywhere, words, asked, links.unbind(dim=-2))
 
         first, second, kind = self.pointers(reading, everywhere)  # (B, T, K, L) twice, (B, T, K)
         by_distance = self.w_distance(p).unflatten(-1, (kind.shape[-1], -1))
@@ -46,11 +59,13 @@ class ActionNetwork(nn.Module):
         pairs = pairs + by_distance[..., places - places.unsqueeze(1) + len(places) - 1]
         pairs = torch.where(self.is_swap, torch.logaddexp(pairs, pairs.transpose(-1, -2)), pairs)
         pairs = pairs + kind[..., None, None]
-        properties = self.w_property(join(c4, p.unsqueeze(2).expand_as(c4)))  # (B, T, L, VALUES)
+        at_place = self.w_property(join(c4, p.unsqueeze(2).expand_as(c4)))  # (B, T, L, VALUES)
+        named = (properties[:, None, :, None] == question.unsqueeze(2)).float() @ self.w_named(q3)  # (B, T, VALUES, K)
 
         k, i, j, value = choices.clamp(min=0).unbind(dim=-1)  # (B, T, A)
         scores = pairs.flatten(2).gather(-1, (k * len(places) + i) * len(places) + j)
-        scores = scores + properties.flatten(2).gather(-1, i * VALUES + value)
+        scores = scores + at_place.flatten(2).gather(-1, i * VALUES + value)
+        scores = scores + named.flatten(2).gather(-1, value * kind.shape[-1] + k)
         return scores.masked_fill(choices[..., 0] < 0, MASKED)
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> dict[str, Tensor]:

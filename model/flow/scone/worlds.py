@@ -33,6 +33,9 @@ class World(ABC):
     """The pattern of what one position holds."""
     interchangeable: ClassVar[str]
     """The symbols that may trade places without changing what an action does."""
+    can_mirror: ClassVar[bool] = False
+    property_names: ClassVar[tuple[str, ...]] = ()
+    """The word for each property, from 1."""
 
     def parse(self, text: str) -> State:
         found = [re.fullmatch(rf"{n}:({self.value})", item) for n, item in enumerate(text.lower().split(), 1)]
@@ -66,9 +69,9 @@ class World(ABC):
     def cells(self, state: State) -> list[Cell]:
         """The state as a passage: two small integers for each position."""
 
-    def colours(self, cell: Cell) -> tuple[str, str]:
-        """The word for each of a cell's integers, where it has one."""
-        return "", ""
+    def colours(self, cell: Cell) -> tuple[str, ...]:
+        """The word for each of a cell's integers that is a colour; empty where there is nothing."""
+        return ()
 
 
 _CODES = "_" + "".join(COLOURS)
@@ -78,6 +81,7 @@ class Scene(World):
     name, positions, types = "scene", 10, ("enter", "swap hats", "move", "leave")
     example = "1:r_ 2:__ 3:go … 10:__"
     value, interchangeable = "__|[roygpb][roygpb_]", "roygpb"
+    can_mirror, property_names = True, tuple(COLOURS.values())
 
     def actions(self, state: State) -> Iterator[Action]:
         taken, free = ([i for i, v in enumerate(state, 1) if (v == "__") == empty] for empty in (False, True))
@@ -102,7 +106,7 @@ class Scene(World):
     def cells(self, state: State) -> list[Cell]:
         return [(_CODES.index(person[0]), _CODES.index(person[1])) for person in state]
 
-    def colours(self, cell: Cell) -> tuple[str, str]:
+    def colours(self, cell: Cell) -> tuple[str, ...]:
         return COLOURS.get(_CODES[cell[0]], ""), COLOURS.get(_CODES[cell[1]], "")
 
 
@@ -110,6 +114,7 @@ class Alchemy(World):
     name, positions, types = "alchemy", 7, ("pour", "mix", "drain")
     example = "1:ggg 2:_ 3:po … 7:r"
     value, interchangeable = "_|[roygpb]{1,4}", "roygp"  # Here b is brown, which mixing makes.
+    property_names = ("one", "two", "three", "four")
     _CAPACITY, _SEVERAL_COLOURS = 4, len(_CODES)
 
     def actions(self, state: State) -> Iterator[Action]:
@@ -134,9 +139,9 @@ class Alchemy(World):
     def cells(self, state: State) -> list[Cell]:
         return [(_CODES.index(b[0]) if len(set(b)) == 1 else self._SEVERAL_COLOURS, len(b.strip("_"))) for b in state]
 
-    def colours(self, cell: Cell) -> tuple[str, str]:
+    def colours(self, cell: Cell) -> tuple[str, ...]:
         code = _CODES[cell[0] : cell[0] + 1]
-        return "brown" if code == "b" else COLOURS.get(code, ""), ""
+        return ("brown" if code == "b" else COLOURS.get(code, ""),)
 
 
 class Tangrams(World):
