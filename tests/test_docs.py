@@ -34,5 +34,5 @@ def test_every_link_leads_somewhere(page):
 def test_every_task_and_option_is_documented():
     page = (ROOT / "docs" / "options.md").read_text()
     assert all(f"`{task}`" in page for task in workflow.__all__)
-    for name in (name.replace("_", "-") for name in workflow.FullPipeline.get_param_names()):
+    for name in (name.replace("_", "-") for name in workflow.PaperTables.get_param_names()):
         assert f"`--{name}`" in page or f"`{name.partition('-')[2]}`" in page, name

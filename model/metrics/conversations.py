@@ -64,7 +64,7 @@ def _against_people(found: str | None, references: Sequence[str]) -> tuple[float
 def score_quac(dialogues: Sequence[Sequence[Answered]]) -> dict[str, Any]:
     marks = [[mark for turn in turns if (mark := _against_people(*turn))] for turns in dialogues]
     questions = [mark for own in marks for mark in own]
-    shares = {
+    shares: dict[str, list[float]] = {
         "f1": [f1 for f1, _ in questions],
         "heq_q": [passed for _, passed in questions],
         "heq_d": [all(passed for _, passed in own) for own in marks],

@@ -5,7 +5,7 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.papers.rows import ROWS
-from pipelines.papers.table import Figure, Table
+from pipelines.papers.table import Cell, Figure, Table
 
 _PUBLISHED_COQA_F1 = {"flow": 76.7, "skip": 76.9, "double": 76.7, "hadamard": 77.2, "delta": 77.6}
 _COLUMNS = {"f1": "F1", "heq_q": "HEQ-Q", "heq_d": "HEQ-D", "accuracy_3": "After 3", "accuracy_5": "After 5"}
@@ -17,7 +17,7 @@ Transcripts = Mapping[str, Mapping[str, Any]]
 
 def variants_table(results: Mapping[str, Sequence[Mapping[str, Any]]], note: str) -> Table:
     keys = [key for key in _COLUMNS if any(key in seeds[0] for seeds in results.values())]
-    rows = [
+    rows: list[list[Cell]] = [
         [
             ROWS["flowdelta"][row].title,
             *(Figure.over(seed[key] for seed in seeds) for key in keys),

@@ -50,7 +50,7 @@ def _belongs(source: Source, dataset: str) -> bool:
     """Whether a file's name has a split, and no other data set. A `-orig` file would repeat its domain's episodes."""
     words = set(re.split(r"[^a-z]+", source.path.name.lower()))
     names = {*WORLDS, "coqa", "quac"}
-    named = words & names or {source.path.parent.name.lower()} & names
+    named = words & names or {Path(str(source)).parent.name.lower()} & names
     return any(map(split_named, words)) and named <= {scone_domain(dataset) or dataset} and "orig" not in words
 
 

@@ -1,5 +1,6 @@
 """Trains the SCONE model, and follows instructions with it."""
 
+import itertools
 import random
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -50,7 +51,7 @@ class Follower(FlowModel):
             encoded = self.encode([Episode(stories[n][1][: turn + 1], states[n], done[n]) for n in going])
             chosen = infer(self.network, choose, encoded, self.collate, _tokens, 64, self.settings.batch_tokens)
             for n, index in zip(going, chosen, strict=True):
-                action = (list(world.actions(states[n][-1])) or [None])[index]
+                action = next(itertools.islice(world.actions(states[n][-1]), index, None), None)
                 done[n].append(action)
                 states[n].append(world.execute(states[n][-1], action) if action else states[n][-1])
         return [[world.write(state) for state in own[1:]] for own in states]
