@@ -76,6 +76,8 @@ def flow_profile(profile: str, dataset: str, architecture: str) -> dict[str, Any
     settings: dict[str, Any] = dict(_BERT_FLOW if is_bert else _FLOW_QA)
     if dataset == "coqa":
         settings |= {"answer_tokens": 20, "marks": 2 if is_bert else 1}
+    if (profile, dataset) == ("cpu", "quac"):
+        settings |= {"decoding": "expected-f1"}
     if domain:
         settings = {**_SCONE, "hidden_size": _SCONE_HIDDEN_SIZES[domain]}
     elif profile == "paper":

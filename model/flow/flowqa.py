@@ -65,9 +65,11 @@ class FlowQa(nn.Module):
         self.dropout = SequenceDropout(rate)
         self.flows = nn.ModuleList(Flow(2 * h, h, variant) for _ in range(3))
         f = 0 if variant == "none" else h
+        # A few flags beside a whole word vector would be drowned, so each has a vector as large.
+        self.feature_vectors = nn.Parameter(torch.randn(features, w))
         self.word_attention = Attention(w, a, rate)
         self.question_layers = nn.ModuleList(BiLstm(size, h, rate) for size in (w, 2 * h, 4 * h))
-        sizes = (2 * w + features + links * 2 * h, 2 * h + f + w, 10 * h + f, 4 * h + f)
+        sizes = (2 * w + links * 2 * h, 2 * h + f + w, 10 * h + f, 4 * h + f)
         self.passage_layers = nn.ModuleList(BiLstm(size, h, rate) for size in sizes)
         self.question_attentions = nn.ModuleList(Attention(w + 4 * h, a, rate) for _ in range(3))
         self.self_attention = Attention(6 * h, a, rate)
@@ -88,12 +90,11 @@ class FlowQa(nn.Module):
         to_others = in_passage.unsqueeze(-2) & ~torch.eye(passage.shape[2], dtype=torch.bool, device=passage.device)
 
         aligned = self.word_attention(passage, question, question, to_question)  # (B, T, L, w)
+        passage = passage + features @ self.feature_vectors
         q1 = read_question[0](question, asked)  # (B, T, Q, 2h)
         q2 = read_question[1](q1, asked)
         q3 = read_question[2](join(q1, q2), asked)
-        c1 = read_passage[0](
-            join(passage, features, aligned, *(link @ q2 for link in links)), in_passage
-        )  # (B, T, L, 2h)
+        c1 = read_passage[0](join(passage, aligned, *(link @ q2 for link in links)), in_passage)  # (B, T, L, 2h)
         c2 = read_passage[1](join(c1, flow[0](c1), passage), in_passage)
         c_history, q_history = join(passage, c1, c2), join(question, q1, q2)
         fetched = [

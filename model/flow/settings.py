@@ -29,6 +29,8 @@ class FlowSettings(TrainingSettings):
     marks: int = 2
     """N, the earlier answers that are marked in the passage."""
     answer_tokens: int = 45
+    decoding: str = "likeliest"
+    """Which span answers: the `likeliest`, as in the paper, or the one with the best `expected-f1`."""
     encoder_layers: int = 3
     """`flowqa`: the encoder's layers that are run; 0 leaves its word vectors."""
     word_size: int = 64
@@ -44,6 +46,7 @@ class FlowSettings(TrainingSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("architecture", self.architecture, "flowqa", "bert")
+        check_choice("decoding", self.decoding, "likeliest", "expected-f1")
         for name in ("batch_tokens", "answer_tokens", "word_size", "hidden_size", "attention_size", "stride", "copies"):
             if getattr(self, name) < 1:
                 raise ClausewiseError(f"{name} must be above 0, not {getattr(self, name)}.")

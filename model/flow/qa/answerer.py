@@ -1,6 +1,7 @@
 """Trains the CoQA or QuAC model, and answers with it."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from clausewise.batching import infer
 from clausewise.training import Job, train
 from model.flow.qa import encoding
 from model.flow.qa.conversations import KINDS, UNKNOWN, Conversation, Reply, score
+from model.flow.qa.decoding import likeliest_span, safest_span
 from model.flow.qa.encoding import NO_SPAN, Window
 from model.flow.qa.networks import BertFlowDelta, FlowDeltaQa, Logits, SpanNetwork
 from model.flow.settings import FlowSettings
@@ -75,11 +77,12 @@ class Answerer(FlowModel):
         for start, end, kind in zip(*logits, strict=True):
             starts, ends = (z[1 : 1 + size] - 1e3 * splits_word[:, side] for side, z in enumerate((start, end)))
             pairs = (starts.unsqueeze(1) + ends).masked_fill(~is_short, -torch.inf)
-            first, last = divmod(int(pairs.argmax()), size)
+            is_safe = self.settings.decoding == "expected-f1"
+            (first, last), f1 = safest_span(pairs) if is_safe else (likeliest_span(pairs), 1.0)
             if self.settings.architecture == "bert":
-                doubt = start[NO_SPAN] + end[NO_SPAN] - pairs[first, last]
+                doubt = start[NO_SPAN] + end[NO_SPAN] - pairs.max()
             else:
-                doubt = kind[kinds.index("unknown")] - kind[kinds.index("span")]
+                doubt = kind[kinds.index("unknown")] - kind[kinds.index("span")] - math.log(f1)
             span = window.offsets[first][0], window.offsets[last][1]
             guesses.append(Guess(float(doubt), span, kinds[int(kind.argmax())]))
         return guesses

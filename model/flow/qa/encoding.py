@@ -1,7 +1,6 @@
 """A conversation as windows of its passage. Within a window, every turn reads the same tokens at the same places."""
 
 import bisect
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -11,15 +10,12 @@ from torch import Tensor
 
 from clausewise.batching import IGNORE, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
-from labeling.words import words_of
 from model.flow.padding import pad_questions, stack_padded
 from model.flow.qa.conversations import KINDS, Conversation
+from model.flow.qa.features import word_features
 from model.flow.settings import FlowSettings
-from segmenter.layout import sentence_spans
 from segmenter.units import Span
 
-WORD_FEATURES = 5
-"""After the marks: term frequency, a sentence's start, and three matches with the question: exact, folded, stem."""
 NO_SPAN = 0
 """Start and end logits have this place before the passage's."""
 
@@ -59,7 +55,7 @@ def encode(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: C
     for turn, span in enumerate(spans):
         for age, later in enumerate(marks[turn + 1 : turn + 1 + settings.marks]):
             later[slice(span.start, span.stop) if span else slice(None), 2 * age + (not span)] = 1
-    features = np.concatenate([marks, _word_features(conversation, offsets)], axis=-1)
+    features = np.concatenate([marks, word_features(conversation, offsets)], axis=-1)
 
     is_bert = settings.architecture == "bert"
     room = settings.window - settings.question_tokens - 1 if is_bert else len(ids)
@@ -100,22 +96,6 @@ def _question(tokenizer: Any, settings: FlowSettings, dataset: str, conversation
     kept = history[-room:] if room > 0 else []
     ids = [tokenizer.cls_token_id, *kept, *question, tokenizer.sep_token_id]
     return ids + [tokenizer.pad_token_id] * (settings.question_tokens - len(ids)) * is_bert
-
-
-def _word_features(conversation: Conversation, offsets: Sequence[Span]) -> np.ndarray:
-    passage = conversation.passage
-    words = words_of(passage)
-    counts = Counter(word.form for word in words)
-    starts = {start for start, _ in sentence_spans(passage, 0, len(passage))}
-    features = np.zeros((len(conversation.questions), len(words), WORD_FEATURES), dtype=np.float16)
-    features[..., :2] = [(min(1, 20 * counts[word.form] / len(words)), word.start in starts) for word in words]
-    for own, question in zip(features, conversation.questions, strict=True):
-        asked = words_of(question)
-        written, forms = {question[word.start : word.end] for word in asked}, {word.form for word in asked}
-        stems = {word.stem for word in asked if word.is_content}
-        own[:, 2:] = [(passage[w.start : w.end] in written, w.form in forms, w.stem in stems) for w in words]
-    homes = np.searchsorted([word.end for word in words], [start for start, _ in offsets], side="right")
-    return features[:, homes.clip(max=len(words) - 1)]
 
 
 def collate(batch: Sequence[Window], pad_id: int) -> dict[str, Tensor]:

@@ -12,7 +12,7 @@ from clausewise.pretrained import max_length
 from model.flow.flowqa import FlowQa, Pointers, WordVectors, layers_of
 from model.flow.layer import Flow
 from model.flow.parts import MASKED, join
-from model.flow.qa.encoding import WORD_FEATURES
+from model.flow.qa.features import WORD_FEATURES
 from model.flow.settings import FlowSettings
 
 

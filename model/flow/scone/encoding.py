@@ -10,7 +10,7 @@ from torch import Tensor
 
 from clausewise.batching import IGNORE
 from model.flow.padding import pad_questions, stack_padded
-from model.flow.scone.episodes import Episode
+from model.flow.scone.episodes import STEPS, Episode
 from model.flow.scone.worlds import Action, World
 
 VALUES = 8
@@ -38,7 +38,7 @@ class Encoded(NamedTuple):
 
 
 def feature_count(world: World, marks: int) -> int:
-    return marks * (_MARK + len(world.types)) + VALUES * bool(marks)
+    return (marks + STEPS - 1) * (_MARK + len(world.types)) + VALUES
 
 
 def encode(world: World, tokenizer: Any, marks: int, episodes: Sequence[Episode]) -> list[Encoded]:
@@ -73,15 +73,15 @@ def _encode(
 
 
 def _mark(marked: np.ndarray, things: np.ndarray, turn: int, action: Sequence[int], world: World, marks: int) -> None:
-    """Show the action of `turn` to the `marks` turns after it."""
+    """Show the action of `turn` to the `marks` turns after it: by its age, and by its number, for "undo step 2"."""
     kind, first, second, value = action
     for age, later in enumerate(range(turn + 1, min(len(things), turn + 1 + marks))):
-        own = marked[later, :, age * (_MARK + len(world.types)) :]
-        own[first, 0] = own[second, 1] = own[:, _MARK + kind] = True
-        for column, position in ((2, first), (3, second)):
-            own[:, column] = (things[later] == things[turn, position]) & (things[later] > 0)
-        if age == 0:
-            own[:, value - VALUES] = True
+        mark = np.zeros((things.shape[1], _MARK + len(world.types)), dtype=bool)
+        mark[first, 0] = mark[second, 1] = mark[:, _MARK + kind] = True
+        mark[:, 2:4] = (things[later, :, None] == things[turn, [first, second]]) & (things[later, :, None] > 0)
+        for slot in (age, marks + turn) if turn < STEPS - 1 else (age,):
+            marked[later, :, slot * mark.shape[1] : (slot + 1) * mark.shape[1]] = mark
+        marked[later, :, value - VALUES] |= age == 0
 
 
 def collate(batch: Sequence[Encoded], pad_id: int) -> dict[str, Tensor]:

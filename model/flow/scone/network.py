@@ -50,7 +50,7 @@ class ActionNetwork(nn.Module):
         passage = self.norm(contents + 0.5 * (self.place_vectors(places) + steps))  # (B, T, L, w)
         everywhere = torch.ones_like(cells[..., 0], dtype=torch.bool)
         links = (colours.unsqueeze(-1) == question[:, :, None, None]).float()  # (B, T, L, colours, Q)
-        features, words = join(features, links.sum(dim=-1)), self.words(question, asked)
+        features, words = 0.5 * join(features, links.sum(dim=-1)), self.words(question, asked)
         c4, p, q3 = reading = self.flowqa(passage, features, everywhere, words, asked, links.unbind(dim=-2))
 
         first, second, kind = self.pointers(reading, everywhere)  # (B, T, K, L) twice, (B, T, K)

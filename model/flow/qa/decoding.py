@@ -1,0 +1,23 @@
+"""Chooses a span from the scores of all (first token, last token) pairs."""
+
+import torch
+from torch import Tensor
+
+_CANDIDATES = 300
+
+
+def likeliest_span(pairs: Tensor) -> tuple[int, int]:
+    return divmod(int(pairs.argmax()), len(pairs))
+
+
+def safest_span(pairs: Tensor) -> tuple[tuple[int, int], float]:
+    """The span with the best expected F1 under the model's own probabilities, and that F1.
+
+    An unsure model spreads its belief over many overlapping spans, and the likeliest of them is then a poor bet.
+    """
+    chances, indices = pairs.flatten().softmax(dim=0).topk(min(_CANDIDATES, int(pairs.isfinite().sum())))
+    firsts, lasts = indices // len(pairs), indices % len(pairs)
+    shared = (torch.minimum(lasts, lasts[:, None]) - torch.maximum(firsts, firsts[:, None]) + 1).clamp(min=0)
+    lengths = lasts - firsts + 1
+    expected, best = ((2 * shared / (lengths + lengths[:, None])) @ (chances / chances.sum())).max(dim=0)
+    return (int(firsts[best]), int(lasts[best])), float(expected)
