@@ -8,6 +8,8 @@ import torch
 
 Example = TypeVar("Example")
 Collate = Callable[[Sequence[Any]], dict[str, torch.Tensor]]
+Fits = Callable[[Sequence[Any]], bool]
+"""Whether these examples may share a batch."""
 
 IGNORE = -100  # The label that torch's losses skip.
 _BATCHES_SORTED_TOGETHER = 30
@@ -22,26 +24,34 @@ def pad_tokens(rows: Sequence[Sequence[int]], pad_id: int) -> dict[str, torch.Te
     return {"input_ids": pad(rows, pad_id), "attention_mask": pad([[1] * len(row) for row in rows], 0)}
 
 
+def always(batch: Sequence[Any]) -> bool:
+    return True
+
+
+def by_index(fits: Fits, examples: Sequence[Any]) -> Fits:
+    return lambda indices: fits([examples[index] for index in indices])
+
+
 def _cut(items: list[int], size: int) -> list[list[int]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _capped(items: list[int], lengths: Sequence[int], size: int, tokens: int) -> list[list[int]]:
-    """Batches of at most `size` examples and, unless it is 0, `tokens` once padded. No example is left out."""
+def _capped(items: list[int], lengths: Sequence[int], size: int, fits: Fits) -> list[list[int]]:
+    """Batches of at most `size` examples. One that fits with no other goes alone, so that none is left out."""
     batches: list[list[int]] = []
     for item in sorted(items, key=lengths.__getitem__):
-        if not batches or len(batches[-1]) == size or 0 < tokens < lengths[item] * (len(batches[-1]) + 1):
+        if not batches or len(batches[-1]) == size or not fits([*batches[-1], item]):
             batches.append([])
         batches[-1].append(item)
     return batches
 
 
-def shuffled_batches(lengths: Sequence[int], size: int, seed: int, epoch: int, tokens: int = 0) -> list[list[int]]:
+def shuffled_batches(lengths: Sequence[int], size: int, seed: int, epoch: int, fits: Fits = always) -> list[list[int]]:
     """One epoch's batches of indices. They depend on the seed and epoch alone, so a resumed run sees the same."""
     generator = random.Random(f"{seed}/{epoch}")
     order = generator.sample(range(len(lengths)), len(lengths))
     pools = _cut(order, size * _BATCHES_SORTED_TOGETHER)
-    batches = [batch for pool in pools for batch in _capped(pool, lengths, size, tokens)]
+    batches = [batch for pool in pools for batch in _capped(pool, lengths, size, fits)]
     generator.shuffle(batches)
     return batches
 
@@ -54,12 +64,13 @@ def infer(
     collate: Collate,
     length: Callable[[Example], int],
     size: int = 32,
-    tokens: int = 0,
+    fits: Fits = always,
 ) -> list[Any]:
     """Call `step` on batches, on the network's device, and give its results in the examples' order."""
     device = next(network.parameters()).device
     results: list[Any] = [None] * len(examples)
-    for batch in _capped(list(range(len(examples))), [length(example) for example in examples], size, tokens):
+    lengths = [length(example) for example in examples]
+    for batch in _capped(list(range(len(examples))), lengths, size, by_index(fits, examples)):
         inputs = {name: tensor.to(device) for name, tensor in collate([examples[i] for i in batch]).items()}
         for index, result in zip(batch, step(**inputs), strict=True):
             results[index] = result

@@ -14,7 +14,7 @@ import torch
 from tqdm import tqdm
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
-from clausewise.batching import Collate, shuffled_batches
+from clausewise.batching import Collate, Fits, always, by_index, shuffled_batches
 from clausewise.networks import choose_device
 from clausewise.settings import TrainingSettings
 
@@ -40,15 +40,14 @@ def train(
     score: Callable[[], float] | None,
     settings: TrainingSettings,
     job: Job,
-    tokens: int = 0,
+    fits: Fits = always,
 ) -> list[float]:
-    """Train in place, keep the epoch that `score` likes best (the last, with no `score`), and return all scores.
-
-    `tokens`, unless it is 0, caps a batch's examples times the greatest `length` among them.
-    """
+    """Train in place, keep the epoch that `score` likes best (the last, with no `score`), and return all scores."""
     lengths = [length(example) for example in examples]
     size = settings.batch_size // settings.accumulation
-    epochs = [shuffled_batches(lengths, size, job.seed, epoch, tokens) for epoch in range(settings.epochs)]
+    epochs = [
+        shuffled_batches(lengths, size, job.seed, epoch, by_index(fits, examples)) for epoch in range(settings.epochs)
+    ]
     # All epochs are planned as one list of batches, so resuming is skipping its head.
     plan = list(itertools.chain(*epochs))
     if settings.max_steps:

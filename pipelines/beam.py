@@ -42,17 +42,18 @@ def _process(job: _Job) -> list[None]:
     return []
 
 
-def _import_beam() -> Any:
+def _import_beam() -> None:
     logging.disable(logging.WARNING)  # It warns about Google Cloud libraries that we do not use.
     try:
-        return importlib.import_module("apache_beam")
+        importlib.import_module("apache_beam")
     finally:
         logging.disable(logging.NOTSET)
 
 
 def run_shards(shards: Sequence[Shard], out: Path, runner: str, workers: int | None) -> Counter[str]:
     """Run every shard and sum their counts. They write under `out`."""
-    beam = _import_beam()
+    _import_beam()
+    import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
@@ -69,7 +70,7 @@ def run_shards(shards: Sequence[Shard], out: Path, runner: str, workers: int | N
         # Beam's DirectRunner would try to download a binary.
         pipeline(FnApiRunner(), []).run().wait_until_finish()
     else:
-        run_on_dask(pipeline, cluster_address(runner, workers), out)
+        run_on_dask(pipeline, _import_beam, cluster_address(runner, workers), out)
     outcomes = [json.loads(job.report.read_bytes()) for job in jobs if job.report.exists()]
     for outcome in outcomes:
         if "error" in outcome:

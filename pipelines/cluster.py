@@ -12,6 +12,12 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 
 _WORKER_WAIT_SECONDS = 60
+# These only feed the dashboard, which is off, and with a worker on every core they take the shards' time.
+_NO_SELF_MEASUREMENT = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+}
 
 
 def cluster_address(runner: str, workers: int | None) -> str:
@@ -23,24 +29,29 @@ def cluster_address(runner: str, workers: int | None) -> str:
 @functools.cache
 def _local_cluster(workers: int) -> str:
     """One cluster serves every stage of a command. It listens on loopback only, and ends with this process."""
+    import dask
     from distributed import LocalCluster
 
     # Beam gives the root logger a handler, which `silence_logs` does not reach.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    cluster = LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-    )
+    with dask.config.set(_NO_SELF_MEASUREMENT):
+        cluster = LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        )
     atexit.register(cluster.close)
     return str(cluster.scheduler_address)
 
 
-def run_on_dask(pipeline: Callable[[Any, list[str]], Any], address: str, out: Path) -> None:
+def run_on_dask(
+    pipeline: Callable[[Any, list[str]], Any], prepare: Callable[[], None], address: str, out: Path
+) -> None:
+    """Each worker calls `prepare` before it is given a shard."""
     from apache_beam.runners.dask.dask_runner import DaskRunner
     from distributed import Client, KilledWorker
     from distributed.exceptions import WorkerStartTimeoutError
@@ -49,6 +60,7 @@ def run_on_dask(pipeline: Callable[[Any, list[str]], Any], address: str, out: Pa
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
             _check_machines(client, out)
+            client.run(prepare)
     except WorkerStartTimeoutError:
         raise ClausewiseError(f"The Dask scheduler at {address} has no worker. Start one with `dask worker`.") from None
     except ClausewiseError:

@@ -1,12 +1,20 @@
 """Pads dialogues, which differ in turns as well as in tokens."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from clausewise.batching import pad_tokens
+
+
+def padded_tokens(*dialogues: Any) -> int:
+    """What these come to in one batch, where every turn reads the passage and a question."""
+    turns, positions = np.max([dialogue.features.shape[:2] for dialogue in dialogues], axis=0)
+    question = max(len(ids) for dialogue in dialogues for ids in dialogue.questions)
+    return int(len(dialogues) * turns * (positions + question))
 
 
 def stack_padded(arrays: Sequence[np.ndarray], value: int = 0) -> Tensor:

@@ -1,7 +1,7 @@
 """What the two kinds of Flow model share: a network, and how it is stored."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from transformers import AutoModel, set_seed
 
 from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained
+from model.flow.padding import padded_tokens
 from model.flow.settings import FlowSettings
 
 _KIND = "flow model"
@@ -37,6 +38,9 @@ class FlowModel(ABC):
 
         network, tokenizer, settings = load_network(folder, _KIND, build, device)
         return cls(network, tokenizer, FlowSettings(**settings), dataset)
+
+    def fits(self, batch: Sequence[Any]) -> bool:
+        return padded_tokens(*batch) <= self.settings.batch_tokens
 
     def save(self, folder: Path) -> None:
         save_network(folder, _KIND, self.network, self.network.config, self.tokenizer, self.settings)

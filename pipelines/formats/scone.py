@@ -68,10 +68,13 @@ def _story(cells: list[str], world: World, is_train: bool) -> Story:
                 raise
             return None
 
-    # One blank is Tangrams with no shape left, but no actions lead to five.
-    states = [parse(text) if any(later) or is_train else None for text in later]
-    steps = zip([start, *states], states, strict=False)
-    actions = [None if a is None or b is None else world.action_between(a, b) for a, b in steps]
+    states: list[State | None] = []
+    actions: list[Action | None] = []
+    for text in later:
+        before, after = states[-1] if states else start, parse(text)
+        actions.append(None if before is None or after is None else world.action_between(before, after))
+        # A blank is Tangrams with no shape left only where an action leads to that.
+        states.append(after if text or actions[-1] else None)
     if is_train and None in actions:
         step = actions.index(None) + 1
         raise ClausewiseError(f"no one {world.name} action gives the state after instruction {step}. Correct it.")

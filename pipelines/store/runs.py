@@ -106,7 +106,7 @@ class Run:
         description = {**self.description, **outcome, "stages": stages}
         with store_lock(self.store, shared=True):
             write_json(self.folder / "run.json", description)
-            if not error:
+            if not error and not self.sweep:  # A cell is only a part of its command.
                 if name := description["settings"]["name"]:
                     link(self.store / "runs" / name, self.folder)
                 link(self.store / "latest", self.folder)

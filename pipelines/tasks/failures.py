@@ -41,7 +41,10 @@ def explain(error: BaseException, store: Path) -> ClausewiseError | None:
             return ClausewiseError(f"The store {store} is read-only or is not a folder ({error}). Pass another --out.")
         return ClausewiseError(str(error))
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        return ClausewiseError("Out of memory. In training, raise the network's accumulation or lower its batch size.")
+        return ClausewiseError(
+            "Out of memory. In training, raise the network's accumulation or lower its batch size; for FlowDelta, "
+            "lower --flow-batch-tokens."
+        )
     return None
 
 

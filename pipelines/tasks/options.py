@@ -96,8 +96,9 @@ def _whole(least: int) -> Callable[[Any], int]:
 
 def _network_options(network: str) -> Any:
     """A mixin with an option for each of a network's settings, such as --decision-epochs."""
+    about = "The profile and --dataset set this." if network == "flow" else "The profile sets this; under cpu, {}."
     options = {
-        f"{network}_{field.name}": Option(None, f"The profile sets this; under cpu, {field.default}.", field.type)
+        f"{network}_{field.name}": Option(None, about.format(field.default), field.type)
         for field in dataclasses.fields(NETWORKS[network])
         if isinstance(field.type, type)
     }

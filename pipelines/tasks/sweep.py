@@ -11,7 +11,7 @@ from clausewise.errors import ClausewiseError
 from pipelines.papers.rows import ANALYSED, ROWS, chosen_rows, row_options
 from pipelines.store.digests import digest_of
 from pipelines.store.runs import Run
-from pipelines.tasks import analysing, data, evaluating, flow
+from pipelines.tasks import analysing, data, evaluating, flow, labelling
 from pipelines.tasks.command import Command
 from pipelines.tasks.options import CommonOptions, EvaluationOptions, FlowOptions, SweepOptions, declared_by, resolve
 from pipelines.tasks.stage import Input, Stage, TrainingStage
@@ -46,7 +46,7 @@ class Cell(Command):
         return _cell_options(self.sweep.description["settings"], self.row, self.cell_seed)
 
     def requires(self) -> list[Stage]:
-        last: list[type[Stage]] = [evaluating.EvaluationReport]
+        last: list[type[Stage]] = [labelling.ReviewLabels, evaluating.EvaluationReport]
         if self.row in ROWS["flowdelta"]:
             last = [flow.EvaluateFlow]
         elif self.row == "shortcuts":

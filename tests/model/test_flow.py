@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import pytest
 import torch
 from devices import on_each_device
@@ -10,12 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError
-from clausewise.batching import shuffled_batches
+from clausewise.batching import by_index, shuffled_batches
 from clausewise.training import Job
 from model import Conversation, Flow
+from model.flow.padding import padded_tokens
 from model.flow.parts import BiLstm
 from model.flow.qa.answerer import Answerer, train_answerer
+from model.flow.qa.encoding import Window, collate
 from model.flow.qa.targets import coqa_reply
+from model.flow.scone.episodes import Episode
 from model.flow.scone.follower import Follower, train_follower
 from model.flow.scone.worlds import WORLDS
 from model.flow.settings import VARIANTS, FlowSettings
@@ -89,6 +93,30 @@ def test_no_turn_sees_its_own_answer_or_a_later_turn(variant, shape):
     assert not torch.allclose(before[:, 3], after[:, 3], atol=1e-4)
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_no_instruction_sees_its_own_action_or_a_later_one(variant):
+    world, lines = WORLDS["scene"], list(scone_lines("scene", 2))
+    model = Follower.untrained(FlowSettings(**TINY, marks=4), "scone-scene", variant, lines[0] + lines[1], seed=0)
+    for parameter in model.network.parameters():
+        torch.nn.init.normal_(parameter, std=0.3)
+    model.network.eval()
+    states = [world.parse(state) for state in lines[0][1::2]]
+    actions = [world.action_between(*pair) for pair in itertools.pairwise(states)]
+
+    def logits(turns, done):
+        batch = model.collate(model.encode([Episode(lines[0][2::2][:turns], states[:turns], actions[:done])]))
+        del batch["targets"]
+        return model.network.logits(**batch).amax(dim=-1)[0]
+
+    assert torch.allclose(logits(5, 5)[:3], logits(3, 2), atol=1e-4)
+    assert not torch.allclose(logits(5, 5)[:3], logits(3, 1), atol=1e-4)
+
+
+def test_an_unsure_span_adds_to_the_doubt_only_under_expected_f1():
+    likeliest, safest = (untrained(decoding=name).guess([conversation()])[0] for name in ("likeliest", "expected-f1"))
+    assert all(a.doubt < b.doubt for a, b in zip(likeliest, safest, strict=True))
+
+
 @pytest.mark.parametrize("part", ["in_flow", "ex_flow"])
 def test_each_of_berts_flows_alone_carries_an_earlier_turn_on(part):
     def last_turn_moves(model):
@@ -139,18 +167,22 @@ def test_a_passage_longer_than_the_encoder_is_read_whole():
     assert start_logits(model, [window]).shape[-1] == len(window.passage) + 1 > 600
 
 
-@given(st.lists(st.integers(1, 300), min_size=1), st.integers(1, 9), st.integers(1, 600))
-def test_batches_keep_to_the_token_cap_and_lose_nothing(lengths, size, cap):
-    batches = shuffled_batches(lengths, size, seed=0, epoch=0, tokens=cap)
-    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
-    assert all(len(b) == 1 or (len(b) <= size and len(b) * max(lengths[i] for i in b) <= cap) for b in batches)
+@given(st.lists(st.tuples(st.integers(1, 9), st.integers(1, 60), st.integers(1, 20)), min_size=1), st.integers(1, 900))
+def test_padded_batches_keep_to_the_token_cap_and_lose_nothing(shapes, cap):
+    windows = [Window([1] * p, [], [[1] * q] * t, np.zeros((t, p, 1)), np.zeros((t, 3), int)) for t, p, q in shapes]
+    fits = by_index(Answerer(None, None, FlowSettings(batch_tokens=cap), "quac").fits, windows)
+    batches = shuffled_batches(list(map(padded_tokens, windows)), 4, seed=0, epoch=0, fits=fits)
+    assert sorted(index for batch in batches for index in batch) == list(range(len(windows)))
+    for batch in batches:
+        padded = collate([windows[index] for index in batch], pad_id=0)
+        assert len(batch) == 1 or padded["features"].numel() + padded["question"].numel() <= cap
 
 
 def test_a_dialogue_over_the_cap_is_cut_between_turns():
     (window,) = untrained().encode(conversation())
     runs = window.cut(80)
     assert [question for run in runs for question in run.questions] == window.questions
-    assert max(run.tokens for run in runs) <= 80 < window.tokens
+    assert max(map(padded_tokens, runs)) <= 80 < padded_tokens(window)
 
 
 @on_each_device

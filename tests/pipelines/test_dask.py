@@ -67,6 +67,11 @@ def test_a_killed_workers_shard_is_redone(local, scheduler, tmp_path):
     assert [contents(found / table) for table in TABLES] == [contents(expected / table) for table in TABLES]
 
 
+def test_workers_segment_with_the_trained_pointer_network(smoke_run, tmp_path):
+    options = ("--segmenter", smoke_run / "segmenter", "--runner", "dask", "--dask-workers", 1)
+    assert contents(luigi("SegmentRules", tmp_path, *options) / "units") == contents(smoke_run / "units")
+
+
 def test_an_address_with_no_scheduler_gets_one_message(tmp_path):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

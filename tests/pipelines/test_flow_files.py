@@ -73,6 +73,13 @@ def test_a_test_file_may_lack_its_later_states(tmp_path, later):
     assert [(row["instructions"], row["states"]) for row in found] == [(cells[2::2], [None] * 5) for cells in LINES]
 
 
+def test_a_blank_is_an_empty_row_of_shapes_only_where_an_action_empties_it(tmp_path):
+    gaps = [*LINES[0][:2], *(cell for text in LINES[0][2:-2:2] for cell in (text, "")), *LINES[0][-2:]]
+    emptied = ["emptied", "1:3", *("drop it", "", "add it back", "1:3") * 2, "drop it", ""]
+    found = [row for row in ingest_scone(tmp_path, train=CLEAN, test=tsv([gaps, emptied])) if row["split"] == "test"]
+    assert [row["states"] for row in found] == [[None] * 4 + LINES[0][-1:], emptied[3::2]]
+
+
 def misplaced():
     content = quac()
     content["data"][1]["paragraphs"][0]["qas"][0]["orig_answer"]["answer_start"] = 3

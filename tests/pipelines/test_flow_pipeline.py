@@ -5,11 +5,12 @@ import shutil
 
 import pandas as pd
 import pytest
-from commands import built, luigi, luigi_error
+from commands import built, luigi, luigi_command, luigi_error, run, start, wait_for
 from flow_data import PASSAGE, TURNS, coqa, quac, scone_lines, tsv, write_scone, write_splits
 
 from clausewise import ClausewiseError
 from model import FlowReader, Reader
+from workflow import FlowPipeline
 
 
 def stored(folder, name):
@@ -73,6 +74,21 @@ def test_quac_is_scored_beside_its_baselines_and_writes_the_official_form(tmp_pa
     assert description["stages"][1]["facts"]["tuning_by_epoch"]
 
 
+def test_killed_training_reaches_the_same_weights_and_threshold(tmp_path):
+    data = write_splits(tmp_path / "data", quac(12))
+    options = ("--dataset", "quac", "--data", data, "--flow-epochs", 5, "--flow-max-steps", 0)
+    clean = luigi("FlowPipeline", tmp_path / "clean", *options)
+    command = luigi_command("FlowPipeline", tmp_path / "store", *options, "--flow-checkpoint-seconds", 0.01)
+    process = start(command)
+    markers = "store/work/*/checkpoints/checkpoint-[2-9]?/complete"
+    wait_for(lambda: list(tmp_path.glob(markers)), process)
+    process.kill()
+    process.wait()
+    assert "(resumed)" in run(command).stderr
+    weights = "bundle/flow/weights.safetensors"
+    assert (tmp_path / "store" / "latest" / weights).read_bytes() == (clean / weights).read_bytes()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -89,3 +105,10 @@ def test_a_mistake_gets_one_message_before_any_training(tmp_path, options, messa
     assert message in luigi_error(
         "FlowPipeline", tmp_path / "store", "--data", write_splits(tmp_path / "data", quac()), *options
     )
+
+
+@pytest.mark.parametrize("profile", ["cpu", "paper"])
+def test_scone_has_the_appendixs_hidden_sizes(profile):
+    domains = ("scone-scene", "scone-alchemy", "scone-tangrams")
+    found = [FlowPipeline(profile=profile, dataset=dataset).settings()["flow_hidden_size"] for dataset in domains]
+    assert found == [50, 60, 70]

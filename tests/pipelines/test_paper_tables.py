@@ -10,6 +10,7 @@ from commands import built, clausewise, luigi_command, luigi_error, run, start, 
 from flow_data import TURNS, quac, write_splits
 
 from model import Reader
+from model.metrics.subsets import subsets_of
 from pipelines.papers.rows import ROWS
 from pipelines.papers.table import Figure, Table
 from pipelines.store.runs import list_runs
@@ -44,6 +45,7 @@ def test_every_discern_row_is_a_run_of_the_one_model(smoke_run, smoke_store):
     ]
     assert decisions["Micro, published"][[0, 2]].tolist() == [74.97, 73.34]
     weights = {(runs[row] / "bundle/decision/weights.safetensors").read_bytes() for row in models[:-1]}
+    assert all((runs[row] / "review.csv").is_file() for row in models)
     assert len(weights) == 6  # Under smoke, `bert` and `combined` are the first row again.
     shortcuts = stored(smoke_run, "stats.json")["dev"]["shortcuts"]
     assert decisions.Micro[9:].tolist() == pytest.approx([shortcuts["majority"], shortcuts["last_answer"]], abs=0.06)
@@ -74,9 +76,10 @@ def test_a_stopped_flowdelta_sweep_goes_on_and_averages_its_seeds(tmp_path):
         "PaperTables", store, "--paper", "flowdelta", "--dataset", "quac", "--data", data, "--seeds", 2
     )
     process = start(command)
-    wait_for(lambda: list(store.glob("cache/EvaluateFlow-*")), process)
+    wait_for(lambda: len(list(store.glob("cache/EvaluateFlow-*"))) > 1, process)
     process.kill()
     assert process.communicate()[1].startswith("PaperTables needs 12 trainings")
+    assert not (store / "latest").exists()
     left = 12 - len(list(store.glob("cache/TrainFlow-*")))
     assert run([*command, "--dialogue", "C_1"]).stderr.startswith(f"PaperTables needs {left} trainings")
 
@@ -104,6 +107,7 @@ def test_a_stopped_flowdelta_sweep_goes_on_and_averages_its_seeds(tmp_path):
         (["--dataset", "quac"], "no bearing on --paper discern"),
         (["--paper", "flowdelta", "--labeler", "combined"], "no bearing on --paper flowdelta"),
         (["--data", "absent"], "does not exist"),
+        (["--gold", "absent.csv", "--segmenter", "rules"], "absent.csv"),
         (["--paper", "flowdelta", "--data", "absent", "--workers", "2"], "does not exist"),
     ],
 )
@@ -129,3 +133,9 @@ def test_text_stays_text_in_each_format(tmp_path, text, markdown, latex):
     assert rf"\caption{{Title. {latex}}}" in (tmp_path / "t.tex").read_text()
     with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file))[1] == ["'" * text.startswith("=") + text, "2.0", "1.41"]
+
+
+def test_the_history_subset_of_the_real_dev_set_is_the_papers(real_data):
+    rows = json.loads(next((real_data / "sharc").glob("*dev*.json")).read_bytes())
+    found = [subsets_of({**row, "decision": row["answer"].lower(), "logical_type": None}) for row in rows]
+    assert sum("history" in names for names in found) == 224

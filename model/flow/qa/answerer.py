@@ -11,6 +11,7 @@ from torch import Tensor
 
 from clausewise.batching import infer
 from clausewise.training import Job, train
+from model.flow.padding import padded_tokens
 from model.flow.qa import encoding
 from model.flow.qa.conversations import KINDS, UNKNOWN, Conversation, Reply, score
 from model.flow.qa.decoding import likeliest_span, safest_span
@@ -64,7 +65,7 @@ class Answerer(FlowModel):
         guesses = []
         for conversation in conversations:
             windows = self.encode(conversation)
-            found = infer(self.network, step, windows, self.collate, lambda w: w.tokens, 8, self.settings.batch_tokens)
+            found = infer(self.network, step, windows, self.collate, padded_tokens, 8, self.fits)
             by_window = [self._decode(conversation.passage, *pair) for pair in zip(windows, found, strict=True)]
             guesses.append([min(own) for own in zip(*by_window, strict=True)])
         return guesses
@@ -131,10 +132,10 @@ def train_answerer(
         model.network,
         [run for c in conversations for window in model.encode(c) for run in window.cut(settings.batch_tokens)],
         collate=model.collate,
-        length=lambda window: window.tokens,
+        length=padded_tokens,
         score=(lambda: model.tune(tuning)) if tuning else None,
         settings=settings,
         job=job,
-        tokens=settings.batch_tokens,
+        fits=model.fits,
     )
     return model, scores

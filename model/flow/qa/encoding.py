@@ -10,7 +10,7 @@ from torch import Tensor
 
 from clausewise.batching import IGNORE, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
-from model.flow.padding import pad_questions, stack_padded
+from model.flow.padding import pad_questions, padded_tokens, stack_padded
 from model.flow.qa.conversations import KINDS, Conversation
 from model.flow.qa.features import word_features
 from model.flow.settings import FlowSettings
@@ -30,13 +30,9 @@ class Window(NamedTuple):
     targets: np.ndarray
     """(turns, 3): start, end and kind."""
 
-    @property
-    def tokens(self) -> int:
-        return len(self.questions) * (len(self.passage) + max(map(len, self.questions)))
-
     def cut(self, tokens: int) -> list[Self]:
         """Runs of turns that each fit in a batch, as far as one turn does."""
-        turns = max(1, tokens * len(self.questions) // self.tokens)
+        turns = max(1, tokens * len(self.questions) // padded_tokens(self))
         runs = [slice(first, first + turns) for first in range(0, len(self.questions), turns)]
         return [
             self._replace(questions=self.questions[run], features=self.features[run], targets=self.targets[run])

@@ -9,17 +9,13 @@ from torch import Tensor
 
 from clausewise.batching import infer
 from clausewise.training import Job, train
+from model.flow.padding import padded_tokens
 from model.flow.scone import encoding
 from model.flow.scone.episodes import STEPS, Episode, accuracy_after, retold
 from model.flow.scone.network import ActionNetwork
 from model.flow.scone.worlds import WORLDS, Action, World
 from model.flow.settings import FlowSettings, scone_domain
 from model.flow.stored import FlowModel
-
-
-def _tokens(encoded: encoding.Encoded) -> int:
-    turns, positions, _ = encoded.cells.shape
-    return turns * (positions + max(map(len, encoded.questions)))
 
 
 class Follower(FlowModel):
@@ -49,7 +45,7 @@ class Follower(FlowModel):
         for turn in range(max((len(instructions) for _, instructions in stories), default=0)):
             going = [n for n, (_, instructions) in enumerate(stories) if turn < len(instructions)]
             encoded = self.encode([Episode(stories[n][1][: turn + 1], states[n], done[n]) for n in going])
-            chosen = infer(self.network, choose, encoded, self.collate, _tokens, 64, self.settings.batch_tokens)
+            chosen = infer(self.network, choose, encoded, self.collate, padded_tokens, 64, self.fits)
             for n, index in zip(going, chosen, strict=True):
                 action = next(itertools.islice(world.actions(states[n][-1]), index, None), None)
                 done[n].append(action)
@@ -82,10 +78,10 @@ def train_follower(
         model.network,
         examples,
         collate=model.collate,
-        length=_tokens,
+        length=padded_tokens,
         score=accuracy if held_out else None,
         settings=settings,
         job=job,
-        tokens=settings.batch_tokens,
+        fits=model.fits,
     )
     return model, scores
