@@ -54,7 +54,7 @@ PROFILES: dict[str, dict[str, Any]] = {
 }
 
 _SCONE_HIDDEN_SIZES = {"scene": 50, "alchemy": 60, "tangrams": 70}
-_SCONE = {"epochs": 3, "copies": 4, "batch_size": 16, "encoder_layers": 0, "marks": 4, "dropout": 0.1}
+_SCONE = {"epochs": 3, "copies": 8, "batch_size": 16, "encoder_layers": 0, "marks": 4, "dropout": 0.1}
 _FLOW_PAPER: dict[str, dict[str, Any]] = {
     "flowqa": {
         **{"model": "google-bert/bert-base-uncased", "encoder_layers": 12, "word_size": 300, "hidden_size": 125},
