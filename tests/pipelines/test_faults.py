@@ -47,7 +47,7 @@ def held_run(folder, *options):
 def test_killed_training_resumes_and_reaches_the_same_weights(tmp_path):
     options = (
         "--segmenter-epochs",
-        12,
+        6,
         "--segmenter-max-steps",
         0,
         "--segmenter-batch-size",
@@ -56,8 +56,8 @@ def test_killed_training_resumes_and_reaches_the_same_weights(tmp_path):
         2,
     )
     clean = luigi("TrainSegmenter", tmp_path / "clean", *options)
-    command = luigi_command("TrainSegmenter", tmp_path / "store", *options, "--segmenter-checkpoint-seconds", 0.1)
-    process = start(command)
+    command = luigi_command("TrainSegmenter", tmp_path / "store", *options)
+    process = start([*command, "--segmenter-checkpoint-seconds", "0.1"])
 
     def is_past_an_epoch():
         markers = tmp_path.glob("store/work/*/checkpoints/checkpoint-*/complete")

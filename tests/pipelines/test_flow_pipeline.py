@@ -78,8 +78,8 @@ def test_killed_training_reaches_the_same_weights_and_threshold(tmp_path):
     data = write_splits(tmp_path / "data", quac(12))
     options = ("--dataset", "quac", "--data", data, "--flow-epochs", 5, "--flow-max-steps", 0)
     clean = luigi("FlowPipeline", tmp_path / "clean", *options)
-    command = luigi_command("FlowPipeline", tmp_path / "store", *options, "--flow-checkpoint-seconds", 0.01)
-    process = start(command)
+    command = luigi_command("FlowPipeline", tmp_path / "store", *options)
+    process = start([*command, "--flow-checkpoint-seconds", "0.01"])
     markers = "store/work/*/checkpoints/checkpoint-[2-9]?/complete"
     wait_for(lambda: list(tmp_path.glob(markers)), process)
     process.kill()
