@@ -34,7 +34,11 @@ def save_network(
     write_description(folder, kind, settings=asdict(settings))
     config.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    safetensors.torch.save_model(network, str(folder / WEIGHTS_FILE))
+    # Tied weights are stored once. save_model would also list them, in an order that differs from run to run.
+    weights = network.state_dict(keep_vars=True)
+    names = {id(weights[name]): name for name in sorted(weights, reverse=True)}.values()
+    distinct = {name: weights[name].detach().cpu().contiguous() for name in names}
+    safetensors.torch.save_file(distinct, folder / WEIGHTS_FILE)
 
 
 def load_network(

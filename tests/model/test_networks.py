@@ -154,3 +154,16 @@ def test_batches_hold_every_example_once_with_little_padding():
     assert sorted(index for batch in batches for index in batch) == list(range(1_000))
     assert sum(len(batch) * max(lengths[i] for i in batch) for batch in batches) < 1.1 * sum(lengths)
     assert batches == shuffled_batches(lengths, 8, seed=0, epoch=0) != shuffled_batches(lengths, 8, seed=0, epoch=1)
+
+
+@pytest.mark.parametrize(
+    ("trainer", "settings"),
+    [(train_decision, DecisionSettings), (train_span, SpanSettings), (train_rephraser, RephraserSettings)],
+)
+def test_equal_weights_are_stored_as_equal_bytes(trainer, settings, tmp_path):
+    model, _ = trainer(examples(), settings(**TINY, max_steps=1), Job(device="cpu"))
+    stored = set()
+    for _ in range(12):
+        model.save(tmp_path)
+        stored.add((tmp_path / "weights.safetensors").read_bytes())
+    assert len(stored) == 1
