@@ -9,28 +9,42 @@ from segmenter.units import Span
 
 
 class Vote(NamedTuple):
-    """What one labeling function said. Its span is None if it abstained."""
+    """The span that the labeling function named `function` proposed, or None if it abstained."""
 
     function: str
     span: Span | None
 
 
 class Alignment(NamedTuple):
+    """A follow-up question, tied to the words and units of the rule text that it asks about.
+
+    `Alignment(question)`, with no span, is an abstention.
+    """
+
     question: str
     span: Span | None = None
-    """None if the rule text states no such condition."""
+    """The (start, end) of the words. None if the rule text states no such condition."""
     unit_index: int | None = None
+    """The main unit: the one that holds most of the span's words."""
     unit_indices: Sequence[int] = ()
+    """Every unit that an answer to the question settles, the main one included."""
     negated: bool | None = None
     """Whether Yes to the question makes the unit, as written, false."""
     distance: int | None = None
+    """The character edit distance between the question and the span, as the paper measures it."""
     confidence: float | None = None
+    """From 0 to 1."""
     corrected: bool = False
+    """Whether a person's correction gave the span."""
     votes: Sequence[Vote] = ()
 
 
 class Correction(NamedTuple):
-    """A person's own alignment. Any of its spans is right, the first is best, and none means no condition."""
+    """Where a person says that a question's condition is stated.
+
+    Any of the `spans` is right and the first is best. No spans means that the rule text states no such condition. A
+    `negated` of None leaves the polarity to the labeller.
+    """
 
     spans: Sequence[Span]
     negated: bool | None = None

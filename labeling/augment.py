@@ -14,10 +14,11 @@ from segmenter.units import Span, rule_id
 
 Row = Mapping[str, Any]
 Changes = dict[str, Any] | None
+"""The columns that an augmentation replaces, or None if it does not apply to the row."""
 
 
 def history_order(row: Row, generator: random.Random, scenarios: Sequence[str]) -> Changes:
-    """The same turns in another order, so that the last answer says nothing by itself."""
+    """Shuffle the history, so that a reader cannot guess the decision from the last answer."""
     if len(row["history"]) < 2:
         return None
     order = _other_order(len(row["history"]), generator)
@@ -26,58 +27,61 @@ def history_order(row: Row, generator: random.Random, scenarios: Sequence[str]) 
 
 
 def bullet_order(row: Row, generator: random.Random, scenarios: Sequence[str]) -> Changes:
-    """The same bullets in another order, so that position says nothing by itself."""
+    """Shuffle the items of a list, with their labels, so that a reader cannot guess from an item's position."""
     text = row["rule_text"]
     bullets = _plain_list(text)
     if len(bullets) < 2:
         return None
     order = _other_order(len(bullets), generator)
     pieces, shifts = [text[: bullets[0][0]]], {}
-    for (_, end), following, taken in zip(bullets, [*bullets[1:], (len(text), 0)], order, strict=True):
-        shifts[bullets[taken]] = sum(map(len, pieces)) - bullets[taken][0]
-        pieces += [text[slice(*bullets[taken])], text[end : following[0]]]
+    for (_, end), following, bullet_index in zip(bullets, [*bullets[1:], (len(text), 0)], order, strict=True):
+        shifts[bullets[bullet_index]] = sum(map(len, pieces)) - bullets[bullet_index][0]
+        pieces += [text[slice(*bullets[bullet_index])], text[end : following[0]]]
 
     def moved(start: int, end: int) -> Span:
         shift = next((shift for (first, last), shift in shifts.items() if first <= start < last), 0)
         return start + shift, end + shift
 
-    old = [(unit["start"], unit["end"]) for unit in row["units"]]
-    span = [] if row["span_start"] is None else [(row["span_start"], row["span_end"])]
-    changed = "".join(pieces)
-    if any(changed[slice(*moved(*piece))] != text[slice(*piece)] for piece in old + span):
+    unit_spans = [(unit["start"], unit["end"]) for unit in row["units"]]
+    asked_spans = [] if row["span_start"] is None else [(row["span_start"], row["span_end"])]
+    new_text = "".join(pieces)
+    if any(new_text[slice(*moved(*piece))] != text[slice(*piece)] for piece in unit_spans + asked_spans):
         return None  # A user's unit runs over several bullets.
-    units = sorted(range(len(old)), key=lambda index: moved(*old[index]))
+    unit_order = sorted(range(len(unit_spans)), key=lambda index: moved(*unit_spans[index]))
     return {
-        "rule_text": changed,
-        "rule_id": rule_id(changed),
-        "units": [dict(zip(("start", "end"), moved(*old[index]), strict=True)) for index in units],
-        "entailment": [row["entailment"][index] for index in units],
-        "sources": [{**source, "unit_index": units.index(source["unit_index"])} for source in row["sources"]],
-        **(dict(zip(("span_start", "span_end"), moved(*span[0]), strict=True)) if span else {}),
+        "rule_text": new_text,
+        "rule_id": rule_id(new_text),
+        "units": [dict(zip(("start", "end"), moved(*unit_spans[index]), strict=True)) for index in unit_order],
+        "entailment": [row["entailment"][index] for index in unit_order],
+        "sources": [{**source, "unit_index": unit_order.index(source["unit_index"])} for source in row["sources"]],
+        **(dict(zip(("span_start", "span_end"), moved(*asked_spans[0]), strict=True)) if asked_spans else {}),
     }
 
 
 def retold(row: Row, generator: random.Random, scenarios: Sequence[str]) -> Changes:
-    """Some turns as a scenario instead."""
-    told = {number: text for number, turn in enumerate(row["history"]) if (text := retell(Turn(**turn)))}
-    if row["scenario"] or not told:
-        return None
-    moved = generator.sample(sorted(told), generator.randint(1, min(3, len(told))))
-    kept = [number for number in range(len(row["history"])) if number not in moved]
+    """Move up to three turns from the history into the scenario: "Do you rent?" No becomes "I do not rent."
 
-    def source(old: Row) -> dict[str, Any]:
-        origin, turns = ("evidence", moved) if old["turn"] in moved else ("history", kept)
-        return {**old, "origin": origin, "turn": turns.index(old["turn"])}
+    It applies only to a row with no scenario.
+    """
+    statements = {number: text for number, turn in enumerate(row["history"]) if (text := retell(Turn(**turn)))}
+    if row["scenario"] or not statements:
+        return None
+    retold_turns = generator.sample(sorted(statements), generator.randint(1, min(3, len(statements))))
+    kept_turns = [number for number in range(len(row["history"])) if number not in retold_turns]
+
+    def source(old_source: Row) -> dict[str, Any]:
+        origin, turns = ("evidence", retold_turns) if old_source["turn"] in retold_turns else ("history", kept_turns)
+        return {**old_source, "origin": origin, "turn": turns.index(old_source["turn"])}
 
     return {
-        "scenario": " ".join(told[number] for number in moved),
-        "history": [row["history"][number] for number in kept],
-        "sources": [source(old) for old in row["sources"] if old["origin"] == "history"],
+        "scenario": " ".join(statements[number] for number in retold_turns),
+        "history": [row["history"][number] for number in kept_turns],
+        "sources": [source(old_source) for old_source in row["sources"] if old_source["origin"] == "history"],
     }
 
 
 def unrelated_scenario(row: Row, generator: random.Random, scenarios: Sequence[str]) -> Changes:
-    """A scenario that settles nothing, so that merely having one says nothing by itself."""
+    """Add a scenario that shares no content word with the rule text, so that having one is no clue by itself."""
     if row["scenario"] or not scenarios:
         return None
     stems = _content_stems(row["rule_text"])
@@ -91,7 +95,10 @@ KINDS: dict[str, Callable[[Row, random.Random, Sequence[str]], Changes]] = {
 
 
 def augment(row: Row, kinds: Sequence[str], scenarios: Sequence[str], seed: int = 0) -> Iterator[dict[str, Any]]:
-    """One new row for each kind that applies. `scenarios` are other rows' scenarios, to borrow from."""
+    """Yield a changed copy of a `labels/` row for each of the `kinds` (names in `KINDS`) that applies to it.
+
+    `scenarios` are other rows' scenarios, for `unrelated_scenario` to borrow from.
+    """
     for kind in kinds:
         identity = f"{row['utterance_id']}+{kind}"
         if changes := KINDS[kind](row, random.Random(f"{seed}/{identity}"), scenarios):

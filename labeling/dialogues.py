@@ -1,4 +1,4 @@
-"""Aligns all that was asked about one rule text."""
+"""Gathers the follow-up questions about one rule text, and aligns them together."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -19,7 +19,10 @@ class _Tree:
 
 
 class Dialogues:
-    """The distinct questions and paths of one rule text's utterances. It does not grow with repeats."""
+    """The distinct questions and paths in one rule text's utterances.
+
+    A path is the questions of one dialogue, in the order asked. Repeats take no more memory.
+    """
 
     def __init__(self) -> None:
         self.touched: Counter[str] = Counter()
@@ -27,6 +30,7 @@ class Dialogues:
         self._trees: dict[tuple[str, str], _Tree] = {}
 
     def add(self, utterance: Utterance) -> None:
+        """Take in the questions of an utterance's history, evidence and follow-up."""
         key = utterance.split, utterance.tree_id or utterance.question
         tree = self._trees.get(key) or self._trees.setdefault(key, _Tree())
         path = [turn.question for turn in utterance.history]
@@ -41,17 +45,21 @@ class Dialogues:
             tree.endings.add((tuple(utterance.history), utterance.decision == "yes"))
 
     def align(self, rule: Rule, labeler: Labeler, corrections: Mapping[str, Correction]) -> dict[str, Alignment]:
-        """One alignment for each question. Training questions are aligned first, with no other split in view."""
-        found: dict[str, Alignment] = {}
+        """Return each question's alignment, by question.
+
+        A question's neighbours can move it, so train's questions are aligned first, alone, then dev's, then test's.
+        Adding dev data therefore changes no training label.
+        """
+        alignments: dict[str, Alignment] = {}
         for splits in (("train",), ("train", "dev"), ("train", "dev", "test")):
             trees = [tree for (split, _), tree in self._trees.items() if split in splits]
             questions = sorted({question for tree in trees for question in tree.questions})
-            if len(questions) > len(found):
+            if len(questions) > len(alignments):
                 paths = sorted({path for tree in trees for path in tree.paths})
-                found = labeler.align(rule, questions, paths, corrections) | found
-        return dict(sorted(found.items()))
+                alignments = labeler.align(rule, questions, paths, corrections) | alignments
+        return dict(sorted(alignments.items()))
 
     def logic(self, alignments: Mapping[str, Alignment]) -> dict[tuple[str, str], TreeLogic]:
-        """By split and tree."""
+        """Return each dialogue tree's logic, by (split, tree id), given the result of `align`."""
         trees = sorted(self._trees.items())
         return {key: tree_logic(tree.questions, list(tree.endings), alignments) for key, tree in trees}

@@ -14,6 +14,8 @@ _RESAMPLES = 2_000
 
 
 class UtteranceLabel(NamedTuple):
+    """One utterance's label, in offsets, so that it compares across segmenters."""
+
     rule_id: str
     states: tuple[tuple[int, int, str | None], ...]
     """The start, end and state of each unit that is not neutral."""
@@ -21,7 +23,7 @@ class UtteranceLabel(NamedTuple):
 
 
 class Labelling(NamedTuple):
-    """One run's labels."""
+    """One run's labels: rules and alignments by rule id, and labels by utterance id."""
 
     rules: Mapping[str, Rule]
     alignments: Mapping[str, Mapping[str, Alignment]]
@@ -29,12 +31,17 @@ class Labelling(NamedTuple):
     conflicts: int
 
     def cuts(self, rule_id: str) -> list[Span]:
+        """The (start, end) of each unit of a rule text."""
         return [unit[:2] for unit in self.rules[rule_id].units]
 
     def place(self, rule_id: str, question: str) -> tuple[Span | None, Span | None, bool | None]:
         """A question's span, its main unit's span, and its polarity."""
-        found = self.alignments[rule_id][question]
-        return found.span, None if found.unit_index is None else self.cuts(rule_id)[found.unit_index], found.negated
+        alignment = self.alignments[rule_id][question]
+        return (
+            alignment.span,
+            None if alignment.unit_index is None else self.cuts(rule_id)[alignment.unit_index],
+            alignment.negated,
+        )
 
 
 class Changes(NamedTuple):
@@ -46,6 +53,7 @@ class Changes(NamedTuple):
 
 
 def compare(old: Labelling, new: Labelling) -> Changes:
+    """List the rule texts cut differently, the questions placed differently and the utterances relabelled."""
     rules = sorted(old.rules.keys() & new.rules.keys())
     asked = [(i, q) for i in rules for q in sorted(old.alignments[i].keys() & new.alignments[i].keys())]
     return Changes(
@@ -56,9 +64,11 @@ def compare(old: Labelling, new: Labelling) -> Changes:
 
 
 def judge(old: Labelling, new: Labelling, gold: Mapping[str, Mapping[str, Correction]]) -> dict[str, Any]:
-    """Both sides' quality, each difference's 95% interval from a paired bootstrap over rule texts, and a verdict.
+    """Measure both runs against `gold`, and say which is better.
 
-    It is `better` if some measure surely rose and none surely fell, `worse` in the opposite case, else `unclear`.
+    Returns each run's quality (`old`, `new`), the 95% `intervals` of each measure's change, from a paired bootstrap
+    over rule texts, and a `verdict`. That is `better` if some interval lies wholly above zero and none wholly below,
+    `worse` in the opposite case, and otherwise `unclear`.
     """
     shared = sorted(gold.keys() & old.rules.keys() & new.rules.keys())
     before, after = ([mark_rule(side.rules[i], side.alignments[i], gold[i]) for i in shared] for side in (old, new))

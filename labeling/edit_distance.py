@@ -23,7 +23,11 @@ class Clause(NamedTuple):
 
 
 class Match(NamedTuple):
-    """Matches order as the paper's labeller prefers them: nearer, in an earlier clause, shorter, further left."""
+    """A run of `words` words that starts at word `first` of a clause, and its distance from the question.
+
+    Matches sort as the paper's labeller prefers them: nearer, then in an earlier clause, then shorter, then further
+    left.
+    """
 
     distance: int
     clause: int
@@ -32,6 +36,10 @@ class Match(NamedTuple):
 
 
 def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case: bool = False) -> Clause:
+    """`source[start:end]` without the `DROPPED` words: "Do you rent?" gives "you rent".
+
+    `fold_case` also lowers the case and straightens apostrophes.
+    """
     pieces, starts, ends, spans = [], [], [], []
     length = 0
     for span in word_spans(source, start, end):
@@ -63,9 +71,9 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
     for bound, index in bounds:
         if best and (bound, index) > best[:2]:
             break
-        found = _search(question, clauses[index], index, best.distance if best else None)
-        if found and (best is None or found < best):
-            best = found
+        match = _search(question, clauses[index], index, best.distance if best else None)
+        if match and (best is None or match < best):
+            best = match
     return best
 
 
@@ -87,11 +95,16 @@ def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Ma
         if low == high or size - LCSseq.similarity(question, text[start : ends[high - 1]]) > cutoff:
             continue
         runs = [text[start:end] for end in ends[low:high]]
-        if found := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
-            match = Match(int(found[1]), index, low + found[2] - first + 1, first)
+        if nearest := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
+            match = Match(int(nearest[1]), index, low + nearest[2] - first + 1, first)
             if best is None or match < best:
                 best, cutoff = match, match.distance
     return best
+
+
+def distance_between(question: str, source: str, span: Span) -> int:
+    """The edit distance between a question and any span of `source`, once both lose their `DROPPED` words."""
+    return Levenshtein.distance(strip_clause(question).text, strip_clause(source, *span).text)
 
 
 def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
@@ -101,6 +114,7 @@ def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
 
 
 def without_edge_punctuation(source: str, run: Iterable[Span]) -> Span:
+    """The span from a run's first word to its last, leaving out ASCII punctuation other than $ and % at its ends."""
     spans = list(run)
     kept = [span for span in spans if not re.fullmatch(r"[!-#&-/:-@\[-`{-~]", source[span[0] : span[1]])] or spans
     return kept[0][0], kept[-1][1]

@@ -20,6 +20,8 @@ class Source(NamedTuple):
 
 
 class Label(NamedTuple):
+    """What one utterance's answers say about the units of its rule text."""
+
     entailment: list[str | None]
     """By unit, one of `STATES`; None where it is unknown."""
     sources: list[Source]
@@ -30,7 +32,7 @@ class Label(NamedTuple):
 
 
 def label_utterance(
-    utterance: Utterance, units: int, alignments: Mapping[str, Alignment], paper: bool = False
+    utterance: Utterance, unit_count: int, alignments: Mapping[str, Alignment], paper: bool = False
 ) -> Label:
     """The truth of each unit as written. With `paper`, DISCERN's simpler rule, in which any Yes is entailment."""
     sources: list[Source] = []
@@ -47,9 +49,9 @@ def label_utterance(
                 truths.setdefault(index, set()).add(answer != bool(alignment.negated))
     # Without evidence, nobody knows which open units the scenario settles.
     is_unknown = not paper and utterance.evidence is None and bool(utterance.scenario)
-    entailment: list[str | None] = [None if is_unknown else "neutral"] * units
-    for index, found in truths.items():
-        is_conflict = len(found) > 1 and not paper
-        entailment[index] = None if is_conflict else "entailment" if True in found else "contradiction"
+    entailment: list[str | None] = [None if is_unknown else "neutral"] * unit_count
+    for index, unit_truths in truths.items():
+        is_conflict = len(unit_truths) > 1 and not paper
+        entailment[index] = None if is_conflict else "entailment" if True in unit_truths else "contradiction"
     span = alignments[utterance.follow_up].span if utterance.follow_up else None
-    return Label(entailment, sources, span, any(len(found) > 1 for found in truths.values()))
+    return Label(entailment, sources, span, any(len(unit_truths) > 1 for unit_truths in truths.values()))

@@ -16,6 +16,8 @@ from segmenter.units import Span, Unit
 
 
 class Labelled(NamedTuple):
+    """An utterance with its labels. The fields mean what the columns of `labels/` do."""
+
     utterance: Utterance
     units: Sequence[Unit]
     entailment: list[str | None]
@@ -43,9 +45,17 @@ def label(
 
     def labelled(u: Utterance) -> Labelled:
         units, alignments = rules[u.rule_text].units, aligned[u.rule_text]
-        found = label_utterance(u, len(units), alignments, paper=isinstance(labeler, EditDistanceLabeler))
-        kind = logic[u.rule_text][u.split, u.tree_id or u.question].logical_type
-        return Labelled(u, units, found.entailment, found.sources, found.span, kind, alignments)
+        utterance_label = label_utterance(u, len(units), alignments, paper=isinstance(labeler, EditDistanceLabeler))
+        logical_type = logic[u.rule_text][u.split, u.tree_id or u.question].logical_type
+        return Labelled(
+            u,
+            units,
+            utterance_label.entailment,
+            utterance_label.sources,
+            utterance_label.span,
+            logical_type,
+            alignments,
+        )
 
     return [labelled(utterance) for utterance in records]
 

@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 from clausewise.errors import ClausewiseError, shorten
 from labeling.alignment import Alignment, Correction, Vote, main_unit
 from labeling.edit_distance import match_span, nearest_run, strip_clause
-from labeling.functions import BUILT_IN, NEED_TREE, Case
+from labeling.functions.built_in import BUILT_IN, NEED_TREE
+from labeling.functions.case import Case
 from labeling.placing import corrected_alignment, voted_alignment
 from labeling.rule import Rule
 from labeling.siblings import Path, place_in_tree, share_out

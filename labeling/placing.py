@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from labeling.alignment import Alignment, Correction, Vote, main_unit, words_by_unit
-from labeling.functions import Case, distance_to, own_words
+from labeling.edit_distance import distance_between
+from labeling.functions.case import Case
+from labeling.functions.dialogue import own_words
 from labeling.polarity import is_negated
 from labeling.voting import Candidate, narrow, tidy, without_other_items
 from segmenter.units import Span
@@ -12,25 +14,31 @@ from segmenter.units import Span
 def voted_alignment(
     case: Case, chosen: Candidate | None, ranked: Sequence[Candidate], votes: Sequence[Vote]
 ) -> Alignment:
+    """The alignment for the `chosen` one of the `ranked` candidates, or an abstention if none was chosen.
+
+    Its confidence is the candidate's share of the votes, reduced by up to half if its words fit the question poorly.
+    """
     if chosen is None:
         return Alignment(case.question, votes=votes)
-    own = next((vote.span for vote in votes if vote.function == own_words.__name__), None)
-    span = tidy(case, without_other_items(case, narrow(case, chosen.span, own)))
+    distinctive_span = next((vote.span for vote in votes if vote.function == own_words.__name__), None)
+    span = tidy(case, without_other_items(case, narrow(case, chosen.span, distinctive_span)))
     agreement = chosen.support / sum(candidate.support for candidate in ranked)
     fit = case.overlap(case.rule.words_in(span), precision=0.3)
-    return _at(case, span, needs_asking=True)._replace(
+    return alignment_at(case, span, needs_asking=True)._replace(
         confidence=round(agreement * (0.5 + 0.5 * min(1.0, fit)), 3), votes=votes
     )
 
 
-def _at(case: Case, span: Span, needs_asking: bool) -> Alignment:
-    """The alignment with this span. Beside the main unit, it takes those that it does more than graze.
+def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
+    """Work out the units and polarity of a question that asks about `span`.
 
-    With `needs_asking`, such a unit must also share a word with the question. A person's quote need not.
+    The main unit always counts. Another counts if the span holds three of its content words, or half of them. With
+    `needs_asking`, one of those words must be in the question too, which a person's quote need not satisfy.
     """
     rule, main = case.rule, main_unit(case.rule, span)
+    distance = distance_between(case.question, rule.text, span)
     if main is None:
-        return Alignment(case.question, span, distance=distance_to(case, span))
+        return Alignment(case.question, span, distance=distance)
 
     def is_covered(index: int) -> bool:
         content = [word for word in rule.words_in(rule.units[index]) if word.is_content]
@@ -39,13 +47,17 @@ def _at(case: Case, span: Span, needs_asking: bool) -> Alignment:
         return bool(inside) and is_asked and (len(inside) >= 3 or 2 * len(inside) >= len(content))
 
     units = [index for index in words_by_unit(rule, span) if index == main or is_covered(index)]
-    return Alignment(
-        case.question, span, main, units, is_negated(rule, case.question, span, main), distance_to(case, span)
-    )
+    return Alignment(case.question, span, main, units, is_negated(rule, case.question, span, main), distance)
 
 
 def corrected_alignment(case: Case, proposed: Alignment, correction: Correction, knows_negation: bool) -> Alignment:
-    found = _at(case, correction.spans[0], needs_asking=False) if correction.spans else Alignment(case.question)
-    if found.span and (correction.negated is not None or not knows_negation):
-        found = found._replace(negated=bool(correction.negated))
-    return found._replace(confidence=1.0, corrected=True, votes=proposed.votes)
+    """The alignment that a correction asks for, keeping the votes of the `proposed` one.
+
+    If the correction gives no polarity, it is read from the words when `knows_negation`, and is otherwise False.
+    """
+    alignment = (
+        alignment_at(case, correction.spans[0], needs_asking=False) if correction.spans else Alignment(case.question)
+    )
+    if alignment.span and (correction.negated is not None or not knows_negation):
+        alignment = alignment._replace(negated=bool(correction.negated))
+    return alignment._replace(confidence=1.0, corrected=True, votes=proposed.votes)

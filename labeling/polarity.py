@@ -24,7 +24,11 @@ _OPPOSITES = [
 
 
 def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
-    """Whether Yes to the question makes the unit false as written, "unless" and "except" included."""
+    """Whether Yes to the question makes the unit, as written, false. `span` is the part that it asks about.
+
+    It counts the negations in both, and an odd total means yes. "Are you a student?" negates "you are not a student"
+    and "unless you are a student", and "Are you under 18?" negates "you are over 18".
+    """
     unit, asked = rule.units[unit_index], words_of(question)
     start, end = rule.shared(span, unit_index)
     words = rule.words_in(unit)
@@ -55,7 +59,10 @@ def _scope_start(words: Sequence[Word], first: int, kind: str) -> int:
 
 
 def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
-    """Negations outside brackets. A prefix counts when `other` has the word without it."""
+    """Count the negations in `words`, outside brackets.
+
+    A prefix counts only if `other` has the word without it: "unpaid" is a negation beside "paid", and not alone.
+    """
     other_forms = {word.form for word in other}
     forms = [word.form for word in words if word.form != "-"]
     count = depth = 0
@@ -73,16 +80,18 @@ def _is_opposite(stated: Sequence[Word], asked: Sequence[Word]) -> bool:
     """Opposite words about the same number or name, as in "over 18" and "under 18"."""
 
     def bounded(words: Sequence[Word], side: str) -> set[str]:
-        found = set()
+        bounds = set()
         for i in (i for i, word in enumerate(words) if word.form in side.split()):
             before = [word.stem for word in words[max(0, i - 5) : i] if word.stem[0].isdigit()]
             follows_number = before and words[i - 1].form in ("or", "and")  # As in "18 years or over".
-            found.update(before[-1:] if follows_number else [w.stem for w in words[i + 1 : i + 5] if w.is_content][:1])
-        return found
+            bounds.update(before[-1:] if follows_number else [w.stem for w in words[i + 1 : i + 5] if w.is_content][:1])
+        return bounds
 
     for sides in _OPPOSITES:
-        (said_one, said_other), (asked_one, asked_other) = ([bounded(w, s) for s in sides] for w in (stated, asked))
-        same = (said_one & asked_one) | (said_other & asked_other)
-        if ((said_one & asked_other) | (said_other & asked_one)) - same:
+        (stated_first, stated_second), (asked_first, asked_second) = (
+            [bounded(w, s) for s in sides] for w in (stated, asked)
+        )
+        same = (stated_first & asked_first) | (stated_second & asked_second)
+        if ((stated_first & asked_second) | (stated_second & asked_first)) - same:
             return True
     return False

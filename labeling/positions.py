@@ -20,10 +20,10 @@ def token_positions(encoding: Any, start: int, end: int, *, sequence: int = 0, b
         places = enumerate(zip(tokens.sequence_ids, tokens.offsets, strict=True))
         return {i: last for i, (owner, (first, last)) in places if owner == sequence and first < end and last > start}
 
-    found = overlapping(encodings[batch_index])
-    if not found or max(found.values()) < end:
+    token_ends = overlapping(encodings[batch_index])
+    if not token_ends or max(token_ends.values()) < end:
         raise ClausewiseError(
             f"The characters {start} to {end} are not all in the encoding. Was the text truncated, or is it the "
             "other sequence of a pair?"
         )
-    return min(found), max(found) + 1
+    return min(token_ends), max(token_ends) + 1

@@ -15,34 +15,41 @@ Marks = dict[str, list[float]]
 
 
 def word_starts(text: str, span: Sequence[int]) -> set[int]:
+    """The start offset of each word that a span touches."""
     return {word.start() for word in re.finditer(r"\w+", text) if word.start() < span[1] and word.end() > span[0]}
 
 
-def span_f1(text: str, span: Span | None, wanted: Sequence[Span]) -> float:
+def span_f1(text: str, span: Span | None, gold_spans: Sequence[Span]) -> float:
     """Word-level F1 against the best of the gold spans."""
-    got = word_starts(text, span) if span else set()
-    golds = [word_starts(text, gold) for gold in wanted]
-    return max(2 * len(got & gold) / (len(got) + len(gold) or 1) for gold in golds)
+    predicted_words = word_starts(text, span) if span else set()
+    gold_words = [word_starts(text, gold) for gold in gold_spans]
+    return max(2 * len(predicted_words & gold) / (len(predicted_words) + len(gold) or 1) for gold in gold_words)
 
 
 def mark_rule(rule: Rule, alignments: Mapping[str, Alignment], gold: Mapping[str, Correction]) -> Marks:
-    """One rule text's marks. A question that was not aligned scores zero; gold rows without a span are skipped."""
+    """Mark one rule text's units and alignments against the gold ones, by question.
+
+    `right_unit`: the question went to a gold span's unit. `span_f1`: see that function. `whole`: one unit holds four
+    fifths of the condition's words. `separated`: two conditions on one line lie in different units.
+
+    A question that was not aligned scores zero on the first two. Gold rows without a span are skipped.
+    """
     marks: Marks = {measure: [] for measure in MEASURES}
-    homes: dict[Span, int | None] = {}
+    unit_of_condition: dict[Span, int | None] = {}
     for question, (spans, _) in gold.items():
         if not spans:
             continue
-        found = alignments.get(question, Alignment(question))
+        alignment = alignments.get(question, Alignment(question))
         units = [main_unit(rule, span) for span in spans]
-        condition = word_starts(rule.text, spans[0])
-        home = set() if units[0] is None else word_starts(rule.text, rule.units[units[0]][:2])
-        marks["right_unit"].append(found.span is not None and found.unit_index in units)
-        marks["span_f1"].append(span_f1(rule.text, found.span, spans))
-        marks["whole"].append(len(condition & home) >= 0.8 * len(condition))
-        homes[spans[0]] = units[0]
-    for first, second in itertools.combinations(sorted(homes), 2):
+        condition_words = word_starts(rule.text, spans[0])
+        unit_words = set() if units[0] is None else word_starts(rule.text, rule.units[units[0]][:2])
+        marks["right_unit"].append(alignment.span is not None and alignment.unit_index in units)
+        marks["span_f1"].append(span_f1(rule.text, alignment.span, spans))
+        marks["whole"].append(len(condition_words & unit_words) >= 0.8 * len(condition_words))
+        unit_of_condition[spans[0]] = units[0]
+    for first, second in itertools.combinations(sorted(unit_of_condition), 2):
         if first[1] <= second[0] and "\n" not in rule.text[first[1] : second[0]]:
-            marks["separated"].append(homes[first] != homes[second])
+            marks["separated"].append(unit_of_condition[first] != unit_of_condition[second])
     return marks
 
 

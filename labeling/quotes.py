@@ -21,6 +21,6 @@ def find_quote(text: str, quote: str) -> list[Span]:
     before, after = (r"(?<!\w)" if quote[0].isalnum() else ""), (r"(?!\w)" if quote[-1].isalnum() else "")
     exact = re.escape(quote)
     for pattern in (f"{before}{exact}{after}", f"(?i:{before}{retyped}{after})"):
-        if found := [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]:
-            return found
+        if spans := [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]:
+            return spans
     return []

@@ -20,17 +20,24 @@ _QUESTION = re.compile(
 
 
 def in_first_person(text: str) -> str:
+    """Turn "you" into "I": "you are paid by your employer" gives "I am paid by my employer".
+
+    Other words stay as they are.
+    """
     for pattern, replacement in _FIRST_PERSON:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text
 
 
 def retell(turn: Turn) -> str | None:
-    """ "Do you rent?" answered No gives "I do not rent." None for a question of another form."""
-    found = _QUESTION.fullmatch(" ".join(turn.question.split()).rstrip("?. "))
-    if not found:
+    """State a turn as the person would: "Do you rent?" answered No gives "I do not rent."
+
+    Returns None unless the question opens with an auxiliary verb and a simple subject.
+    """
+    match = _QUESTION.fullmatch(" ".join(turn.question.split()).rstrip("?. "))
+    if not match:
         return None
-    verb, subject, rest = found[1].lower(), found[2].lower(), found[3]
+    verb, subject, rest = match[1].lower(), match[2].lower(), match[3]
     verbs = [verb, "not"] if not turn.answer else [] if verb == "do" else [verb]
     sentence = in_first_person(" ".join([subject, *verbs, rest]))
     return f"{sentence[0].upper()}{sentence[1:]}."

@@ -15,6 +15,9 @@ def disagreement(alignment: Alignment) -> float:
 
 
 def review_priority(alignment: Alignment, utterances: int) -> float:
-    """Disagreement first, then doubt, weighted by how many utterances a mistake would touch."""
+    """How much an alignment needs checking, given how many `utterances` have its question. Higher comes first.
+
+    Disagreement among the votes counts four times as much as low confidence.
+    """
     doubt = 1 - (alignment.confidence or 0.0)
     return (disagreement(alignment) + 0.25 * doubt) * math.log2(2 + utterances)

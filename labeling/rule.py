@@ -12,40 +12,49 @@ from segmenter.units import Span, Unit
 
 
 class Rule:
+    """A rule text (`text`) and its `units`, in order. Its sentences and words are worked out once, on first use."""
+
     def __init__(self, text: str, units: Sequence[Unit]) -> None:
         self.text, self.units = text, units
 
     @functools.cached_property
     def sentences(self) -> list[Sentence]:
+        """Its titles, list items and sentences."""
         return sentences(self.text)
 
     @functools.cached_property
     def clauses(self) -> list[Clause]:
+        """Each sentence as the edit-distance search reads it."""
         return [strip_clause(self.text, part.body, part.end) for part in self.sentences]
 
     @functools.cached_property
     def folded_clauses(self) -> list[Clause]:
+        """`clauses`, in lower case."""
         return [strip_clause(self.text, part.body, part.end, fold_case=True) for part in self.sentences]
 
     @functools.cached_property
     def sentence_words(self) -> list[list[Word]]:
+        """Each sentence's words, without its bullet or number."""
         return [words_of(self.text, part.body, part.end) for part in self.sentences]
 
     @functools.cached_property
     def words(self) -> list[Word]:
+        """All its words and punctuation marks, in order."""
         return [word for sentence in self.sentence_words for word in sentence]
 
     @functools.cached_property
     def stems(self) -> list[str]:
+        """The distinct stems of its content words, sorted."""
         return sorted({word.stem for word in self.words if word.is_content})
 
     @functools.cached_property
     def topics(self) -> set[str]:
-        """The content stems of more than one sentence."""
+        """The stems of content words that occur in more than one sentence."""
         stems = (stem for words in self.sentence_words for stem in {word.stem for word in words if word.is_content})
         return {stem for stem, sentences in Counter(stems).items() if sentences > 1}
 
     def words_in(self, span: Span | Unit) -> list[Word]:
+        """The words that a span or unit overlaps."""
         first = bisect.bisect_right(self.words, span[0], key=lambda word: word.end)
         return self.words[first : bisect.bisect_left(self.words, span[1], first, key=lambda word: word.start)]
 
@@ -55,8 +64,10 @@ class Rule:
         return range(first, bisect.bisect_left(self.units, span[1], first, key=lambda unit: unit.start))
 
     def shared(self, span: Span, unit_index: int) -> Span:
+        """The part of a span that lies in a unit."""
         unit = self.units[unit_index]
         return max(span[0], unit.start), min(span[1], unit.end)
 
     def sentence_at(self, offset: int) -> int:
+        """The index of the sentence that holds a character offset."""
         return max(0, bisect.bisect_right(self.sentences, offset, key=lambda part: part.start) - 1)

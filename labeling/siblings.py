@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz import fuzz
 
 from labeling.alignment import Correction
-from labeling.functions import Case
+from labeling.functions.case import Case
 from labeling.voting import Candidate
 from segmenter.units import Span
 
@@ -16,7 +16,10 @@ Path = Sequence[str]
 
 
 def place_in_tree(cases: Mapping[str, Case], paths: Sequence[Path], spans: Mapping[str, Span]) -> None:
-    """Tell each case where its neighbours' conditions lie, and which of its words they have too."""
+    """Set each case's `after`, `before` and `repeated` from the questions asked just before and after it.
+
+    `spans` holds the best match so far of each question that has one.
+    """
     for path in paths:
         for earlier, later in itertools.pairwise(path):
             if earlier != later and earlier in spans and later in spans:
@@ -36,24 +39,35 @@ def share_out(
     paths: Sequence[Path],
     corrections: Mapping[str, Correction],
 ) -> dict[str, Candidate]:
-    """Questions of one dialogue ask different things, so the less sure gives way where another place had a vote."""
+    """Choose one of each question's `ranked` candidates, so that a dialogue's questions get different words.
+
+    If two questions in one dialogue match the same words, the one whose best match leads by more votes keeps them. The
+    other moves to its next match, if it has one. "Do you draw a war pension?" and "Does your spouse draw a pension?"
+    both match "draw a war pension" best, so the second moves to "your partner is paid a pension".
+
+    A corrected question's span is taken from the start. Two wordings of one question may share a span.
+    """
     rivals: dict[str, set[str]] = {question: set() for question in cases}
     for path in paths:
         for question in rivals.keys() & set(path):
             rivals[question].update(path)
-    taken = {question: correction.spans[0] for question, correction in corrections.items() if correction.spans}
+    taken_spans = {question: correction.spans[0] for question, correction in corrections.items() if correction.spans}
     chosen = {}
 
     def sureness(question: str) -> tuple[float, float, str]:
-        found, case = ranked[question], cases[question]
-        margin = 1 - found[1].support / found[0].support if found[1:] else 1.0
-        return -margin, -case.overlap(case.rule.words_in(found[0].span)), question
+        candidates, case = ranked[question], cases[question]
+        margin = 1 - candidates[1].support / candidates[0].support if candidates[1:] else 1.0
+        return -margin, -case.overlap(case.rule.words_in(candidates[0].span)), question
 
     for question in sorted(ranked, key=sureness):
-        claimed = [taken[rival] for rival in rivals[question] & taken.keys() if not _is_rewording(question, rival)]
-        free = (found for found in ranked[question] if not any(_is_same(found.span, span) for span in claimed))
-        chosen[question] = next(free, ranked[question][0])
-        taken.setdefault(question, chosen[question].span)
+        claimed = [
+            taken_spans[rival] for rival in rivals[question] & taken_spans.keys() if not _is_rewording(question, rival)
+        ]
+        unclaimed = (
+            candidate for candidate in ranked[question] if not any(_is_same(candidate.span, span) for span in claimed)
+        )
+        chosen[question] = next(unclaimed, ranked[question][0])
+        taken_spans.setdefault(question, chosen[question].span)
     return chosen
 
 

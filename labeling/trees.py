@@ -13,6 +13,8 @@ Ending = tuple[Sequence[Turn], bool]
 
 
 class TreeLogic(NamedTuple):
+    """How the conditions of one dialogue tree lead to its answer. A field is None if no dialogue shows it."""
+
     logical_type: str | None
     """The paper's type, read from the answers as they were given."""
     conditions: list[int]
@@ -24,6 +26,11 @@ class TreeLogic(NamedTuple):
 
 
 def logical_type(endings: Iterable[Ending]) -> str | None:
+    """Which of `LOGICAL_TYPES` a tree's finished dialogues show, or None if it has none.
+
+    `simple`: none has more than one turn. `conjunction`: only Yes leads to another question, and all Yes ends in Yes.
+    `disjunction`: the same with No.
+    """
     paths = [([turn.answer for turn in turns], outcome) for turns, outcome in endings]
     if not paths:
         return None
@@ -37,6 +44,7 @@ def logical_type(endings: Iterable[Ending]) -> str | None:
 
 
 def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: Mapping[str, Alignment]) -> TreeLogic:
+    """Read a tree's logic from its questions, its finished dialogues and the questions' alignments."""
     conditions = sorted({index for q in questions if (index := alignments[q].unit_index) is not None})
     truths = [
         ([turn.answer != bool(alignments[turn.question].negated) for turn in turns], outcome)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from labeling.alignment import Vote
-from labeling.functions import Case
+from labeling.functions.case import Case
 from labeling.words import Word
 from segmenter.units import Span
 
@@ -14,6 +14,8 @@ _ARTICLES = frozenset({"a", "an", "the", "your", "their", "its", "not", "no", "n
 
 
 class Candidate(NamedTuple):
+    """A place in the rule text that at least one labeling function voted for."""
+
     span: Span
     support: float
     """The weight of the votes for this place."""
@@ -26,15 +28,15 @@ def agree(first: Span, second: Span) -> bool:
 
 
 def candidates(case: Case, votes: Sequence[Vote], weights: Mapping[str, float]) -> list[Candidate]:
-    """The places that were voted for, best first."""
+    """Group the votes that `agree` into candidates, the one with most weight first. `weights` is by function name."""
     cast = [(vote.span, weights[vote.function]) for vote in votes if vote.span]
-    found = []
+    ranked = []
     while cast:
         groups = [[(span, weight) for span, weight in cast if agree(span, centre)] for centre, _ in cast]
         group = max(groups, key=lambda members: sum(weight for _, weight in members))
-        found.append(Candidate(_merge(case, group), sum(weight for _, weight in group)))
+        ranked.append(Candidate(_merge(case, group), sum(weight for _, weight in group)))
         cast = [member for member in cast if member not in group]
-    return found
+    return ranked
 
 
 def _merge(case: Case, group: Sequence[tuple[Span, float]]) -> Span:
@@ -49,16 +51,23 @@ def _merge(case: Case, group: Sequence[tuple[Span, float]]) -> Span:
     return (kept[0].start, kept[-1].end) if kept else spans[0]
 
 
-def narrow(case: Case, span: Span, own: Span | None) -> Span:
-    """A span over several units keeps only those with the question's own words; the rest belong to its siblings."""
-    if own is None or not agree(span, own) or len(case.rule.units_in(span)) < 2:
+def narrow(case: Case, span: Span, distinctive_span: Span | None) -> Span:
+    """Cut a span over several units down to those that `distinctive_span`, the vote of `own_words`, touches.
+
+    The other units hold words that all the dialogue's questions share, so they are not what this one asks about.
+    """
+    if distinctive_span is None or not agree(span, distinctive_span) or len(case.rule.units_in(span)) < 2:
         return span
-    units = [case.rule.units[index] for index in case.rule.units_in(own)]
+    units = [case.rule.units[index] for index in case.rule.units_in(distinctive_span)]
     return (max(span[0], units[0].start), min(span[1], units[-1].end)) if units else span
 
 
 def without_other_items(case: Case, span: Span) -> Span:
-    """For "Do you own a boat?", the span "own a car, a boat" takes in the car only to reach the shared verb."""
+    """Drop from the ends of a span the list items that the question does not ask about.
+
+    For "Do you own a boat?", the span "own a car, a boat" takes in the car only to reach the verb, and becomes "a
+    boat".
+    """
     parts = [case.rule.shared(span, index) for index in case.rule.units_in(span)]
     asked = [[word.stem in case.content for word in case.rule.words_in(part) if word.is_content] for part in parts]
     items = []

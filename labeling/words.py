@@ -40,12 +40,16 @@ _IRREGULAR = {
 
 
 class Word(NamedTuple):
+    """A word or punctuation mark, with its offsets in the text."""
+
     start: int
     end: int
     form: str
     """In lower case, without accents, and with contractions spelled out."""
     stem: str
+    """What is compared: "paid" and "paying" both give "pay", and "two" gives "2"."""
     is_content: bool
+    """False for punctuation and for `FUNCTION_WORDS`."""
 
     @property
     def is_punctuation(self) -> bool:
@@ -53,6 +57,7 @@ class Word(NamedTuple):
 
 
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    """The words and punctuation marks of `text[start:end]`, with offsets into the whole text."""
     return [Word(first, last, *_analyse(text[first:last])) for first, last in word_spans(text, start, end)]
 
 
@@ -82,13 +87,17 @@ def _stemmer() -> Any:
 
 @dataclass(frozen=True)
 class Rarity:
-    """In how many training rule texts each stem occurs. Unfitted, it finds all stems equally rare."""
+    """Word weights: `counts` says in how many of the `texts` training rule texts each stem occurs.
+
+    `Rarity()`, unfitted, weighs all content words alike.
+    """
 
     texts: int = 0
     counts: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def fit(cls, rule_texts: Iterable[str]) -> Self:
+        """Count the stems of distinct training rule texts."""
         counts: Counter[str] = Counter()
         texts = 0
         for text in rule_texts:

@@ -23,12 +23,19 @@ _FUNCTION_WORDS = frozenset(
 
 
 def paper_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[int]:
-    """DISCERN's rule: a cut survives after a stop, colon or comma, or before one of eight words."""
+    """The indices of the words that begin a condition, by DISCERN's rule.
+
+    An EDU's start is kept after a stop, colon or comma, or if its first word is one of eight, such as "if".
+    """
     return [i for i in edu_starts if i == 0 or words[i - 1] in ".:," or words[i] in _PAPER_CUES]
 
 
 def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[int]:
-    """The words that begin a condition: EDU starts that a connective or a pause marks, and the items of lists."""
+    """The indices of the words that begin a condition, given those that begin an EDU.
+
+    An EDU's start is kept where a connective or a pause marks it, and short lists come apart: "You qualify | if you own
+    a car, | a boat | or a house". Nothing inside brackets is cut.
+    """
     lower = [word.lower() for word in words]
     depth = _bracket_depth(lower)
     outside = [i for i in edu_starts if not depth[i]]

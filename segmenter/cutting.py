@@ -16,16 +16,18 @@ from segmenter.units import Span, Unit, trim, word_spans
 EduFinder = Callable[[Sequence[Sequence[str]]], list[list[int]]]
 """For each sentence's words, the 0-based words that begin an EDU. A `PointerSegmenter` is one."""
 
-_STEPS = {"split": split_conditions, "paper": paper_conditions}
+_CONDITION_RULES = {"split": split_conditions, "paper": paper_conditions}
 _REST_OF_WORD = re.compile(r"(?<=\w)\w*|")
 
 
 def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "split") -> list[Unit]:
-    """Cut a rule text into units that hold each of its words once. With `edus=None`, the units are its sentences.
+    """Cut a rule text into units, in order. Each of its words lies in exactly one.
 
-    `conditions="paper"` follows DISCERN, which segments nothing in a text that has bullets.
+    `edus` cuts each sentence into elementary discourse units (EDUs), roughly clauses. With None, the units are the
+    sentences. `conditions` says which of those cuts to keep: `split` aims at one condition a unit, and `paper` follows
+    DISCERN, which cuts no sentence of a text that has bullets.
     """
-    if conditions not in _STEPS:
+    if conditions not in _CONDITION_RULES:
         raise ClausewiseError(f"conditions should be 'split' or 'paper', not {conditions!r}.")
     parts = sentences(text)
     if edus is None or (conditions == "paper" and any(part.kind == "bullet" for part in parts)):
@@ -34,7 +36,7 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
     words = [[text[start:end] for start, end in sentence] for sentence in spans]
     units = []
     for index, (part, starts) in enumerate(zip(parts, edus(words), strict=True)):
-        firsts = _STEPS[conditions](words[index], starts)[1:] if words[index] else []
+        firsts = _CONDITION_RULES[conditions](words[index], starts)[1:] if words[index] else []
         # Only at white space, so that "and/or" and "non-resident" stay whole.
         cuts = [cut for first in firsts if text[(cut := spans[index][first][0]) - 1].isspace()]
         for start, end in itertools.pairwise([part.start, *cuts, part.end]):
@@ -48,20 +50,26 @@ def segment_many(
     """`segment` for each text. `edus` is called once, on the distinct sentences, which suits a network."""
     if edus is None or edus is rule_edus:
         return [segment(text, edus, conditions) for text in texts]
-    wanted: dict[tuple[str, ...], None] = {}
+    distinct_sentences: dict[tuple[str, ...], None] = {}
 
     def collect(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
-        wanted.update(dict.fromkeys(map(tuple, sentences)))
+        distinct_sentences.update(dict.fromkeys(map(tuple, sentences)))
         return [[0] for _ in sentences]
 
     for text in texts:
         segment(text, collect, conditions)
-    found = dict(zip(wanted, edus(list(wanted)), strict=True))
-    return [segment(text, lambda sentences: [found[tuple(words)] for words in sentences], conditions) for text in texts]
+    edu_starts = dict(zip(distinct_sentences, edus(list(distinct_sentences)), strict=True))
+    return [
+        segment(text, lambda sentences: [edu_starts[tuple(words)] for words in sentences], conditions) for text in texts
+    ]
 
 
 def units_from_offsets(text: str, offsets: Iterable[Any]) -> list[Unit]:
-    """Units from your own `(start, end)` pairs. Words that no pair holds become units too, so that none is lost."""
+    """Turn your `(start, end)` pairs into a rule text's units, or raise `ClausewiseError` if they are unsound.
+
+    Pairs may not overlap or leave the text. An offset inside a word moves to the word's end. Words that no pair holds
+    become units too, so that none is lost.
+    """
     parts = sentences(text)
     spans: list[Span] = []
     covered = 0
@@ -71,8 +79,10 @@ def units_from_offsets(text: str, offsets: Iterable[Any]) -> list[Unit]:
         spans.append(trim(text, start, end))
         covered = end
     spans = [(start, end) for start, end in spans if start < end] or [(part.start, part.end) for part in parts]
-    homes = [bisect.bisect_right(parts, start, key=lambda part: part.start) - 1 for start, _ in spans]
-    return [Unit(start, end, parts[home].kind, home) for (start, end), home in zip(spans, homes, strict=True)]
+    sentence_indices = [bisect.bisect_right(parts, start, key=lambda part: part.start) - 1 for start, _ in spans]
+    return [
+        Unit(start, end, parts[index].kind, index) for (start, end), index in zip(spans, sentence_indices, strict=True)
+    ]
 
 
 def _past_word(text: str, offset: int) -> int:

@@ -20,6 +20,8 @@ _ABBREVIATIONS = (
 
 
 class Sentence(NamedTuple):
+    """A title, or one sentence of a list item or paragraph, as offsets into the text."""
+
     start: int
     end: int
     kind: str
@@ -29,19 +31,19 @@ class Sentence(NamedTuple):
 
 
 def sentences(text: str) -> list[Sentence]:
-    """Every character that is not white space lies in exactly one of these."""
-    found = []
+    """Cut a text into titles and sentences, in order. Each character but white space lies in exactly one."""
+    parts = []
     for block in _blocks(text):
         if block.kind == "title" or block.body >= block.end:
-            found.append(block)
+            parts.append(block)
             continue
         for start, end in sentence_spans(text, block.body, block.end):
-            found.append(Sentence(block.start if start == block.body else start, end, block.kind, start))
-    return found
+            parts.append(Sentence(block.start if start == block.body else start, end, block.kind, start))
+    return parts
 
 
 def sentence_spans(text: str, start: int, end: int) -> list[Span]:
-    """The sentences of one paragraph."""
+    """The (start, end) of each sentence in the paragraph `text[start:end]`."""
     paragraph = text[start:end]
     cuts = [0]
     # Most paragraphs have no stop inside, and then need neither NLTK nor its import.

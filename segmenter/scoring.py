@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class EduSentence(NamedTuple):
+    """A sentence of an EDU corpus."""
+
     sent_id: str
     words: Sequence[str]
     starts: Sequence[int]
@@ -17,9 +19,11 @@ def boundary_scores(gold: Sequence[EduSentence], predicted: Sequence[Sequence[in
     def f1(first_word: int) -> float:
         hits = total = 0
         for sentence, starts in zip(gold, predicted, strict=True):
-            wanted, got = ({start for start in side if start >= first_word} for side in (sentence.starts, starts))
-            hits += len(wanted & got)
-            total += len(wanted) + len(got)
+            gold_starts, predicted_starts = (
+                {start for start in side if start >= first_word} for side in (sentence.starts, starts)
+            )
+            hits += len(gold_starts & predicted_starts)
+            total += len(gold_starts) + len(predicted_starts)
         return round(200 * hits / total, 2) if total else 100.0
 
     return {"f1": f1(0), "inner_f1": f1(1)}

@@ -1,0 +1,1 @@
+"""Labeling functions. Each proposes the span that states a question's condition, or abstains with None."""

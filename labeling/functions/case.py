@@ -1,0 +1,99 @@
+"""A question and a rule text, with the measures that the labeling functions share."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from labeling.rule import Rule
+from labeling.words import NEGATIVE_PREFIXES, Rarity, Word, words_of
+from segmenter.units import Span
+
+
+@dataclass
+class Case:
+    """One question about one rule text: what a built-in labeling function is given."""
+
+    rule: Rule
+    question: str
+    rarity: Rarity
+    after: int | None = None
+    """Where the condition asked just before this one ends. Known only when the whole tree is."""
+    before: int | None = None
+    """Where the condition asked just after this one starts."""
+    repeated: frozenset[str] = frozenset()
+    """Content stems that other questions of the same dialogue have too."""
+
+    @functools.cached_property
+    def words(self) -> list[Word]:
+        """The question's words, without punctuation.
+
+        A word that the rule text lacks takes the stem of its opposite or of a near spelling there, so that "unemployed"
+        or "resdent" can still be matched.
+        """
+        rule_stems = set(self.rule.stems)
+        words = [word for word in words_of(self.question) if not word.is_punctuation]
+        for index, word in enumerate(words):
+            if word.is_content and word.stem not in rule_stems and word.stem.isalpha() and len(word.stem) > 3:
+                forms = {form for p in NEGATIVE_PREFIXES for form in (p + word.stem, word.stem.removeprefix(p))}
+                nearest = process.extractOne(word.stem, self.rule.stems, scorer=fuzz.ratio, score_cutoff=80)
+                if forms & rule_stems:
+                    words[index] = word._replace(stem=min(forms & rule_stems))
+                elif nearest and nearest[0][0] == word.stem[0]:
+                    words[index] = word._replace(stem=nearest[0])
+        return words
+
+    @functools.cached_property
+    def weights(self) -> dict[str, float]:
+        """How much each of the question's stems counts: its rarity, less a fifth if it is one of the rule's topics."""
+        return {w.stem: self.rarity.weight(w) * (0.8 if w.stem in self.rule.topics else 1) for w in self.words}
+
+    @functools.cached_property
+    def content(self) -> set[str]:
+        """The stems of the question's content words."""
+        return {word.stem for word in self.words if word.is_content}
+
+    @functools.cached_property
+    def likely_sentences(self) -> list[list[Word]]:
+        """The sentences that share a content word with the question."""
+        return [words for words in self.rule.sentence_words if any(word.stem in self.content for word in words)]
+
+    def overlap(self, words: Sequence[Word], precision: float = 0.5) -> float:
+        """How alike some words and the question are, from 0 to 1: an F-measure of their stems, by weight.
+
+        `precision` is how much extra words matter, and the rest is how much missing ones do.
+        """
+        word_weights = {word.stem: self.rarity.weight(word) for word in words}
+        shared = sum(self.weights.get(stem, 0) for stem in word_weights)
+        return shared / (precision * sum(word_weights.values()) + (1 - precision) * sum(self.weights.values()) or 1)
+
+    @functools.cached_property
+    def windows(self) -> list[tuple[float, Span]]:
+        """Up to five (score, span) runs of words that best match the question, best first, no two overlapping."""
+        kept: list[tuple[float, Span]] = []
+        scored = (window for words in self.likely_sentences for window in self._windows(words))
+        for score, span in sorted(scored, key=lambda item: (-round(item[0], 9), item[1][1] - item[1][0], item[1])):
+            if all(span[1] <= other[0] or other[1] <= span[0] for _, other in kept):
+                kept.append((score, span))
+                if len(kept) == 5:
+                    break
+        return kept
+
+    def _windows(self, words: Sequence[Word]) -> Iterator[tuple[float, Span]]:
+        question_size, reach = sum(self.weights.values()), 3 * len(self.words) + 5
+        sizes = [self.rarity.weight(word) for word in words]
+        end = max(index for index, word in enumerate(words) if word.stem in self.content) + 1
+        for first, opening in enumerate(words):
+            if opening.stem not in self.content:
+                continue
+            seen, shared, size = set(), 0.0, 0.0
+            for word, word_size in zip(
+                words[first : min(end, first + reach)], sizes[first : first + reach], strict=False
+            ):
+                size += word_size
+                if word.stem in self.weights and word.stem not in seen:
+                    seen.add(word.stem)
+                    shared += self.weights[word.stem]
+                    if word.is_content:
+                        yield shared / (0.3 * size + 0.7 * question_size), (opening.start, word.end)
