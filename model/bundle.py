@@ -12,12 +12,12 @@ from labeling.labelers import UserFunction, labeler_from
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Answer, Verdict
-from model.asking import choose_span
 from model.discern.reader import DiscernDecider
-from model.discern.rephraser import Rephraser
-from model.discern.span import SpanExtractor
 from model.factored.reader import FactoredDecider
 from model.history import HistoryAligner
+from model.questions.rephraser import Rephraser
+from model.questions.span import SpanExtractor
+from model.questions.span_choice import choose_span
 from segmenter.cutting import segment, units_from_offsets
 from segmenter.pointer import PointerSegmenter
 from segmenter.units import Span, Unit

@@ -15,7 +15,7 @@ from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import DECISIONS, STATES
 from model.answers import likeliest
-from model.discern.encoding import Encoded, collate_windows, encode, states_at
+from model.encoding import Encoded, collate_windows, encode, states_at
 from model.examples import Example, split_tuning, texts_of, weighted_accuracy
 from model.settings import DecisionSettings
 

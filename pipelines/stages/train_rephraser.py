@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.training import Job
-from model.discern.rephraser import train_rephraser
 from model.examples import Example
+from model.questions.rephraser import train_rephraser
 from model.settings import RephraserSettings
 from pipelines.tables import read_rows
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.training import Job
-from model.discern.span import train_span
 from model.examples import Example
+from model.questions.span import train_span
 from model.settings import SpanSettings
 from pipelines.tables import read_rows
 

@@ -14,12 +14,12 @@ from clausewise.pretrained import load_pretrained
 from clausewise.training import Job
 from labeling import Turn, Utterance, label
 from model.discern.decision import DecisionModel, train_decision
-from model.discern.encoding import encode
-from model.discern.rephraser import Rephraser, train_rephraser
-from model.discern.span import SpanExtractor, train_span
+from model.encoding import encode
 from model.examples import Example
 from model.factored.scenario import ScenarioModel, pair_of, train_scenario
 from model.factored.settings import ScenarioSettings
+from model.questions.rephraser import Rephraser, train_rephraser
+from model.questions.span import SpanExtractor, train_span
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.sample.edus import sample_sentences
 from segmenter import PointerSegmenter

@@ -15,7 +15,7 @@ from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import Utterance
-from model.discern.encoding import Encoded, collate_windows, encode, states_at
+from model.encoding import Encoded, collate_windows, encode, states_at
 from model.examples import Example, split_tuning, texts_of
 from model.settings import SpanSettings
 from segmenter.layout import sentences

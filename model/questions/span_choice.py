@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from labeling.alignment import main_unit
 from labeling.rule import Rule
 from labeling.voting import agree
-from model.discern.span import ScoredSpan
 from model.history import Answered
+from model.questions.span import ScoredSpan
 from segmenter.units import Span
 
 _UNIT_WEIGHT = 2.0
