@@ -14,9 +14,9 @@ from labeling.augment import augment
 from labeling.records import DECISIONS
 from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
+from model.factored.dialogue_state import decision_features
 from model.factored.folds import folds_by_tree
-from model.factored.situation import features
-from pipelines.stages.train_combiner import teacher_of
+from pipelines.stages.train_combiner import load_trainer
 from pipelines.tables import read_rows, shard_files
 
 FOLDS = 5
@@ -26,30 +26,35 @@ SHUFFLES = ("history_order", "bullet_order")
 def main(run: Path, arguments: list[str]) -> None:
     kinds = [argument for argument in arguments if "=" not in argument]
     settings = {name: json.loads(value) for name, _, value in (a.partition("=") for a in arguments) if value}
-    teacher = teacher_of(
+    trainer = load_trainer(
         shard_files(run / "trees", "train"), run / "scenario_readings.json", run / "labeler.json", None, settings, 0
     )
     rows = list(read_rows(shard_files(run / "labels", "train")))
     examples = [Example.from_row(new) for row in rows for new in [row, *augment(row, SHUFFLES, [])]]
-    (lessons, _), folds = teacher.cross_fitted(examples), folds_by_tree(examples, FOLDS)
-    decided = {}
+    (labeled_states, _), folds = trainer.cross_fitted(examples), folds_by_tree(examples, FOLDS)
+    decisions = {}
     for fold in range(FOLDS):
-        seen, unseen = (
-            [x for x in lessons if (folds[x.example.utterance.tree_id] == fold) == s] for s in (False, True)
+        training, held_out = (
+            [labeled for labeled in labeled_states if (folds[labeled.example.utterance.tree_id] == fold) == side]
+            for side in (False, True)
         )
-        model = teacher.fit_decision([lesson for lesson in seen if lesson.example.augmentation in (None, *kinds)])
-        for lesson, p in zip(unseen, model.probabilities([features(x.situation) for x in unseen]), strict=True):
-            decided[lesson.example.utterance.utterance_id] = likeliest(DECISIONS, p)[0]
+        model = trainer.fit_decision(
+            [labeled for labeled in training if labeled.example.augmentation in (None, *kinds)]
+        )
+        for labeled, probabilities in zip(
+            held_out, model.probabilities([decision_features(labeled.state) for labeled in held_out]), strict=True
+        ):
+            decisions[labeled.example.utterance.utterance_id] = likeliest(DECISIONS, probabilities)[0]
 
-    def accuracy(chosen: list[Example], shuffle: str = "") -> float:
-        keys = [example.utterance.utterance_id for example in chosen]
-        return round(weighted_accuracy(chosen, [decided.get(f"{key}+{shuffle}", decided[key]) for key in keys]), 1)
+    def accuracy(subset: list[Example], shuffle: str = "") -> float:
+        keys = [example.utterance.utterance_id for example in subset]
+        return round(weighted_accuracy(subset, [decisions.get(f"{key}+{shuffle}", decisions[key]) for key in keys]), 1)
 
     real = [example for example in examples if not example.augmentation]
     figures = {"weighted": accuracy(real), **{shuffle: accuracy(real, shuffle) for shuffle in SHUFFLES}}
     figures["no_scenario"] = accuracy([example for example in real if not example.utterance.scenario])
-    figures["settling_scenario"] = accuracy([example for example in real if example.told])
-    figures["idle_scenario"] = accuracy([e for e in real if e.utterance.scenario and not e.told])
+    figures["settling_scenario"] = accuracy([example for example in real if example.settled_by_scenario])
+    figures["idle_scenario"] = accuracy([e for e in real if e.utterance.scenario and not e.settled_by_scenario])
     figures["irrelevant"] = accuracy([example for example in real if example.utterance.decision == "irrelevant"])
     print(arguments, figures)
 

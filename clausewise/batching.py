@@ -16,19 +16,23 @@ _BATCHES_SORTED_TOGETHER = 30
 
 
 def pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:
+    """Return the rows as one tensor, each filled on the right with `value`."""
     width = max(map(len, rows))
     return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], dtype=torch.long)
 
 
 def pad_tokens(rows: Sequence[Sequence[int]], pad_id: int) -> dict[str, torch.Tensor]:
+    """Return `input_ids` and `attention_mask` for rows of token ids."""
     return {"input_ids": pad(rows, pad_id), "attention_mask": pad([[1] * len(row) for row in rows], 0)}
 
 
 def always(batch: Sequence[Any]) -> bool:
+    """The `Fits` that lets any examples share a batch."""
     return True
 
 
 def by_index(fits: Fits, examples: Sequence[Any]) -> Fits:
+    """Return a `Fits` over indices into `examples`, from one over the examples themselves."""
     return lambda indices: fits([examples[index] for index in indices])
 
 
@@ -47,7 +51,10 @@ def _capped(items: list[int], lengths: Sequence[int], size: int, fits: Fits) -> 
 
 
 def shuffled_batches(lengths: Sequence[int], size: int, seed: int, epoch: int, fits: Fits = always) -> list[list[int]]:
-    """One epoch's batches of indices. They depend on the seed and epoch alone, so a resumed run sees the same."""
+    """Return one epoch's batches of at most `size` indices into `lengths`, with similar lengths together.
+
+    They depend on the seed and epoch alone, so a resumed run sees the same.
+    """
     generator = random.Random(f"{seed}/{epoch}")
     order = generator.sample(range(len(lengths)), len(lengths))
     pools = _cut(order, size * _BATCHES_SORTED_TOGETHER)
@@ -66,7 +73,7 @@ def infer(
     size: int = 32,
     fits: Fits = always,
 ) -> list[Any]:
-    """Call `step` on batches, on the network's device, and give its results in the examples' order."""
+    """Call `step` on collated batches, on the network's device. Return its results in the examples' order."""
     device = next(network.parameters()).device
     results: list[Any] = [None] * len(examples)
     lengths = [length(example) for example in examples]

@@ -6,6 +6,6 @@ class ClausewiseError(ValueError):
 
 
 def shorten(value: object, width: int = 80) -> str:
-    """Quote a user's value for a message: on one line, with control characters escaped."""
+    """Return a user's value quoted for a message: on one line of at most `width`, with control characters escaped."""
     text = repr(value)
     return text if len(text) <= width else f"{text[: width - 2]}…{text[-1]}"

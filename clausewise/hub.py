@@ -9,7 +9,7 @@ WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 
 
 def model_folder(name: str) -> Path:
-    """The folder with a model's files: `name` itself, or the hub's snapshot, which is named by its revision."""
+    """Return the folder with a model's files: `name` itself, or the hub's snapshot, which is named by its revision."""
     if Path(name).is_dir():
         return Path(name)
     return _cached(name) or _download(name)
@@ -32,8 +32,8 @@ def _download(name: str) -> Path:
 
     try:
         for weights in WEIGHTS:
-            wanted = ["*.json", "*.txt", "*.model", weights]
-            folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns=["*/*"]))
+            patterns = ["*.json", "*.txt", "*.model", weights]
+            folder = Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"]))
             if any(folder.glob(weights)):
                 return folder
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.

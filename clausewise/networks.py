@@ -19,6 +19,7 @@ WEIGHTS_FILE = "weights.safetensors"
 
 
 def choose_device(name: str = "auto") -> torch.device:
+    """Return the torch device called `name`. `auto` is the GPU if there is one, and else the CPU."""
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     try:
@@ -31,6 +32,7 @@ def choose_device(name: str = "auto") -> torch.device:
 def save_network(
     folder: Path, kind: str, network: torch.nn.Module, config: Any, tokenizer: Any, settings: TrainingSettings
 ) -> None:
+    """Write a network's weights, transformers config, tokenizer and settings to `folder`, marked as a `kind`."""
     write_description(folder, kind, settings=asdict(settings))
     config.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -44,7 +46,10 @@ def save_network(
 def load_network(
     folder: Path, kind: str, build: Callable[[Any, dict[str, Any]], torch.nn.Module], device: str
 ) -> tuple[Any, Any, dict[str, Any]]:
-    """The network, its tokenizer and its settings. `build` makes an empty network from a config and settings."""
+    """Return the network, tokenizer and settings that `save_network` wrote, with the network on `device`.
+
+    `build` makes an empty network from the stored config and settings.
+    """
     description, target = read_description(folder, kind), choose_device(device)
     try:
         settings = description["settings"]

@@ -19,7 +19,10 @@ transformers.logging.disable_progress_bar()
 
 
 def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **config: Any) -> tuple[Any, Any]:
-    """A model and its fast tokenizer. `tiny` is a small untrained one whose vocabulary is the words of `texts`."""
+    """Return the model `name` as a transformers `auto_class`, and its fast tokenizer.
+
+    `tiny` is a small untrained model whose vocabulary is the words of `texts`.
+    """
     if name == TINY:
         tokenizer = _word_tokenizer(texts)
         return auto_class.from_config(_tiny_config(auto_class, len(tokenizer), config)), tokenizer
@@ -34,12 +37,13 @@ def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **con
 
 
 def load_tokenizer(folder: Path) -> Any:
+    """Return the tokenizer stored in `folder`."""
     # A user's "[CLS]" or "</s>" is text, not a marker.
     return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, split_special_tokens=True)
 
 
 def max_length(encoder: Any) -> int:
-    """The most tokens that an encoder reads at once. RoBERTa reserves two of its 514 positions."""
+    """Return the most tokens that an encoder reads at once. RoBERTa reserves two of its 514 positions."""
     return min(512, encoder.config.max_position_embeddings)
 
 

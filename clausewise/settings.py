@@ -1,17 +1,30 @@
 """The hyperparameters that every network has."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 
 
 def check_choice(name: str, value: str, *choices: str) -> None:
+    """Raise `ClausewiseError` unless `value`, of the setting `name`, is among `choices`."""
     if value not in choices:
         raise ClausewiseError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
+@dataclass(frozen=True)
+class Job:
+    """How and where to train. Training goes on from the last checkpoint in `checkpoints`, if there is one."""
+
+    seed: int = 0
+    device: str = "auto"
+    checkpoints: Path | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
+    """How a network is trained. A value out of range raises `ClausewiseError`."""
+
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A hub name, a folder, or `tiny` for a small untrained network."""
     epochs: int = 3

@@ -6,7 +6,6 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +15,9 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from clausewise.batching import Collate, Fits, always, by_index, shuffled_batches
 from clausewise.networks import choose_device
-from clausewise.settings import TrainingSettings
+from clausewise.settings import Job, TrainingSettings
 
 _COMPLETE = "complete"
-
-
-@dataclass(frozen=True)
-class Job:
-    """How and where to train. Training goes on from the last checkpoint in `checkpoints`, if there is one."""
-
-    seed: int = 0
-    device: str = "auto"
-    checkpoints: Path | None = None
 
 
 def train(
@@ -42,7 +32,11 @@ def train(
     job: Job,
     fits: Fits = always,
 ) -> list[float]:
-    """Train in place, keep the epoch that `score` likes best (the last, with no `score`), and return all scores."""
+    """Train `network` in place on `examples`, and return each epoch's score. `name` titles the progress bar.
+
+    `collate` turns a batch into the network's arguments, and `length` gives an example's size for batching. `score` is
+    called after each epoch, and the weights that it scores highest are kept; with no `score`, the last are.
+    """
     lengths = [length(example) for example in examples]
     size = settings.batch_size // settings.accumulation
     epochs = [
@@ -118,8 +112,8 @@ def _freeze(network: torch.nn.Module, layers: int) -> None:
     for name, parameter in network.named_parameters():
         if re.search(r"embeddings|^shared\.|encoder\.LayerNorm", name):
             parameter.requires_grad_(layers < 1)
-        elif found := re.search(r"(?:encoder|transformer)\.(?:layer|block)\.(\d+)\.", name):
-            parameter.requires_grad_(layers < int(found[1]) + 2)
+        elif layer := re.search(r"(?:encoder|transformer)\.(?:layer|block)\.(\d+)\.", name):
+            parameter.requires_grad_(layers < int(layer[1]) + 2)
 
 
 def _optimizer(network: torch.nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:

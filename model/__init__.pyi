@@ -1,14 +1,17 @@
-from .answers import Answer, Logic, UnitState
+from .answers import Answer, Logic, UnitState, Verdict
 from .bundle import Reader
 from .dataset import LabelCollator, LabelDataset
 from .flow.bundle import FlowReader
 from .flow.layer import Flow
 from .flow.qa.conversations import Conversation, Reply
 from .metrics.sharc import score_sharc
+from .protocol import Case, Decider, Runtime, TrainableDecider
 
 __all__ = [
     "Answer",
+    "Case",
     "Conversation",
+    "Decider",
     "Flow",
     "FlowReader",
     "LabelCollator",
@@ -16,6 +19,9 @@ __all__ = [
     "Logic",
     "Reader",
     "Reply",
+    "Runtime",
+    "TrainableDecider",
     "UnitState",
+    "Verdict",
     "score_sharc",
 ]

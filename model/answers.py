@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from segmenter.units import Span
 
+COMBINATIONS = ("single", "all", "any", "mixed")
+
 
 class UnitState(NamedTuple):
+    """What a reader makes of one unit, `rule_text[start:end]`, and how sure it is."""
+
     start: int
     end: int
     text: str
@@ -14,11 +18,11 @@ class UnitState(NamedTuple):
     """`entailment`, `contradiction` or `neutral`."""
     probability: float
     settled_by: str | None = None
-    """Such as `turn 1` or `scenario`. Only the factored reader can tell."""
+    """Such as `turn 1` or `scenario`, if the reader can tell."""
 
 
 class Logic(NamedTuple):
-    """What the factored reader took the rule to mean."""
+    """What a reader took the rule to mean."""
 
     conditions: list[int]
     """Indices of units."""
@@ -29,10 +33,13 @@ class Logic(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """A reader's answer to one utterance: the decision, its probability, and the reasons for it."""
+
     decision: str
     """`yes`, `no`, `inquire` or `irrelevant`."""
     probability: float
     units: list[UnitState]
+    """Empty if the reader gives no states."""
     logic: Logic | None = None
     follow_up: str | None = None
     span: Span | None = None
@@ -45,12 +52,22 @@ class Answer(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """A decision model's answer, before any question is written."""
+    """What a reader's `decide` says of one case. Only `decision` is needed."""
 
-    answer: Answer
+    decision: str
+    """`yes`, `no`, `inquire` or `irrelevant`."""
+    probability: float = 1.0
+    units: Sequence[UnitState | str] = ()
+    """Nothing, or for each of the case's units its `UnitState` or just one of `STATES`."""
+    logic: Logic | None = None
+    follow_up: str | None = None
+    """The reader's own question. Without one, the bundle's span extractor and rephraser write it."""
+    span: Span | None = None
+    """The (start, end) of the words to ask about."""
     next_units: Mapping[int, float] | None = None
-    """For each unit, the probability that it is the one to ask about, if the model knows."""
+    """By unit index, the probability that the unit is the one to ask about. It guides the span extractor."""
 
 
 def likeliest(names: Sequence[str], probabilities: Sequence[float]) -> tuple[str, float]:
+    """Return the name with the highest probability, and that probability."""
     return max(zip(names, probabilities, strict=True), key=lambda pair: pair[1])

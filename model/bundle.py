@@ -11,13 +11,14 @@ from clausewise.versions import read_description
 from labeling.labelers import UserFunction, labeler_from
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
-from model.answers import Answer, Verdict
+from model.answers import Answer, UnitState, Verdict
 from model.discern.reader import DiscernDecider
 from model.factored.reader import FactoredDecider
 from model.history import HistoryAligner
-from model.questions.rephraser import Rephraser
-from model.questions.span import SpanExtractor
-from model.questions.span_choice import choose_span
+from model.protocol import Case, Decider, Runtime
+from model.questions.writer import QuestionWriter
+from model.user_decider import UserDecider
+from model.verdicts import checked_verdicts
 from segmenter.cutting import segment, units_from_offsets
 from segmenter.pointer import PointerSegmenter
 from segmenter.units import Span, Unit
@@ -26,15 +27,20 @@ UserSegmenter = Callable[[str], Iterable[Span]]
 
 
 class Reader:
-    """Sees a rule text, a question, a scenario and a history, and nothing else."""
+    """A loaded bundle. It sees a rule text, a question, a scenario and a history, and nothing else."""
 
     def __init__(
-        self, folder: Path, device: str, segmenter: UserSegmenter | None, functions: Sequence[UserFunction] | None
+        self,
+        folder: Path,
+        device: str,
+        segmenter: UserSegmenter | None,
+        functions: Sequence[UserFunction] | None,
+        reader: type[Decider] | None = None,
     ) -> None:
         self.description = description = read_description(folder, "bundle")
         if description["reader"] == "flow":
             raise ClausewiseError(f"The bundle {folder} is from FlowPipeline. Load it with model.FlowReader.")
-        for name, passed in (("segmenter", segmenter), ("functions", functions)):
+        for name, passed in (("segmenter", segmenter), ("functions", functions), ("reader", reader)):
             if name in description["user_parts"] and passed is None:
                 raise ClausewiseError(
                     f"The bundle {folder} was made with your own {name}, {description['user_parts'][name]['name']}, "
@@ -42,14 +48,14 @@ class Reader:
                 )
         cut = _segmenter(folder, description, segmenter, device)
         self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cut(text)))
-        self._aligner = HistoryAligner(labeler_from(_labeler(folder), functions or ()))
-        is_factored = description["reader"] == "factored"
-        self._decide = FactoredDecider(folder, device, self._aligner) if is_factored else DiscernDecider(folder, device)
+        aligner = HistoryAligner(labeler_from(_labeler(folder), functions or ()))
+        runtime = Runtime(device, aligner)
+        self._decider = _decider(folder, description, reader, runtime)
         self.asks: bool = description["ask_about"] != "nothing"
-        """Whether an inquiry comes with its follow-up question."""
+        """Whether the bundle writes a follow-up question for each inquiry that its reader leaves without one."""
         if self.asks:
-            self._extractor = SpanExtractor.load(folder / "span", device)
-            self._rephraser = Rephraser.load(folder / "rephraser", device)
+            skips_answered = description["ask_about"] == "open"
+            self._writer = QuestionWriter(folder, runtime, skips_answered, description["rephraser_beams"])
 
     @classmethod
     def load(
@@ -59,36 +65,63 @@ class Reader:
         device: str = "auto",
         segmenter: UserSegmenter | None = None,
         functions: Sequence[UserFunction] | None = None,
+        reader: type[Decider] | None = None,
     ) -> Self:
-        """If the bundle was made with your own segmenter (text to offsets) or labeling functions, pass them again."""
-        return cls(Path(folder), device, segmenter, functions)
+        """Return the reader in a bundle's `folder`, on the torch `device`.
+
+        A bundle holds no code. If it was made with your own `segmenter` (a function from text to offsets), labeling
+        `functions` or `reader` (a class), pass them again.
+        """
+        return cls(Path(folder), device, segmenter, functions, reader)
 
     def answer(
         self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool]] = ()
     ) -> Answer:
-        """`history` holds each follow-up question with its answer, True or False."""
+        """Return the `Answer` to a question. `history` holds each follow-up question with its answer, True or False."""
         return self.answer_many([Utterance(rule_text, question, scenario, [Turn(*turn) for turn in history])])[0]
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
-        """With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired."""
-        seen = [_inputs(utterance) for utterance in utterances]
-        cases = [(self._rule(utterance.rule_text), utterance) for utterance in seen]
-        verdicts = self._decide(cases)
-        if not self.asks:
-            return [verdict.answer for verdict in verdicts]
-        asking = [i for i, verdict in enumerate(verdicts) if always_ask or verdict.answer.decision == "inquire"]
-        asked = dict(zip(asking, self._ask([(*cases[i], verdicts[i]) for i in asking]), strict=True))
-        return [asked.get(index, verdict.answer) for index, verdict in enumerate(verdicts)]
+        """Return an `Answer` for each utterance, in order. Their labels and evidence are not read.
 
-    def _ask(self, cases: Sequence[tuple[Rule, Utterance, Verdict]]) -> list[Answer]:
-        skips_answered = self.description["ask_about"] == "open"
-        found = self._extractor.candidates([utterance for _, utterance, _ in cases])
-        spans = [
-            (rule.text, choose_span(rule, candidates, self._aligner(rule, u) if skips_answered else [], v.next_units))
-            for (rule, u, v), candidates in zip(cases, found, strict=True)
+        With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
+        """
+        cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in map(_inputs, utterances)]
+        if not cases:
+            return []
+        verdicts = checked_verdicts(self.description["reader"], self._decider.decide(cases), cases)
+        needs_question = [always_ask or verdict.decision == "inquire" for verdict in verdicts]
+        if self.asks:
+            unwritten = [i for i, verdict in enumerate(verdicts) if needs_question[i] and not verdict.follow_up]
+            written = self._writer.write([cases[i] for i in unwritten], [verdicts[i] for i in unwritten])
+            for index, verdict in zip(unwritten, written, strict=True):
+                verdicts[index] = verdict
+        return [
+            _answer(verdict, with_question) for verdict, with_question in zip(verdicts, needs_question, strict=True)
         ]
-        written = zip(cases, spans, self._rephraser.rephrase(spans, self.description["rephraser_beams"]), strict=True)
-        return [verdict.answer._replace(follow_up=text, span=span) for (*_, verdict), (_, span), text in written]
+
+    def units(self, rule_text: str) -> list[Unit]:
+        """Return the units that the bundle's segmenter cuts `rule_text` into."""
+        return list(self._rule(rule_text).units)
+
+    @property
+    def may_ask(self) -> bool:
+        """Whether an inquiry can come with a question, written by the bundle or by the reader itself."""
+        return self.asks or getattr(self._decider, "writes_questions", True)
+
+
+def _answer(verdict: Verdict, with_question: bool) -> Answer:
+    units = [unit for unit in verdict.units if isinstance(unit, UnitState)]
+    answer = Answer(verdict.decision, verdict.probability, units, verdict.logic)
+    return answer._replace(follow_up=verdict.follow_up, span=verdict.span) if with_question else answer
+
+
+def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime: Runtime) -> Decider | UserDecider:
+    name, files = description["reader"], folder / description.get("reader_folder", "")
+    if "reader" in description["user_parts"]:
+        return UserDecider(user_class, name, files, runtime)
+    if user_class is not None:
+        raise ClausewiseError(f"The bundle {folder} was made with the built-in reader {name}. Leave out the reader.")
+    return (FactoredDecider if name == "factored" else DiscernDecider).load(files, runtime)
 
 
 def _inputs(utterance: Utterance) -> Utterance:
@@ -111,10 +144,10 @@ def _labeler(folder: Path) -> Any:
 
 
 def _segmenter(
-    folder: Path, description: dict[str, Any], own: UserSegmenter | None, device: str
+    folder: Path, description: dict[str, Any], user_segmenter: UserSegmenter | None, device: str
 ) -> Callable[[str], list[Unit]]:
-    if own:
-        return lambda text: units_from_offsets(text, own(text))
+    if user_segmenter:
+        return lambda text: units_from_offsets(text, user_segmenter(text))
     if description["segmenter"] == "sentences":
         return functools.partial(segment, edus=None)
     cut = functools.partial(segment, conditions=description["conditions"])

@@ -59,6 +59,7 @@ class LabelCollator:
     pad_token_id: int
 
     def __call__(self, items: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
+        """Return a tensor for each field of the items, with `attention_mask` added."""
         batch = pad_tokens([item["input_ids"] for item in items], self.pad_token_id)
         for name in sorted(items[0].keys() - {"input_ids"}):
             values = [item[name] for item in items]

@@ -10,14 +10,15 @@ from labeling.rule import Rule
 from labeling.words import Rarity
 
 
-class Answered(NamedTuple):
-    """A turn of the history, tied to its units."""
+class AlignedTurn(NamedTuple):
+    """A turn of the history: where its question lies in the rule text, and the person's answer."""
 
     alignment: Alignment
     answer: bool
 
     @property
     def truth(self) -> bool:
+        """Whether the turn's units hold as written. Yes to "Are you a student?" makes "not a student" false."""
         return self.answer != bool(self.alignment.negated)
 
 
@@ -28,5 +29,6 @@ class HistoryAligner:
         self.rarity: Rarity = getattr(labeler, "rarity", Rarity())
         self._align = functools.lru_cache(10_000)(lambda rule, question: labeler.align(rule, [question])[question])
 
-    def __call__(self, rule: Rule, utterance: Utterance) -> list[Answered]:
-        return [Answered(self._align(rule, question), answer) for question, answer in utterance.history]
+    def __call__(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
+        """Return each turn of the utterance's history, aligned to `rule`."""
+        return [AlignedTurn(self._align(rule, question), answer) for question, answer in utterance.history]

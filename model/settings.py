@@ -8,6 +8,8 @@ from clausewise.settings import TrainingSettings, check_choice
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionSettings(TrainingSettings):
+    """The `--decision-…` options."""
+
     learning_rate: float = 1.5e-4
     head_learning_rate: float = 3e-4
     layers: int = 2
@@ -25,6 +27,8 @@ class DecisionSettings(TrainingSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class SpanSettings(TrainingSettings):
+    """The `--span-…` options."""
+
     epochs: int = 2
     learning_rate: float = 2e-4
     head_learning_rate: float = 1e-3
@@ -33,6 +37,8 @@ class SpanSettings(TrainingSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class RephraserSettings(TrainingSettings):
+    """The `--rephraser-…` options."""
+
     model: str = "google/flan-t5-small"
     learning_rate: float = 5e-4
     beams: int = 3

@@ -21,7 +21,10 @@ from model.settings import DecisionSettings
 
 
 class DecisionNetwork(nn.Module):
-    """Shapes: B utterances, S sequences (the N conditions first, then the question, scenario and turns), d wide."""
+    """Equations 1 to 9.
+
+    Shapes: B utterances, S sequences (the N conditions first, then the question, scenario and turns), d wide.
+    """
 
     def __init__(self, encoder: Any, settings: DecisionSettings) -> None:
         super().__init__()
@@ -38,21 +41,22 @@ class DecisionNetwork(nn.Module):
         self.w_alpha = nn.Linear(len(self.vectors) * d, 1)
         self.w_z = nn.Linear(len(self.vectors) * d, len(DECISIONS))
 
-    def reason(
+    def score(
         self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, is_condition: Tensor
     ) -> tuple[Tensor, Tensor]:
-        e = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # (B, S, d)
+        """Return the logits of `DECISIONS`, (B, 4), and of each sequence's `STATES`, (B, S, 3)."""
+        encoded = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # e: (B, S, d)
         for layer in self.inter_sentence:
-            e = layer(e, src_key_padding_mask=positions < 0)  # ẽ (B, S, d)
-        c = self.w_c(e)  # (1) (B, S, 3)
-        v_edu = c @ self.entailment_vectors  # (3) (B, S, d)
-        vectors = {"entailment": v_edu, "encoded": e}
-        conditions = torch.cat([vectors[name] for name in self.vectors], dim=-1)  # (B, S, 2d)
-        alpha = self.w_alpha(conditions).squeeze(-1)  # (4) (B, S)
-        weights = alpha.masked_fill(is_condition == 0, -torch.inf).softmax(dim=-1)  # (5) (B, S)
-        g = (weights.unsqueeze(-1) * conditions).sum(dim=1)  # (6) (B, 2d)
-        z = self.w_z(self.dropout(g))  # (7) (B, 4)
-        return z, c
+            encoded = layer(encoded, src_key_padding_mask=positions < 0)  # ẽ: (B, S, d)
+        state_scores = self.w_c(encoded)  # Eq. 1, c: (B, S, 3)
+        entailment = state_scores @ self.entailment_vectors  # Eq. 3, V_EDU: (B, S, d)
+        vectors = {"entailment": entailment, "encoded": encoded}
+        conditions = torch.cat([vectors[name] for name in self.vectors], dim=-1)  # [V_EDU; ẽ]: (B, S, 2d)
+        attention_scores = self.w_alpha(conditions).squeeze(-1)  # Eq. 4, alpha: (B, S)
+        attention = attention_scores.masked_fill(is_condition == 0, -torch.inf).softmax(dim=-1)  # Eq. 5: (B, S)
+        summary = (attention.unsqueeze(-1) * conditions).sum(dim=1)  # Eq. 6, g: (B, 2d)
+        decision_scores = self.w_z(self.dropout(summary))  # Eq. 7, z: (B, 4)
+        return decision_scores, state_scores
 
     def forward(
         self,
@@ -63,14 +67,19 @@ class DecisionNetwork(nn.Module):
         decisions: Tensor,
         states: Tensor,
     ) -> dict[str, Tensor]:
-        z, c = self.reason(input_ids, attention_mask, positions, is_condition)
-        known = (states != IGNORE).sum().clamp(min=1)  # K
-        entailment_loss = cross_entropy(c.flatten(0, 1), states.flatten(), reduction="sum") / known  # (2)
-        decision_loss = cross_entropy(z, decisions)  # (8)
-        return {"loss": decision_loss + self.entailment_weight * entailment_loss}  # (9)
+        """Return the training loss, given the gold `decisions`, (B,), and `states`, (B, S)."""
+        decision_scores, state_scores = self.score(input_ids, attention_mask, positions, is_condition)
+        known_states = (states != IGNORE).sum().clamp(min=1)  # K
+        summed_loss = cross_entropy(state_scores.flatten(0, 1), states.flatten(), reduction="sum")
+        entailment_loss = summed_loss / known_states  # Eq. 2: scalar
+        decision_loss = cross_entropy(decision_scores, decisions)  # Eq. 8: scalar
+        loss = decision_loss + self.entailment_weight * entailment_loss  # Eq. 9: scalar
+        return {"loss": loss}
 
 
-class Decided(NamedTuple):
+class DecisionProbabilities(NamedTuple):
+    """The decision model's output for one utterance."""
+
     decisions: list[float]
     """The probability of each of `DECISIONS`."""
     states: list[list[float]]
@@ -78,15 +87,20 @@ class Decided(NamedTuple):
 
     @property
     def decision(self) -> str:
+        """The likeliest of `DECISIONS`."""
         return likeliest(DECISIONS, self.decisions)[0]
 
 
 class DecisionModel:
+    """A `DecisionNetwork` with its tokenizer and settings."""
+
     def __init__(self, network: DecisionNetwork, tokenizer: Any, settings: DecisionSettings) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
+        """Return the model that `save` wrote to `folder`, on `device`."""
+
         def build(config: Any, settings: dict[str, Any]) -> DecisionNetwork:
             return DecisionNetwork(AutoModel.from_config(config, trust_remote_code=False), DecisionSettings(**settings))
 
@@ -94,23 +108,26 @@ class DecisionModel:
         return cls(network, tokenizer, DecisionSettings(**settings))
 
     def save(self, folder: Path) -> None:
+        """Write the weights, tokenizer and settings to `folder`."""
         save_network(folder, "decision model", self.network, self.network.encoder.config, self.tokenizer, self.settings)
 
     def encode(self, example: Example) -> Encoded:
+        """Return the example's tokens, with a marker before each unit."""
         return encode(self.tokenizer, max_length(self.network.encoder), example.utterance, example.units)
 
     def collate(self, batch: Sequence[Encoded]) -> dict[str, Tensor]:
+        """Return the arguments of `DecisionNetwork.score` for a batch."""
         markers = [encoded.part_markers + encoded.dialogue_markers for encoded in batch]
         is_condition = pad([[1] * len(e.part_markers) + [0] * len(e.dialogue_markers) for e in batch], 0)
         return {**collate_windows(batch, markers, self.tokenizer.pad_token_id), "is_condition": is_condition}
 
-    def decide(self, examples: Sequence[Example]) -> list[Decided]:
-        def step(**inputs: Tensor) -> list[Decided]:
-            z, c = self.network.reason(**inputs)
-            rows = zip(
-                z.softmax(-1).tolist(), c.softmax(-1).tolist(), inputs["is_condition"].sum(-1).tolist(), strict=True
-            )
-            return [Decided(decisions, states[:units]) for decisions, states, units in rows]
+    def decide(self, examples: Sequence[Example]) -> list[DecisionProbabilities]:
+        """Return each example's probabilities. Only its utterance's inputs and its units are read."""
+
+        def step(**inputs: Tensor) -> list[DecisionProbabilities]:
+            decisions, states = (scores.softmax(-1).tolist() for scores in self.network.score(**inputs))
+            unit_counts = inputs["is_condition"].sum(-1).tolist()
+            return [DecisionProbabilities(decisions[row], states[row][:count]) for row, count in enumerate(unit_counts)]
 
         return infer(self.network, step, [self.encode(e) for e in examples], self.collate, lambda e: e.length, 16)
 
@@ -118,7 +135,10 @@ class DecisionModel:
 def train_decision(
     examples: Sequence[Example], settings: DecisionSettings, job: Job
 ) -> tuple[DecisionModel, list[float]]:
-    """The model of the epoch with the best weighted accuracy on the tuning rows, and every epoch's accuracy."""
+    """Train on the examples that have a decision. Return the best epoch's model, and every epoch's score.
+
+    The score is weighted accuracy on the tuning examples.
+    """
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     set_seed(job.seed)
     encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts_of(training))
@@ -127,8 +147,8 @@ def train_decision(
     def collate(batch: Sequence[tuple[Encoded, Example]]) -> dict[str, Tensor]:
         states = [
             [STATES.index(state) if state else IGNORE for state in example.entailment]
-            + [IGNORE] * len(e.dialogue_markers)
-            for e, example in batch
+            + [IGNORE] * len(encoded.dialogue_markers)
+            for encoded, example in batch
         ]
         decisions = torch.tensor([DECISIONS.index(example.utterance.decision) for _, example in batch])
         return {
@@ -138,7 +158,7 @@ def train_decision(
         }
 
     def accuracy() -> float:
-        return weighted_accuracy(tuning, [found.decision for found in model.decide(tuning)])
+        return weighted_accuracy(tuning, [predicted.decision for predicted in model.decide(tuning)])
 
     scores = train(
         "decision",

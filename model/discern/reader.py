@@ -2,25 +2,36 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
-from labeling.records import DECISIONS, STATES, Utterance
-from labeling.rule import Rule
-from model.answers import Answer, UnitState, Verdict, likeliest
+from labeling.records import DECISIONS, STATES
+from model.answers import UnitState, Verdict, likeliest
 from model.discern.decision import DecisionModel
 from model.examples import Example
+from model.protocol import Case, Runtime
 
 
 class DiscernDecider:
-    def __init__(self, folder: Path, device: str) -> None:
-        self.model = DecisionModel.load(folder / "decision", device)
+    """The `discern` reader: one network gives the decision and each unit's state."""
 
-    def __call__(self, cases: Sequence[tuple[Rule, Utterance]]) -> list[Verdict]:
-        decided = self.model.decide([Example(u, [unit[:2] for unit in rule.units]) for rule, u in cases])
+    writes_questions = False
+
+    def __init__(self, model: DecisionModel) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> Self:
+        """Return the reader whose network is in `folder`'s decision/."""
+        return cls(DecisionModel.load(folder / "decision", runtime.device))
+
+    def decide(self, cases: Sequence[Case]) -> list[Verdict]:
+        """Return each case's decision, with its units' states."""
+        predicted = self.model.decide([Example(case.utterance, [unit[:2] for unit in case.units]) for case in cases])
         verdicts = []
-        for (rule, _), (decisions, states) in zip(cases, decided, strict=True):
+        for case, (decisions, states) in zip(cases, predicted, strict=True):
             units = [
-                UnitState(start, end, rule.text[start:end], *likeliest(STATES, own))
-                for (start, end, *_), own in zip(rule.units, states, strict=True)
+                UnitState(start, end, case.rule_text[start:end], *likeliest(STATES, probabilities))
+                for (start, end, *_), probabilities in zip(case.units, states, strict=True)
             ]
-            verdicts.append(Verdict(Answer(*likeliest(DECISIONS, decisions), units)))
+            verdicts.append(Verdict(*likeliest(DECISIONS, decisions), units))
         return verdicts

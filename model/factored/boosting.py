@@ -18,6 +18,8 @@ PRIOR = "prior"
 
 @dataclass
 class Classifier:
+    """LightGBM trees that tell `classes` classes apart by the features in `names`."""
+
     classes: int
     names: list[str]
     trees: str
@@ -34,6 +36,7 @@ class Classifier:
         seed: int,
         weights: Sequence[float] | None = None,
     ) -> Self:
+        """Return a classifier boosted for `rounds` on rows of features, each with a class index in `labels`."""
         if len(rows) < 4:
             return cls(classes, [], "")
         parameters = {
@@ -60,6 +63,7 @@ class Classifier:
         return lightgbm.Booster(model_str=self.trees)
 
     def probabilities(self, rows: Sequence[Features]) -> list[list[float]]:
+        """Return, for each row of features, the probability of each class."""
         scores = _priors(rows, self.classes)
         if self.trees and rows:
             scores += self._booster.predict(_matrix(rows, self.names), raw_score=True, num_threads=1)

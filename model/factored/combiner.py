@@ -1,4 +1,4 @@
-"""The factored reader's decision: from the history's alignments, the scenario's readings and the rule's logic."""
+"""The factored reader's decision: from the history's alignments, the scenario's scores and the rule's logic."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,28 +9,34 @@ from typing import Self
 from clausewise.errors import ClausewiseError
 from clausewise.versions import read_description, write_description
 from model.factored.boosting import Classifier
+from model.factored.dialogue_state import DialogueState, decision_features
 from model.factored.logic import LogicModel
-from model.factored.situation import Situation, features
 
 _TREES_FILE = "trees.json"
 
 
 @dataclass
 class Combiner:
+    """All the factored reader's gradient-boosted trees."""
+
     logic: LogicModel
-    hearing: Classifier
+    calibrator: Classifier
+    """Corrects the scenario model's scores. It is stored under the key `hearing`."""
     decision: Classifier
 
-    def decide(self, situations: Sequence[Situation]) -> list[list[float]]:
-        """The probability of each of `DECISIONS`."""
-        return self.decision.probabilities([features(situation) for situation in situations])
+    def decide(self, states: Sequence[DialogueState]) -> list[list[float]]:
+        """Return, for each dialogue state, the probability of each of `DECISIONS`."""
+        return self.decision.probabilities([decision_features(state) for state in states])
 
     def save(self, folder: Path) -> None:
+        """Write the trees to `folder`, as JSON."""
         write_description(folder, "combiner")
-        (folder / _TREES_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
+        stored = {"logic": asdict(self.logic), "hearing": asdict(self.calibrator), "decision": asdict(self.decision)}
+        (folder / _TREES_FILE).write_text(json.dumps(stored), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Return the combiner that `save` wrote to `folder`."""
         read_description(folder, "combiner")
         try:
             stored = json.loads((folder / _TREES_FILE).read_bytes())

@@ -57,46 +57,48 @@ def _matches(text: str) -> dict[str, float]:
 
 
 class Cues:
-    """The features of one rule text and question."""
+    """The features of one rule text and question. `rarity` weighs the words that the two share."""
 
     def __init__(self, rule: Rule, question: str, rarity: Rarity) -> None:
         self.rule, self.question, self.rarity = rule, question, rarity
-        self.asked = words_of(question)
-        self.weights = {word.stem: rarity.weight(word) for word in self.asked if word.is_content}
-        self.words = [rule.words_in(unit) for unit in rule.units]
+        self.question_words = words_of(question)
+        self.question_weights = {word.stem: rarity.weight(word) for word in self.question_words if word.is_content}
+        self.unit_words = [rule.words_in(unit) for unit in rule.units]
         self.matches = [_matches(rule.text[unit.start : unit.end]) for unit in rule.units]
-        self.shares = [self._share(words) for words in self.words]
+        self.question_shares = [self._question_share(words) for words in self.unit_words]
         self.bullets = [index for index, unit in enumerate(rule.units) if unit.kind == "bullet"]
         clauses = [index for index, unit in enumerate(rule.units) if unit.kind == "clause"] or range(len(rule.units))
         # The unit that states what the question asks about: "you can get the grant".
-        self.outcome = max(clauses, key=lambda i: self.shares[i] - 0.3 * self.matches[i]["opens_if"])
+        self.outcome = max(clauses, key=lambda i: self.question_shares[i] - 0.3 * self.matches[i]["opens_if"])
         self.lead_in = max(0, self.bullets[0] - 1) if self.bullets else self.outcome
 
-    def _share(self, words: Sequence[Word]) -> float:
+    def _question_share(self, words: Sequence[Word]) -> float:
         stems = {word.stem for word in words}
-        return sum(weight for stem, weight in self.weights.items() if stem in stems) / (sum(self.weights.values()) or 1)
+        shared_weight = sum(weight for stem, weight in self.question_weights.items() if stem in stems)
+        return shared_weight / (sum(self.question_weights.values()) or 1)
 
-    def _any(self, indices: Sequence[int], prefix: str) -> dict[str, float]:
+    def _cue_counts(self, indices: Sequence[int], prefix: str) -> dict[str, float]:
         return {f"{prefix}_{name}": sum(self.matches[i][name] for i in indices) for name in _UNIT_CUES}
 
     def sentence(self, index: int) -> list[int]:
+        """Return the indices of the units in the same sentence as unit `index`, up to 20 on each side."""
         units = self.rule.units
         near = range(max(0, index - 20), min(len(units), index + 20))
         return [i for i in near if units[i].sentence_index == units[index].sentence_index]
 
     @functools.cached_property
     def of_units(self) -> list[dict[str, float]]:
-        """For whether each unit is a condition."""
+        """For each unit, the features that tell whether it is a condition."""
         units, rows = self.rule.units, []
-        has_if = sum(found["opens_if"] + found["opens_unless"] for found in self.matches)
+        if_count = sum(matches["opens_if"] + matches["opens_unless"] for matches in self.matches)
         for index, unit in enumerate(units):
             sentence = self.sentence(index)
-            own = [word for word in self.words[index] if word.is_content]
+            content_words = [word for word in self.unit_words[index] if word.is_content]
             rows.append(
                 {
                     **self.matches[index],
-                    **self._any([i for i in sentence if i < index], "before"),
-                    **self._any([i for i in sentence if i > index], "after"),
+                    **self._cue_counts([i for i in sentence if i < index], "before"),
+                    **self._cue_counts([i for i in sentence if i > index], "after"),
                     "is_title": unit.kind == "title",
                     "is_bullet": unit.kind == "bullet",
                     "is_outcome": index == self.outcome,
@@ -105,50 +107,55 @@ class Cues:
                     "sentence": unit.sentence_index - (units[0].kind == "title"),
                     "sentences_after": units[-1].sentence_index - unit.sentence_index,
                     "from_outcome": unit.sentence_index - units[self.outcome].sentence_index,
-                    "words": len(own),
-                    "words_not_asked": sum(word.stem not in self.weights for word in own),
-                    "share": self.shares[index],
-                    "sentence_share": max(self.shares[i] for i in sentence) - max(self.shares),
+                    "words": len(content_words),
+                    "words_not_asked": sum(word.stem not in self.question_weights for word in content_words),
+                    "share": self.question_shares[index],
+                    "sentence_share": max(self.question_shares[i] for i in sentence) - max(self.question_shares),
                     "units": len(units),
                     "bullets": len(self.bullets),
-                    "ifs": has_if,
+                    "ifs": if_count,
                 }
             )
         return rows
 
     @functools.cached_property
     def of_rule(self) -> dict[str, float]:
-        """For how the conditions combine, and what meeting them means."""
+        """The features that tell how the conditions combine, and what meeting them means."""
         units, question = self.rule.units, self.question.lower().replace("’", "'")
-        stated, asked = negations(self.words[self.outcome], self.asked), negations(self.asked, self.words[self.outcome])
+        outcome_negations = negations(self.unit_words[self.outcome], self.question_words)
+        question_negations = negations(self.question_words, self.unit_words[self.outcome])
         unconditional = [i for i in self.sentence(self.outcome) if not self.matches[i]["opens_if"]]
-        initials = [words[0].start for i in self.bullets if (words := self.words[i])]
+        initials = [words[0].start for i in self.bullets if (words := self.unit_words[i])]
+        sentence_negated = any(self.matches[i]["negation"] for i in unconditional)
         return {
-            **self._any(self.sentence(self.outcome), "outcome"),
-            **self._any(self.sentence(self.lead_in) if self.bullets else [], "lead_in"),
-            **{name: count / (len(self.bullets) or 1) for name, count in self._any(self.bullets, "bullets").items()},
-            **{name: count for name, count in self._any(range(len(units)), "text").items() if "opens" in name},
+            **self._cue_counts(self.sentence(self.outcome), "outcome"),
+            **self._cue_counts(self.sentence(self.lead_in) if self.bullets else [], "lead_in"),
+            **{
+                name: count / (len(self.bullets) or 1)
+                for name, count in self._cue_counts(self.bullets, "bullets").items()
+            },
+            **{name: count for name, count in self._cue_counts(range(len(units)), "text").items() if "opens" in name},
             **{f"question_{name}": bool(re.search(pattern, question)) for name, pattern in _QUESTION_CUES.items()},
-            "outcome_negated": stated,
-            "question_negated": asked,
-            "polarity_differs": (stated + asked) % 2,
-            "sentence_polarity_differs": (any(self.matches[i]["negation"] for i in unconditional) + asked) % 2,
-            "lead_in_polarity_differs": (self.matches[self.lead_in]["negation"] + asked) % 2,
+            "outcome_negated": outcome_negations,
+            "question_negated": question_negations,
+            "polarity_differs": (outcome_negations + question_negations) % 2,
+            "sentence_polarity_differs": (sentence_negated + question_negations) % 2,
+            "lead_in_polarity_differs": (self.matches[self.lead_in]["negation"] + question_negations) % 2,
             "bullets": len(self.bullets),
-            "bullet_words": sum(len(self.words[i]) for i in self.bullets) / (len(self.bullets) or 1),
+            "bullet_words": sum(len(self.unit_words[i]) for i in self.bullets) / (len(self.bullets) or 1),
             "bullet_capitals": sum(self.rule.text[start].isupper() for start in initials) / (len(initials) or 1),
         }
 
     @functools.cached_property
     def of_relevance(self) -> dict[str, float]:
-        """For whether the question is about this rule at all."""
+        """The features that tell whether the question is about this rule at all."""
         stems = set(self.rule.stems)
-        missing = [weight for stem, weight in self.weights.items() if stem not in stems]
+        missing = [weight for stem, weight in self.question_weights.items() if stem not in stems]
         return {
-            "question_share": self._share(self.rule.words),
-            "question_best_share": max(self.shares),
+            "question_share": self._question_share(self.rule.words),
+            "question_best_share": max(self.question_shares),
             "question_missing": sum(missing),
-            "question_found": sum(self.weights.values()) - sum(missing),
+            "question_found": sum(self.question_weights.values()) - sum(missing),
             "question_rarest_missing": max(missing, default=0.0),
             "question_points": bool(re.search(_QUESTION_CUES["this"], self.question.lower())),
         }

@@ -7,12 +7,15 @@ from segmenter.units import rule_id
 
 
 def folds_by_tree(examples: Sequence[Example], count: int) -> dict[str, int]:
-    """Each tree's fold. An augmented row keeps its tree, and so falls with the row that it was made from."""
+    """Return a fold, from 0 to `count` - 1, for each `tree_id`.
+
+    An augmented row keeps its tree, and so falls with the row that it was made from.
+    """
     originals = [example.utterance for example in examples if not example.augmentation]
     pages: dict[str, str] = {}
-    for u in originals:
-        if u.source_url:
-            pages[u.rule_text] = min(pages.get(u.rule_text, u.source_url), u.source_url)
-    groups = {u.tree_id: pages.get(u.rule_text, u.rule_text) for u in originals}
+    for utterance in originals:
+        if utterance.source_url:
+            pages[utterance.rule_text] = min(pages.get(utterance.rule_text, utterance.source_url), utterance.source_url)
+    groups = {utterance.tree_id: pages.get(utterance.rule_text, utterance.rule_text) for utterance in originals}
     places = {group: place for place, group in enumerate(sorted(set(groups.values()), key=rule_id))}
     return {tree: places[group] % count for tree, group in groups.items()}

@@ -4,7 +4,7 @@ from model.factored.cues import Cues
 
 
 def any_prior(cues: Cues) -> float:
-    """For one condition being enough, against all being needed."""
+    """Return the log-odds that one condition is enough, against all being needed."""
     return _bullets_prior(cues) if len(cues.bullets) > 1 else _inline_prior(cues)
 
 
@@ -25,17 +25,20 @@ def _bullets_prior(cues: Cues) -> float:
 
 def _inline_prior(cues: Cues) -> float:
     score = 0.0
-    for index, found in enumerate(cues.matches):
+    for index, matches in enumerate(cues.matches):
         earlier = [cues.matches[i] for i in cues.sentence(index) if i < index]
         is_demand = any(before["opens_if"] or before["must"] for before in earlier)
         # "and" joins requirements after "if" or "must"; elsewhere it lists things, each of which qualifies.
-        score += 1.3 * found["opens_or"] + found["opens_and"] * (-1.3 if is_demand else 0.8)
-        score -= 0.7 * (found["opens_unless"] + found["opens_relative"] + found["opens_but"])
+        score += 1.3 * matches["opens_or"] + matches["opens_and"] * (-1.3 if is_demand else 0.8)
+        score -= 0.7 * (matches["opens_unless"] + matches["opens_relative"] + matches["opens_but"])
     return max(-2.5, min(2.5, score - 0.7 * (len(cues.bullets) == 1)))
 
 
 def yes_prior(cues: Cues) -> float:
-    """For Yes when the conditions are met: unless the rule or the question is negative, and the other is not."""
+    """Return the log-odds that meeting the conditions means Yes.
+
+    They are high unless one of the rule and the question is negative, and the other is not.
+    """
     rule = cues.of_rule
     differs = (rule["polarity_differs"] + rule["sentence_polarity_differs"] + rule["lead_in_polarity_differs"]) / 3
     return 2.5 - 3.0 * differs

@@ -3,17 +3,18 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
-from labeling.records import DECISIONS, STATES, Utterance
+from labeling.records import DECISIONS, STATES
 from labeling.rule import Rule
-from model.answers import Answer, Logic, UnitState, Verdict, likeliest
+from model.answers import COMBINATIONS, Logic, UnitState, Verdict, likeliest
+from model.factored.calibration import calibrate
 from model.factored.combiner import Combiner
 from model.factored.cues import Cues
-from model.factored.hearing import hear
-from model.factored.logic import COMBINATIONS
+from model.factored.dialogue_state import NEUTRAL, DialogueState
 from model.factored.scenario import ScenarioModel, pair_of
-from model.factored.situation import NEUTRAL, Situation
 from model.history import HistoryAligner
+from model.protocol import Case, Runtime
 
 _ASKED_IN_ORDER = 0.7
 """How surely an open condition is asked before those that follow it in the text."""
@@ -22,64 +23,81 @@ _PASSED_OVER = 0.3
 
 
 class FactoredDecider:
-    def __init__(self, folder: Path, device: str, aligner: HistoryAligner) -> None:
-        self.scenario, self.combiner = (
-            ScenarioModel.load(folder / "scenario", device),
-            Combiner.load(folder / "combiner"),
-        )
-        self.aligner = aligner
-        self._blank = functools.lru_cache(10_000)(self._before_dialogue)
+    """The `factored` reader. It reads the history, the scenario and the rule's logic apart, then combines them."""
 
-    def _before_dialogue(self, rule: Rule, question: str) -> Situation:
-        cues = Cues(rule, question, self.aligner.rarity)
-        return Situation(cues, self.combiner.logic.believe(cues), [], {})
+    writes_questions = False
 
-    def __call__(self, cases: Sequence[tuple[Rule, Utterance]]) -> list[Verdict]:
-        heard = [self._blank(rule, u.question)._replace(history=self.aligner(rule, u)) for rule, u in cases]
-        pairs = [
-            {index: pair_of(u, rule.units[index][:2]) for index in situation.open_units if u.scenario.strip()}
-            for (rule, u), situation in zip(cases, heard, strict=True)
-        ]
-        read = self.scenario.read(pair for own in pairs for pair in own.values())
-        situations = []
-        for (_, u), situation, own in zip(cases, heard, pairs, strict=True):
-            raw = {index: read[pair] for index, pair in own.items()}
-            situations.append(situation._replace(readings=hear(self.combiner.hearing, situation.cues, u.scenario, raw)))
+    def __init__(self, scenario_model: ScenarioModel, combiner: Combiner, aligner: HistoryAligner) -> None:
+        self.scenario_model, self.combiner, self.aligner = scenario_model, combiner, aligner
+        self._initial_state = functools.lru_cache(10_000)(self._state_before_dialogue)
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> Self:
+        """Return the reader whose models are in `folder`'s scenario/ and combiner/."""
+        scenario_model = ScenarioModel.load(folder / "scenario", runtime.device)
+        return cls(scenario_model, Combiner.load(folder / "combiner"), runtime.aligner)
+
+    def decide(self, cases: Sequence[Case]) -> list[Verdict]:
+        """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
+        states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
         return [
-            Verdict(Answer(*likeliest(DECISIONS, decisions), _states(situation), _logic(situation)), _next(situation))
-            for situation, decisions in zip(situations, self.combiner.decide(situations), strict=True)
+            Verdict(
+                *likeliest(DECISIONS, probabilities), _unit_states(state), _logic(state), next_units=_next_units(state)
+            )
+            for state, probabilities in zip(states, self.combiner.decide(states), strict=True)
         ]
 
+    def _state_before_dialogue(self, rule: Rule, question: str) -> DialogueState:
+        cues = Cues(rule, question, self.aligner.rarity)
+        return DialogueState(cues, self.combiner.logic.predict(cues), [], {})
 
-def _states(situation: Situation) -> list[UnitState]:
-    rule = situation.cues.rule
-    # Where two turns bear on one unit, the later one speaks.
-    turns = {i: (n, turn) for n, turn in enumerate(situation.history, 1) for i in turn.alignment.unit_indices}
-    states = []
+    def _state_after_history(self, case: Case) -> DialogueState:
+        return self._initial_state(case.rule, case.question)._replace(history=self.aligner(case.rule, case.utterance))
+
+    def _with_scenarios(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
+        pairs_by_case = [
+            {i: pair_of(case.utterance, case.units[i][:2]) for i in state.open_units if case.scenario.strip()}
+            for case, state in zip(cases, states, strict=True)
+        ]
+        pair_scores = self.scenario_model.score(pair for pairs in pairs_by_case for pair in pairs.values())
+        scored_states = []
+        for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):
+            raw_scores = {index: pair_scores[pair] for index, pair in pairs.items()}
+            scores = calibrate(self.combiner.calibrator, state.cues, case.scenario, raw_scores)
+            scored_states.append(state._replace(scenario_scores=scores))
+        return scored_states
+
+
+def _unit_states(state: DialogueState) -> list[UnitState]:
+    rule = state.cues.rule
+    # Where two turns bear on one unit, the later one counts.
+    turns = {i: (number, turn) for number, turn in enumerate(state.history, 1) for i in turn.alignment.unit_indices}
+    unit_states = []
     for index, (start, end, *_) in enumerate(rule.units):
         source: str | None
         if index in turns:
             number, turn = turns[index]
-            state, probability, source = STATES[not turn.truth], turn.alignment.confidence or 0.0, f"turn {number}"
+            label, probability, source = STATES[not turn.truth], turn.alignment.confidence or 0.0, f"turn {number}"
         else:
-            state, probability = likeliest(STATES, situation.readings.get(index, NEUTRAL))
-            source = None if state == "neutral" else "scenario"
-        states.append(UnitState(start, end, rule.text[start:end], state, probability, source))
-    return states
+            label, probability = likeliest(STATES, state.scenario_scores.get(index, NEUTRAL))
+            source = None if label == "neutral" else "scenario"
+        unit_states.append(UnitState(start, end, rule.text[start:end], label, probability, source))
+    return unit_states
 
 
-def _logic(situation: Situation) -> Logic:
-    conditions, combinations, yes = situation.logic
-    asked = {turn.alignment.unit_index for turn in situation.history}
-    likely = [i for i, p in enumerate(conditions) if p >= min(0.5, max(conditions)) or i in asked]
-    return Logic(likely, likeliest(COMBINATIONS, combinations)[0], "yes" if yes >= 0.5 else "no")
+def _logic(state: DialogueState) -> Logic:
+    conditions, combinations, yes = state.logic
+    asked_units = {turn.alignment.unit_index for turn in state.history}
+    threshold = min(0.5, max(conditions, default=0.5))
+    likely_conditions = [i for i, probability in enumerate(conditions) if probability >= threshold or i in asked_units]
+    return Logic(likely_conditions, likeliest(COMBINATIONS, combinations)[0], "yes" if yes >= 0.5 else "no")
 
 
-def _next(situation: Situation) -> dict[int, float]:
-    reached, chances = 1.0, {}
-    furthest = max((index for turn in situation.history for index in turn.alignment.unit_indices), default=-1)
-    for index, waiting in situation.still_to_ask().items():
-        waiting *= _PASSED_OVER if index < furthest else 1.0
-        chances[index] = reached * waiting
-        reached *= 1 - _ASKED_IN_ORDER * waiting
-    return chances
+def _next_units(state: DialogueState) -> dict[int, float]:
+    nothing_asked_yet, probabilities = 1.0, {}
+    furthest = max((index for turn in state.history for index in turn.alignment.unit_indices), default=-1)
+    for index, needs_asking in state.still_to_ask().items():
+        needs_asking *= _PASSED_OVER if index < furthest else 1.0
+        probabilities[index] = nothing_asked_yet * needs_asking
+        nothing_asked_yet *= 1 - _ASKED_IN_ORDER * needs_asking
+    return probabilities

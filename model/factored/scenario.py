@@ -30,20 +30,27 @@ _LEAST_UNIT_TOKENS = 32
 
 
 def pair_of(utterance: Utterance, unit: Span) -> Pair:
-    """People tell scenarios in the first person, so the unit is put that way too."""
+    """Return the utterance's scenario, and the unit at offsets `unit` as a statement.
+
+    People tell scenarios in the first person, so the unit is put that way too.
+    """
     text = " ".join(utterance.rule_text[unit[0] : unit[1]].replace("’", "'").split())
     return " ".join(utterance.scenario.split()), in_first_person(_LEADING.sub("", text).rstrip(",;:") or text)
 
 
 class ScenarioModel:
+    """An entailment cross-encoder with its tokenizer and settings."""
+
     def __init__(self, network: Any, tokenizer: Any, settings: ScenarioSettings) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
         # An NLI model's outputs keep their meanings; any other model's are given them.
-        named = {name.lower(): int(index) for index, name in network.config.id2label.items()}
-        self.outputs = [named[state] for state in STATES] if named.keys() == set(STATES) else [0, 1, 2]
+        output_of = {name.lower(): int(index) for index, name in network.config.id2label.items()}
+        self.outputs = [output_of[state] for state in STATES] if output_of.keys() == set(STATES) else [0, 1, 2]
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
+        """Return the model that `save` wrote to `folder`, on `device`."""
+
         def build(config: Any, settings: dict[str, Any]) -> Any:
             return AutoModelForSequenceClassification.from_config(config, trust_remote_code=False)
 
@@ -51,10 +58,11 @@ class ScenarioModel:
         return cls(network, tokenizer, ScenarioSettings(**settings))
 
     def save(self, folder: Path) -> None:
+        """Write the weights, tokenizer and settings to `folder`."""
         save_network(folder, "scenario model", self.network, self.network.config, self.tokenizer, self.settings)
 
     def windows(self, pair: Pair) -> list[list[int]]:
-        """The scenario with each piece of the unit that fits beside it."""
+        """Return the token ids of the scenario with each piece of the unit that fits beside it."""
         scenario, unit = self.tokenizer(list(pair), add_special_tokens=False)["input_ids"]
         limit, cls, sep = max_length(self.network), self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         room = limit - len(scenario) - 3
@@ -65,52 +73,62 @@ class ScenarioModel:
             )
         return [[cls, *scenario, sep, *unit[start : start + room], sep] for start in range(0, len(unit) or 1, room)]
 
-    def read(self, pairs: Iterable[Pair]) -> dict[Pair, list[float]]:
-        """The probability of each of `STATES`. Of a long unit's windows, the least neutral speaks for it."""
+    def score(self, pairs: Iterable[Pair]) -> dict[Pair, list[float]]:
+        """Return each pair's probability of each of `STATES`. A long unit gets those of its least neutral window."""
 
         def step(**inputs: torch.Tensor) -> Any:
             return self.network(**inputs).logits.softmax(-1)[:, self.outputs].tolist()
 
         windows = [(pair, ids) for pair in dict.fromkeys(pairs) for ids in self.windows(pair)]
-        found = infer(self.network, step, [ids for _, ids in windows], self.collate, len)
-        readings: dict[Pair, list[float]] = {}
-        for (pair, _), states in zip(windows, found, strict=True):
-            readings[pair] = min(readings.get(pair, states), states, key=lambda probabilities: probabilities[2])
-        return readings
+        window_scores = infer(self.network, step, [ids for _, ids in windows], self.collate, len)
+        scores: dict[Pair, list[float]] = {}
+        for (pair, _), states in zip(windows, window_scores, strict=True):
+            scores[pair] = min(scores.get(pair, states), states, key=lambda probabilities: probabilities[2])
+        return scores
 
     def collate(self, batch: Sequence[list[int]]) -> dict[str, torch.Tensor]:
+        """Return the network's inputs for a batch of windows."""
         return pad_tokens(batch, self.tokenizer.pad_token_id)
 
 
 def train_scenario(
     examples: Sequence[Example], settings: ScenarioSettings, job: Job
 ) -> tuple[ScenarioModel, dict[Pair, list[float]]]:
-    """The model, and its readings of every training scenario by a copy that never saw that rule text.
+    """Return the model, and out-of-fold scores: each training pair's, from a copy that never saw its rule text.
 
-    The combiner learns from those readings how far to trust the model. The copies' weights are then averaged,
-    which costs no further training.
+    The combiner learns from those scores how far to trust the model. The copies' weights are then averaged, which costs
+    no further training.
     """
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     folds = folds_by_tree(examples, settings.folds)
-    readings: dict[Pair, list[float]] = {}
-    total: dict[str, torch.Tensor] = {}
+    scores: dict[Pair, list[float]] = {}
+    mean_weights: dict[str, torch.Tensor] = {}
     for fold in range(settings.folds):
-        seen, unseen = ([e for e in training if (folds[e.utterance.tree_id] == fold) == side] for side in (False, True))
+        other_folds, held_out = (
+            [e for e in training if (folds[e.utterance.tree_id] == fold) == side] for side in (False, True)
+        )
         checkpoints = job.checkpoints and job.checkpoints / f"fold-{fold}"
-        model = _tune(seen, texts_of(training), settings, dataclasses.replace(job, checkpoints=checkpoints), fold)
-        readings |= model.read(_open_pairs(unseen))
+        model = _fine_tune(
+            other_folds, texts_of(training), settings, dataclasses.replace(job, checkpoints=checkpoints), fold
+        )
+        scores |= model.score(_open_pairs(held_out))
         for name, weight in model.network.state_dict().items():
-            total[name] = total.get(name, 0) + weight / settings.folds
-    model.network.load_state_dict(total)
-    return model, readings | model.read(_open_pairs(tuning))
+            mean_weights[name] = mean_weights.get(name, 0) + weight / settings.folds
+    model.network.load_state_dict(mean_weights)
+    return model, scores | model.score(_open_pairs(tuning))
 
 
 def _open_pairs(examples: Iterable[Example]) -> list[Pair]:
-    told = (example for example in examples if example.utterance.scenario and not example.augmentation)
-    return [pair_of(e.utterance, unit) for e in told for index, unit in enumerate(e.units) if index not in e.answered]
+    with_scenario = (example for example in examples if example.utterance.scenario and not example.augmentation)
+    return [
+        pair_of(e.utterance, unit)
+        for e in with_scenario
+        for index, unit in enumerate(e.units)
+        if index not in e.settled_by_history
+    ]
 
 
-def _tune(
+def _fine_tune(
     examples: Sequence[Example], texts: list[str], settings: ScenarioSettings, job: Job, fold: int
 ) -> ScenarioModel:
     set_seed(job.seed)
@@ -133,23 +151,23 @@ def _training_pairs(
 ) -> list[tuple[Pair, str]]:
     """The pairs that evidence settles, at most as many that augmentation does, and a sample of neutral ones."""
     real: dict[Pair, str] = {}
-    made: dict[Pair, str] = {}
+    augmented: dict[Pair, str] = {}
     neutral: dict[Pair, str] = {}
     repeated = set()  # A scenario may well repeat what the history answered, so those pairs have no known state.
     for e in (example for example in examples if example.utterance.scenario):
         for index, (unit, state) in enumerate(zip(e.units, e.entailment, strict=True)):
             pair = pair_of(e.utterance, unit)
-            if index in e.answered and index not in e.told:
+            if index in e.settled_by_history and index not in e.settled_by_scenario:
                 repeated.add(pair)
             elif state:
-                (neutral if state == "neutral" else made if e.augmentation else real)[pair] = state
+                (neutral if state == "neutral" else augmented if e.augmentation else real)[pair] = state
 
     def sample(pairs: Iterable[tuple[Pair, str]], count: float) -> list[tuple[Pair, str]]:
         listed = list(pairs)
         return generator.sample(listed, min(len(listed), round(count)))
 
-    settled = [*real.items(), *sample(made.items(), len(real) / 2 or len(made))]
+    settled = [*real.items(), *sample(augmented.items(), len(real) / 2 or len(augmented))]
     unsettled = (
-        item for item in neutral.items() if item[0] not in real and item[0] not in made and item[0] not in repeated
+        item for item in neutral.items() if item[0] not in real and item[0] not in augmented and item[0] not in repeated
     )
     return settled + sample(unsettled, neutral_ratio * len(settled))

@@ -8,6 +8,8 @@ from clausewise.settings import TrainingSettings
 
 @dataclass(frozen=True, kw_only=True)
 class ScenarioSettings(TrainingSettings):
+    """The `--scenario-…` options."""
+
     model: str = "cross-encoder/nli-deberta-v3-xsmall"
     epochs: int = 2
     learning_rate: float = 8e-5

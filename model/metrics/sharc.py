@@ -15,22 +15,29 @@ def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict
     `confusion` has a row for each gold class, in the order of `DECISIONS`. Where gold lacks a class, its accuracy
     and the macro accuracy are None.
     """
-    pairs = [(tokenize(answer), tokenize(predictions.get(identity, "missing"))) for identity, answer in gold.items()]
+    pairs = [
+        (tokenize(answer), tokenize(predictions.get(utterance_id, "missing"))) for utterance_id, answer in gold.items()
+    ]
     confusion = [[0] * len(DECISIONS) for _ in DECISIONS]
-    for wanted, got in pairs:
-        confusion[_class_of(wanted)][_class_of(got)] += 1
+    for gold_text, predicted_text in pairs:
+        confusion[_class_of(gold_text)][_class_of(predicted_text)] += 1
     recalls = [row[index] / sum(row) if sum(row) else None for index, row in enumerate(confusion)]
-    known = [recall for recall in recalls if recall is not None]
+    known_recalls = [recall for recall in recalls if recall is not None]
     questions = [pair for pair in pairs if pair[0] not in _NOT_QUESTIONS and pair[1] not in _NOT_QUESTIONS]
-    asked, written = [wanted for wanted, _ in questions], [got for _, got in questions]
+    gold_questions, predicted_questions = (
+        [gold_text for gold_text, _ in questions],
+        [predicted_text for _, predicted_text in questions],
+    )
     return {
         "micro_accuracy": _percent(
             sum(row[index] for index, row in enumerate(confusion)) / len(pairs) if pairs else None
         ),
-        "macro_accuracy": _percent(sum(known) / len(known) if len(known) == len(DECISIONS) else None),
+        "macro_accuracy": _percent(
+            sum(known_recalls) / len(known_recalls) if len(known_recalls) == len(DECISIONS) else None
+        ),
         "class_accuracy": {name: _percent(recall) for name, recall in zip(DECISIONS, recalls, strict=True)},
         "confusion": confusion,
-        **{f"bleu_{order}": bleu(asked, written, order) for order in (1, 2, 3, 4)},
+        **{f"bleu_{order}": bleu(gold_questions, predicted_questions, order) for order in (1, 2, 3, 4)},
     }
 
 

@@ -21,11 +21,15 @@ _PLAIN = str.maketrans("‘’“”–—", "''\"\"--")  # T5's vocabulary lack
 
 
 class Rephraser:
+    """A sequence-to-sequence network with its tokenizer and settings."""
+
     def __init__(self, network: Any, tokenizer: Any, settings: RephraserSettings) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
+        """Return the rephraser that `save` wrote to `folder`, on `device`."""
+
         def build(config: Any, settings: dict[str, Any]) -> Any:
             return _untied(AutoModelForSeq2SeqLM.from_config(config, trust_remote_code=False))
 
@@ -33,10 +37,11 @@ class Rephraser:
         return cls(network, tokenizer, RephraserSettings(**settings))
 
     def save(self, folder: Path) -> None:
+        """Write the weights, tokenizer and settings to `folder`."""
         save_network(folder, "rephraser", _untied(self.network), self.network.config, self.tokenizer, self.settings)
 
     def encode(self, rule_text: str, span: Span) -> list[int]:
-        """The span, and a window of the rule text around it."""
+        """Return the token ids of the span and of the rule text on each side of it."""
         start, end = span
         before, after = (
             rule_text[max(0, start - self.settings.context) : start],
@@ -51,21 +56,21 @@ class Rephraser:
         return ids
 
     def rephrase(self, spans: Sequence[tuple[str, Span]], beams: int | None = None) -> list[str]:
-        """A question for each (rule text, span)."""
+        """Return a question for each (rule text, span). `beams` overrules the settings' beam width."""
 
         def step(**inputs: Tensor) -> list[str]:
-            most = inputs["input_ids"].size(1) + 10
+            token_limit = inputs["input_ids"].size(1) + 10
             ids = self.network.generate(
-                **inputs, num_beams=beams or self.settings.beams, max_new_tokens=most, do_sample=False
+                **inputs, num_beams=beams or self.settings.beams, max_new_tokens=token_limit, do_sample=False
             )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 
         distinct = list(dict.fromkeys(spans))
         sources = [self.encode(*item) for item in distinct]
-        written = infer(
+        generated = infer(
             self.network, step, sources, lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id), len, 16
         )
-        questions = {item: _as_question(text, *item) for item, text in zip(distinct, written, strict=True)}
+        questions = {item: _as_question(text, *item) for item, text in zip(distinct, generated, strict=True)}
         return [questions[item] for item in spans]
 
 
@@ -76,16 +81,19 @@ def _untied(network: Any) -> Any:
     return network
 
 
-def _as_question(written: str, rule_text: str, span: Span) -> str:
+def _as_question(generated: str, rule_text: str, span: Span) -> str:
     """An undertrained model may write nothing, or a bare "yes", which would be read as a decision."""
-    words = written.split() if len(written.split()) > 1 else rule_text[slice(*span)].split()
+    words = generated.split() if len(generated.split()) > 1 else rule_text[slice(*span)].split()
     return " ".join(words).rstrip(" .?") + "?"
 
 
 def train_rephraser(
     examples: Sequence[Example], settings: RephraserSettings, job: Job
 ) -> tuple[Rephraser, list[float]]:
-    """The rephraser of the epoch with the best BLEU-4 on the tuning rows' own spans, and every epoch's BLEU-4."""
+    """Train on the examples that have a span. Return the best epoch's rephraser, and every epoch's score.
+
+    The score is BLEU-4 on the tuning examples, given their labelled spans.
+    """
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)
     network, tokenizer = load_pretrained(settings.model, AutoModelForSeq2SeqLM, texts_of(training))
@@ -93,9 +101,9 @@ def train_rephraser(
     if settings.frozen_layers:
         network.get_output_embeddings().requires_grad_(False)
 
-    def pairs(chosen: Sequence[Example]) -> list[tuple[str, Span, str]]:
+    def pairs(subset: Sequence[Example]) -> list[tuple[str, Span, str]]:
         return list(
-            dict.fromkeys((e.utterance.rule_text, e.span, e.utterance.follow_up or "") for e in chosen if e.span)
+            dict.fromkeys((e.utterance.rule_text, e.span, e.utterance.follow_up or "") for e in subset if e.span)
         )
 
     def target(question: str) -> list[int]:
@@ -108,8 +116,8 @@ def train_rephraser(
 
     def bleu_4() -> float:
         gold = pairs(tuning)
-        written = rephraser.rephrase([(text, span) for text, span, _ in gold], beams=1)
-        return bleu([tokenize(question) for *_, question in gold], [tokenize(question) for question in written], 4)
+        generated = rephraser.rephrase([(text, span) for text, span, _ in gold], beams=1)
+        return bleu([tokenize(question) for *_, question in gold], [tokenize(question) for question in generated], 4)
 
     scores = train(
         "rephraser",

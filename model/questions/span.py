@@ -1,4 +1,4 @@
-"""DISCERN's span extractor (section 2.3 of the paper)."""
+"""Finds the words of a rule text to ask about (section 2.3 of DISCERN's paper)."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _LONGEST_SPAN = 100  # tokens
 
 
 class SpanNetwork(nn.Module):
-    """Shapes: B utterances, T tokens of the rule text, d wide."""
+    """Equation 10. Shapes: B utterances, T tokens of the rule text, d wide."""
 
     def __init__(self, encoder: Any, dropout: float) -> None:
         super().__init__()
@@ -34,38 +34,53 @@ class SpanNetwork(nn.Module):
         self.w_start_end = nn.Linear(encoder.config.hidden_size, 2, bias=False)
 
     def score(self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor) -> tuple[Tensor, ...]:
-        t = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # (B, T, d)
-        return self.w_start_end(t).masked_fill(positions.unsqueeze(-1) < 0, -1e9).unbind(-1)  # (10) 2 of (B, T)
+        """Return each token's logit as a span's start and as its end, both (B, T)."""
+        tokens = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # t: (B, T, d)
+        scores = self.w_start_end(tokens)  # The two terms of Eq. 10, w_s·t and w_e·t: (B, T, 2)
+        return scores.masked_fill(positions.unsqueeze(-1) < 0, -1e9).unbind(-1)
 
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, targets: Tensor
     ) -> dict[str, Tensor]:
-        start, end = self.score(input_ids, attention_mask, positions)
-        return {"loss": cross_entropy(start, targets[:, 0]) + cross_entropy(end, targets[:, 1])}
+        """Return the training loss, given each gold span's first and last token in `targets`, (B, 2)."""
+        start_scores, end_scores = self.score(input_ids, attention_mask, positions)  # (B, T) each
+        start_loss = cross_entropy(start_scores, targets[:, 0])
+        end_loss = cross_entropy(end_scores, targets[:, 1])
+        return {"loss": start_loss + end_loss}
 
     def best_ends(self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, sentence: Tensor) -> list[Any]:
-        """Equation 10 for each start i: the best end j >= i in the same sentence k, and their log-probability."""
+        """Return, for each utterance, the log-probability and the length j - i of the best span from each start i.
+
+        `sentence` gives each token's sentence, (B, T). A span never leaves its sentence.
+        """
         start, end = (scores.log_softmax(-1) for scores in self.score(input_ids, attention_mask, positions))
 
         def ahead(values: Tensor, padding: float) -> Tensor:
             return nn.functional.pad(values, (0, _LONGEST_SPAN - 1), value=padding).unfold(1, _LONGEST_SPAN, 1)
 
-        elsewhere = ahead(sentence, -1) != sentence.unsqueeze(-1)  # (B, T, j - i)
-        best, length = ahead(end, -torch.inf).masked_fill(elsewhere, -torch.inf).max(dim=-1)
-        return list(zip((start + best).tolist(), length.tolist(), strict=True))
+        in_other_sentence = ahead(sentence, -1) != sentence.unsqueeze(-1)  # (B, T, j - i)
+        best_end, length = ahead(end, -torch.inf).masked_fill(in_other_sentence, -torch.inf).max(dim=-1)  # (B, T)
+        span_scores = start + best_end  # Eq. 10: (B, T)
+        return list(zip(span_scores.tolist(), length.tolist(), strict=True))
 
 
 class ScoredSpan(NamedTuple):
+    """A span of the rule text that a question might be about."""
+
     log_probability: float
     span: Span
 
 
 class SpanExtractor:
+    """A `SpanNetwork` with its tokenizer and settings."""
+
     def __init__(self, network: SpanNetwork, tokenizer: Any, settings: SpanSettings) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
+        """Return the extractor that `save` wrote to `folder`, on `device`."""
+
         def build(config: Any, settings: dict[str, Any]) -> SpanNetwork:
             return SpanNetwork(AutoModel.from_config(config, trust_remote_code=False), settings["dropout"])
 
@@ -73,28 +88,31 @@ class SpanExtractor:
         return cls(network, tokenizer, SpanSettings(**settings))
 
     def save(self, folder: Path) -> None:
+        """Write the weights, tokenizer and settings to `folder`."""
         save_network(folder, "span extractor", self.network, self.network.encoder.config, self.tokenizer, self.settings)
 
     def encode(self, utterance: Utterance) -> Encoded:
+        """Return the utterance's tokens, with a marker before each sentence."""
         parts = [(part.start, part.end) for part in sentences(utterance.rule_text)]
         encoded = encode(self.tokenizer, max_length(self.network.encoder), utterance, parts)
         # A text of nothing but characters that the tokenizer drops still needs a span.
         return encoded._replace(tokens=encoded.tokens or [(0, 0, parts[0])])
 
     def collate(self, batch: Sequence[Encoded]) -> dict[str, Tensor]:
+        """Return the arguments of `SpanNetwork.score` for a batch."""
         positions = [[position for position, *_ in encoded.tokens] for encoded in batch]
         return collate_windows(batch, positions, self.tokenizer.pad_token_id)
 
     def candidates(self, utterances: Sequence[Utterance]) -> list[list[ScoredSpan]]:
-        """For each utterance, the best span from each start, best first."""
+        """Return, for each utterance, the best span from each start, best first."""
 
         def collate(batch: Sequence[Encoded]) -> dict[str, Tensor]:
             return {**self.collate(batch), "sentence": pad([[part for _, part, _ in e.tokens] for e in batch], -1)}
 
         encoded = [self.encode(utterance) for utterance in utterances]
-        found = infer(self.network, self.network.best_ends, encoded, collate, lambda e: e.length, 16)
+        best_ends = infer(self.network, self.network.best_ends, encoded, collate, lambda e: e.length, 16)
         ranked = []
-        for utterance, (*_, tokens), (scores, lengths) in zip(utterances, encoded, found, strict=True):
+        for utterance, (*_, tokens), (scores, lengths) in zip(utterances, encoded, best_ends, strict=True):
             spans = [(token[2][0], tokens[i + lengths[i]][2][1]) for i, token in enumerate(tokens)]
             scored = [ScoredSpan(scores[i], _whole_words(utterance.rule_text, *span)) for i, span in enumerate(spans)]
             ranked.append(sorted(scored, reverse=True))
@@ -111,7 +129,10 @@ def _whole_words(text: str, start: int, end: int) -> Span:
 
 
 def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) -> tuple[SpanExtractor, list[float]]:
-    """The extractor of the epoch whose spans best overlap the tuning rows' (character F1), and every epoch's F1."""
+    """Train on the examples that have a span. Return the best epoch's extractor, and every epoch's score.
+
+    The score is character F1 against the tuning examples' spans.
+    """
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)
     encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts_of(training))
@@ -125,10 +146,14 @@ def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) ->
     def collate(batch: Sequence[tuple[Encoded, tuple[int, int]]]) -> dict[str, Tensor]:
         return {**extractor.collate([encoded for encoded, _ in batch]), "targets": torch.tensor([t for _, t in batch])}
 
-    def overlap() -> float:
-        found = extractor.candidates([example.utterance for example in tuning])
-        pairs = [(set(range(*f[0].span)), set(range(*e.span))) for f, e in zip(found, tuning, strict=True) if e.span]
-        return 100 * sum(2 * len(got & wanted) / (len(got) + len(wanted)) for got, wanted in pairs) / len(pairs)
+    def character_f1() -> float:
+        candidate_spans = extractor.candidates([example.utterance for example in tuning])
+        pairs = [
+            (set(range(*ranked[0].span)), set(range(*example.span)))
+            for ranked, example in zip(candidate_spans, tuning, strict=True)
+            if example.span
+        ]
+        return 100 * sum(2 * len(best & gold) / (len(best) + len(gold)) for best, gold in pairs) / len(pairs)
 
     scores = train(
         "span",
@@ -136,7 +161,7 @@ def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) ->
         [target(example) for example in training],
         collate=collate,
         length=lambda item: item[0].length,
-        score=overlap if tuning else None,
+        score=character_f1 if tuning else None,
         settings=settings,
         job=job,
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from labeling.alignment import main_unit
 from labeling.rule import Rule
 from labeling.voting import agree
-from model.history import Answered
+from model.history import AlignedTurn
 from model.questions.span import ScoredSpan
 from segmenter.units import Span
 
@@ -15,12 +15,15 @@ _UNIT_WEIGHT = 2.0
 
 
 def choose_span(
-    rule: Rule, candidates: Sequence[ScoredSpan], history: Sequence[Answered], next_units: Mapping[int, float] | None
+    rule: Rule, candidates: Sequence[ScoredSpan], history: Sequence[AlignedTurn], next_units: Mapping[int, float] | None
 ) -> Span:
-    """The best candidate that the history has not answered; the best of all, if it has answered everything."""
+    """Return the best of the extractor's `candidates` that `history` has not answered, or the best of all if none is.
+
+    `next_units` gives, by unit index, the reader's probability that the unit is the one to ask about.
+    """
     answered = [turn.alignment.span for turn in history if turn.alignment.span]
-    worded = [c for c in candidates if any(not word.is_punctuation for word in rule.words_in(c.span))] or candidates
-    still_open = [c for c in worded if not any(agree(c.span, span) for span in answered)] or worded
+    with_words = [c for c in candidates if any(not word.is_punctuation for word in rule.words_in(c.span))] or candidates
+    still_open = [c for c in with_words if not any(agree(c.span, span) for span in answered)] or with_words
     if next_units is None:
         return still_open[0].span
 

@@ -40,7 +40,11 @@ def examples():
             utterances.append(start._replace(scenario=scenario, evidence=[Turn(asked, answer)], decision=decision))
     return [
         Example(
-            u, [unit[:2] for unit in units], states, span, told=frozenset(s.unit_index for s in sources if u.scenario)
+            u,
+            [unit[:2] for unit in units],
+            states,
+            span,
+            settled_by_scenario=frozenset(s.unit_index for s in sources if u.scenario),
         )
         for u, units, states, sources, span, *_ in label(utterances)
     ]
@@ -65,17 +69,17 @@ def test_the_decision_model_learns_decisions_and_states_the_same_way_each_time(t
         train_decision(data, settings, Job(device=device))[0].save(tmp_path / name)
     assert len({(tmp_path / name / "weights.safetensors").read_bytes() for name in ("first", "second")}) == 1
     decided = DecisionModel.load(tmp_path / "first", device).decide(data)
-    assert [found.decision for found in decided] == [example.utterance.decision for example in data]
-    assert [found.states[-1].index(max(found.states[-1])) for found in decided[:5]] == [2, 0, 0, 1, 1]
+    assert [predicted.decision for predicted in decided] == [example.utterance.decision for example in data]
+    assert [states[-1].index(max(states[-1])) for _, states in decided[:5]] == [2, 0, 0, 1, 1]
 
 
 @on_each_device
 def test_the_extractor_learns_spans_and_never_leaves_a_sentence(tmp_path, device):
     data = [example for example in examples() if example.span]
     train_span(data, SpanSettings(**TINY, epochs=40), Job(device=device))[0].save(tmp_path)
-    found = SpanExtractor.load(tmp_path, device).candidates([example.utterance for example in data])
-    assert [candidates[0].span for candidates in found] == [example.span for example in data]
-    assert all(end <= len("Apply online.") or start > len("Apply online.") for _, (start, end) in found[0])
+    candidate_spans = SpanExtractor.load(tmp_path, device).candidates([example.utterance for example in data])
+    assert [candidates[0].span for candidates in candidate_spans] == [example.span for example in data]
+    assert all(end <= len("Apply online.") or start > len("Apply online.") for _, (start, end) in candidate_spans[0])
 
 
 @on_each_device
@@ -89,11 +93,13 @@ def test_the_rephraser_learns_to_write_questions(tmp_path, device):
 @on_each_device
 def test_the_scenario_model_reads_rule_texts_that_it_never_saw(tmp_path, device):
     data = examples()
-    trained, readings = train_scenario(data, ScenarioSettings(**TINY, epochs=60, neutral_ratio=0.0), Job(device=device))
+    trained, out_of_fold = train_scenario(
+        data, ScenarioSettings(**TINY, epochs=60, neutral_ratio=0.0), Job(device=device)
+    )
     trained.save(tmp_path)
-    pairs = [pair_of(example.utterance, example.units[-1]) for example in data if example.told]
-    for found in (readings, ScenarioModel.load(tmp_path, device).read(pairs)):
-        assert [found[pair].index(max(found[pair])) for pair in pairs] == [0, 1] * 4
+    pairs = [pair_of(example.utterance, example.units[-1]) for example in data if example.settled_by_scenario]
+    for scores in (out_of_fold, ScenarioModel.load(tmp_path, device).score(pairs)):
+        assert [scores[pair].index(max(scores[pair])) for pair in pairs] == [0, 1] * 4
 
 
 def test_windows_lose_no_token_and_each_has_the_whole_dialogue():

@@ -5,53 +5,57 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from model.factored.cues import Cues
-from model.factored.logic import LogicBelief
-from model.history import Answered
+from model.factored.logic import LogicProbabilities
+from model.history import AlignedTurn
 
 NEUTRAL = (0.0, 0.0, 1.0)
 
 
-class Situation(NamedTuple):
+class DialogueState(NamedTuple):
+    """What the factored reader knows of one utterance before it decides."""
+
     cues: Cues
-    logic: LogicBelief
-    history: Sequence[Answered]
-    readings: Mapping[int, Sequence[float]]
-    """What the scenario says of each unit that the history leaves open: entailment, contradiction or neutral."""
+    logic: LogicProbabilities
+    history: Sequence[AlignedTurn]
+    scenario_scores: Mapping[int, Sequence[float]]
+    """For each unit that the history leaves open, the probability of each of `STATES`, given the scenario."""
 
     @property
     def open_units(self) -> list[int]:
+        """The indices of the units that no turn of the history has answered."""
         closed = {index for turn in self.history for index in turn.alignment.unit_indices}
         return [index for index in range(len(self.logic.conditions)) if index not in closed]
 
     def still_to_ask(self) -> dict[int, float]:
-        """For each open unit, the probability that it is a condition which the scenario does not settle."""
-        return {i: self.logic.conditions[i] * self.readings.get(i, NEUTRAL)[2] for i in self.open_units}
+        """Return, for each open unit, the probability that it is a condition which the scenario does not settle."""
+        return {i: self.logic.conditions[i] * self.scenario_scores.get(i, NEUTRAL)[2] for i in self.open_units}
 
 
-def features(situation: Situation) -> dict[str, float]:
-    cues, logic, history, readings = situation
-    single, every, either, mixed = logic.combinations
+def decision_features(state: DialogueState) -> dict[str, float]:
+    """Return the features that the decision classifier reads. Their names are stored with its trees."""
+    cues, logic, history, scenario_scores = state
+    single, all_needed, any_enough, mixed = logic.combinations
     truths = [turn.truth for turn in history]
-    waiting = situation.still_to_ask()
-    met, failed = ([logic.conditions[i] * readings.get(i, NEUTRAL)[state] for i in waiting] for state in (0, 1))
+    to_ask = state.still_to_ask()
+    met, failed = ([logic.conditions[i] * scenario_scores.get(i, NEUTRAL)[column] for i in to_ask] for column in (0, 1))
     some_met = 1.0 if any(truths) else _at_least_one(met)
     some_failed = 1.0 if not all(truths) else _at_least_one(failed)
-    some_open = _at_least_one(list(waiting.values()))
-    # What the rule would give if it needed all its conditions, or any one, and the beliefs were independent.
-    needs_any = (either + mixed / 2 + single / 2) / (single + every + either + mixed)
+    some_open = _at_least_one(list(to_ask.values()))
+    # What the rule would give if it needed all its conditions, or any one, and the probabilities were independent.
+    needs_any = (any_enough + mixed / 2 + single / 2) / (single + all_needed + any_enough + mixed)
     holds = needs_any * some_met + (1 - needs_any) * some_met * (1 - some_failed) * (1 - some_open)
     fails = (1 - needs_any) * some_failed + needs_any * some_failed * (1 - some_met) * (1 - some_open)
     answered = [index for turn in history for index in turn.alignment.unit_indices]
     sentences = {cues.rule.units[index].sentence_index for index in answered}
-    bullets = [waiting[index] for index in cues.bullets if index in waiting]
+    bullets = [to_ask[index] for index in cues.bullets if index in to_ask]
     toward_yes = 2 * logic.yes - 1
     return {
         **cues.of_relevance,
         "single": single,
-        "all": every,
-        "any": either,
+        "all": all_needed,
+        "any": any_enough,
         "mixed": mixed,
-        "needs_any": either / (either + every),
+        "needs_any": any_enough / (any_enough + all_needed),
         "outcome_yes": logic.yes,
         "rule_says_yes": holds * logic.yes + fails * (1 - logic.yes),
         "rule_says_no": holds * (1 - logic.yes) + fails * logic.yes,
@@ -71,15 +75,15 @@ def features(situation: Situation) -> dict[str, float]:
         "scenario_met_sum": sum(met),
         "scenario_failed_sum": sum(failed),
         "scenario_leaning": (max(met, default=0.0) - max(failed, default=0.0)) * toward_yes,
-        "scenario_entails": max((reading[0] for reading in readings.values()), default=0.0),
-        "scenario_contradicts": max((reading[1] for reading in readings.values()), default=0.0),
+        "scenario_entails": max((scores[0] for scores in scenario_scores.values()), default=0.0),
+        "scenario_contradicts": max((scores[1] for scores in scenario_scores.values()), default=0.0),
         "some_open": some_open,
-        "open_sum": sum(waiting.values()),
-        "open_most": max(waiting.values(), default=0.0),
+        "open_sum": sum(to_ask.values()),
+        "open_most": max(to_ask.values(), default=0.0),
         "open_least_bullet": min(bullets, default=-1.0),
         "open_bullets": sum(bullets),
-        "open_later": sum(p for index, p in waiting.items() if index > max(answered, default=-1)),
-        "open_nearby": sum(p for index, p in waiting.items() if cues.rule.units[index].sentence_index in sentences),
+        "open_later": sum(p for index, p in to_ask.items() if index > max(answered, default=-1)),
+        "open_nearby": sum(p for index, p in to_ask.items() if cues.rule.units[index].sentence_index in sentences),
         "bullets": len(cues.bullets),
         "answered_bullets": len(set(answered) & set(cues.bullets)),
         "least_expected_turn": min((logic.conditions[index] for index in answered), default=-1.0),

@@ -1,0 +1,34 @@
+"""Writes the follow-up question for a reader that only decided to ask one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from model.answers import Verdict
+from model.protocol import Case, Runtime
+from model.questions.rephraser import Rephraser
+from model.questions.span import SpanExtractor
+from model.questions.span_choice import choose_span
+
+
+class QuestionWriter:
+    """The span extractor and rephraser in a bundle's `folder`. `skips_answered` avoids spans already asked about."""
+
+    def __init__(self, folder: Path, runtime: Runtime, skips_answered: bool, beams: int) -> None:
+        self._extractor = SpanExtractor.load(folder / "span", runtime.device)
+        self._rephraser = Rephraser.load(folder / "rephraser", runtime.device)
+        self._aligner, self._skips_answered, self._beams = runtime.aligner, skips_answered, beams
+
+    def write(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """Return each case's verdict with a `span` and a `follow_up`. A span that the reader chose is kept."""
+        candidate_spans = self._extractor.candidates([case.utterance for case in cases])
+        spans = []
+        for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
+            history = self._aligner(case.rule, case.utterance) if self._skips_answered else []
+            spans.append(
+                (case.rule_text, verdict.span or choose_span(case.rule, candidates, history, verdict.next_units))
+            )
+        questions = self._rephraser.rephrase(spans, self._beams)
+        return [
+            verdict._replace(follow_up=question, span=span)
+            for verdict, (_, span), question in zip(verdicts, spans, questions, strict=True)
+        ]
