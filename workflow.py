@@ -1,9 +1,18 @@
 """Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
 
-from pipelines.tasks import data, evaluating, flow, labelling, options, segmenting, sweep, training
-from pipelines.tasks.command import Command
-from pipelines.tasks.luigi_defaults import configure_luigi
-from pipelines.tasks.stage import Stage
+from pipelines.engine import options
+from pipelines.engine.command import Command
+from pipelines.engine.help import answer_help
+from pipelines.engine.luigi_defaults import configure_luigi
+from pipelines.engine.stage import Stage
+from pipelines.steps.evaluate import tasks as evaluate
+from pipelines.steps.flow import tasks as flow
+from pipelines.steps.ingest import tasks as ingest
+from pipelines.steps.label import tasks as label
+from pipelines.steps.papers.options import TableOptions
+from pipelines.steps.papers.sweep import Sweep
+from pipelines.steps.segment import tasks as segment
+from pipelines.steps.train import tasks as train
 
 __all__ = [
     "BuildLabels",
@@ -34,73 +43,73 @@ configure_luigi(
 class IngestSharc(options.DataOptions, Command):
     """ShARC's records, or your dialogue logs, into utterances/."""
 
-    stages = (data.IngestSharc,)
+    stages = (ingest.IngestSharc,)
 
 
 class TrainSegmenter(options.PointerOptions, Command):
     """The pointer network, trained on an EDU corpus, into segmenter/."""
 
-    stages = (segmenting.TrainSegmenter,)
+    stages = (segment.TrainSegmenter,)
 
 
 class EvaluateSegmenter(options.SegmenterOptions, Command):
     """A segmenter's F1 on the EDU corpus's test sentences."""
 
-    stages = (segmenting.EvaluateSegmenter,)
+    stages = (segment.EvaluateSegmenter,)
 
 
 class SegmentRules(options.UnitOptions, Command):
     """Each rule text's units, into units/."""
 
-    stages = (segmenting.SegmentRules,)
+    stages = (segment.SegmentRules,)
 
 
 class BuildLabels(options.LabelOptions, Command):
     """alignments/, labels/ and review.csv."""
 
-    stages = (labelling.ReviewLabels,)
+    stages = (label.ReviewLabels,)
 
 
 class TrainDecision(options.DecisionOptions, Command):
     """The model that answers Yes, No or Irrelevant, or inquires."""
 
-    stages = (labelling.ReviewLabels, training.TrainDecision, training.TrainCombiner)
+    stages = (label.ReviewLabels, train.TrainDecision, train.TrainCombiner)
 
     def wants(self, stage: Stage) -> bool:
-        return isinstance(stage, (labelling.ReviewLabels, training.decision_stage(stage.options)))
+        return isinstance(stage, (label.ReviewLabels, train.decision_stage(stage.options)))
 
 
 class TrainSpan(options.SpanOptions, Command):
     """The model that finds the span to ask about."""
 
-    stages = (labelling.ReviewLabels, training.TrainSpan)
+    stages = (label.ReviewLabels, train.TrainSpan)
 
 
 class TrainRephraser(options.RephraserOptions, Command):
     """The model that turns a span into a question."""
 
-    stages = (labelling.ReviewLabels, training.TrainRephraser)
+    stages = (label.ReviewLabels, train.TrainRephraser)
 
 
 class DatasetReport(options.LabelOptions, Command):
     """report.html and stats.json. It needs no trained reader."""
 
-    stages = (labelling.ReviewLabels, evaluating.DatasetReport)
+    stages = (label.ReviewLabels, label.DatasetReport)
 
 
 class Evaluate(options.EvaluationOptions, Command):
     """bundle/, its predictions for a split, metrics.json and evaluation.html."""
 
-    stages = (labelling.ReviewLabels, evaluating.EvaluationReport)
+    stages = (label.ReviewLabels, evaluate.EvaluationReport)
 
 
 class FullPipeline(options.EvaluationOptions, Command):
     """Everything, from raw files to scored answers."""
 
-    stages = (evaluating.DatasetReport, *EvaluateSegmenter.stages, *Evaluate.stages)
+    stages = (label.DatasetReport, *EvaluateSegmenter.stages, *Evaluate.stages)
 
     def wants(self, stage: Stage) -> bool:
-        return stage.options["segmenter"] == "pointer" or not isinstance(stage, segmenting.EvaluateSegmenter)
+        return stage.options["segmenter"] == "pointer" or not isinstance(stage, segment.EvaluateSegmenter)
 
 
 class FlowPipeline(options.FlowOptions, Command):
@@ -109,5 +118,8 @@ class FlowPipeline(options.FlowOptions, Command):
     stages = (flow.EvaluateFlow,)
 
 
-class PaperTables(options.TableOptions, sweep.Sweep):
+class PaperTables(TableOptions, Sweep):
     """A paper's tables, into tables/. Each cell is a cached run."""
+
+
+answer_help({name: globals()[name] for name in __all__})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from labeling import Utterance
 from model import Reader
-from pipelines.tables import read_rows, shard_files
+from pipelines.tables.shards import read_rows, shard_files
 
 if __name__ == "__main__":
     run = Path(sys.argv[1])

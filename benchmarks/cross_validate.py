@@ -14,10 +14,11 @@ from labeling.augment import augment
 from labeling.records import DECISIONS
 from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
+from model.factored.combiner_settings import CombinerSettings
 from model.factored.dialogue_state import decision_features
 from model.factored.folds import folds_by_tree
-from pipelines.stages.train_combiner import load_trainer
-from pipelines.tables import read_rows, shard_files
+from pipelines.steps.train.combiner import load_trainer
+from pipelines.tables.shards import read_rows, shard_files
 
 FOLDS = 5
 SHUFFLES = ("history_order", "bullet_order")
@@ -25,7 +26,9 @@ SHUFFLES = ("history_order", "bullet_order")
 
 def main(run: Path, arguments: list[str]) -> None:
     kinds = [argument for argument in arguments if "=" not in argument]
-    settings = {name: json.loads(value) for name, _, value in (a.partition("=") for a in arguments) if value}
+    settings = CombinerSettings(
+        **{name: json.loads(value) for name, _, value in (a.partition("=") for a in arguments) if value}
+    )
     trainer = load_trainer(
         shard_files(run / "trees", "train"), run / "scenario_readings.json", run / "labeler.json", None, settings, 0
     )

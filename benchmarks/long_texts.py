@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from labeling import Turn, Utterance, label
-from pipelines.tables import read_rows, shard_files
+from pipelines.tables.shards import read_rows, shard_files
 
 
 def main(run: Path) -> None:

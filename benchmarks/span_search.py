@@ -10,8 +10,8 @@ from rapidfuzz.distance import Levenshtein
 
 from labeling.edit_distance import Clause, nearest_run, strip_clause
 from labeling.rule import Rule
-from pipelines.stored import alignments_by_rule
-from pipelines.tables import read_rows, shard_files
+from pipelines.tables.records import alignments_by_rule
+from pipelines.tables.shards import read_rows, shard_files
 
 
 def unpruned(questions: Sequence[str], clauses: Sequence[Clause]) -> list[int]:

@@ -11,11 +11,11 @@ from clausewise.errors import ClausewiseError
 from labeling.diff import Changes, Labelling, UtteranceLabel, compare, judge
 from labeling.rule import Rule
 from pipelines.cli.terminal import STATE_STYLES, plain, show
-from pipelines.stages.corrections import match_file
-from pipelines.store.digests import Digests
-from pipelines.store.runs import Run, find_run, list_runs
-from pipelines.stored import alignments_by_rule, span_of, units_by_rule
-from pipelines.tables import read_rows, shard_files
+from pipelines.engine.store.digests import Digests
+from pipelines.engine.store.runs import Run, find_run, list_runs
+from pipelines.steps.label.corrections import match_file
+from pipelines.tables.records import alignments_by_rule, span_of, units_by_rule
+from pipelines.tables.shards import read_rows, shard_files
 
 _TABLES = ("units", "alignments", "labels")
 _SIDES = (("  - ", "dark_orange"), ("  + ", "blue"))

@@ -6,18 +6,18 @@ from typing import Any
 from rich.text import Text
 
 from clausewise.errors import ClausewiseError
+from clausewise.plugins import Plugin
 from model.answers import Answer
 from model.bundle import Reader
 from pipelines.cli.terminal import STATE_STYLES, plain, show
+from pipelines.engine.segmenter_choice import segmenter_choice
+from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.discovery import DATA_SUFFIXES, find_files
 from pipelines.formats.rows import truth_of
 from pipelines.formats.sources import Source, read_rule_text
 from pipelines.formats.utterances import read_utterances
-from pipelines.plugins import Plugin
-from pipelines.readers import answer_all, load_reader
-from pipelines.segmenter_choice import segmenter_choice
-from pipelines.store.files import write_json
+from pipelines.steps.evaluate.readers import answer_all, load_reader
 
 _COMBINATIONS = {
     "single": "its condition",

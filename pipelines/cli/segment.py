@@ -5,10 +5,10 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 from pipelines.cli.terminal import plain, show
+from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.formats.discovery import find_files
 from pipelines.formats.sources import Source, read_rule_text
-from pipelines.segmenter_choice import segmenter_choice
-from pipelines.segmenters import make_segmenter
+from pipelines.steps.segment.segmenters import make_segmenter
 from segmenter.units import rule_id
 
 

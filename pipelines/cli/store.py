@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from pipelines.store.gc import find_garbage
-from pipelines.store.runs import Run, list_runs, run_names, store_lock
+from pipelines.engine.store.gc import find_garbage
+from pipelines.engine.store.runs import Run, list_runs, run_names, store_lock
 
 
 def runs(out: Path, as_json: bool) -> None:
-    found, names = list_runs(out), run_names(out)
-    rows = [_row(run, [name for name, identity in names.items() if identity == run.id]) for run in found]
+    all_runs, names = list_runs(out), run_names(out)
+    rows = [_row(run, [name for name, identity in names.items() if identity == run.id]) for run in all_runs]
     if as_json:
         print(json.dumps(rows, indent=2))
         return

@@ -9,7 +9,7 @@ from pipelines.formats.discovery import JSON_SUFFIXES, find_files, suffix_of
 from pipelines.formats.json_rows import json_rows
 from pipelines.formats.rows import FieldNames, Row, required_text
 from pipelines.formats.sources import Source
-from pipelines.tables import read_rows
+from pipelines.tables.shards import read_rows
 from segmenter.units import Span
 
 

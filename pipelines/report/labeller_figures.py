@@ -13,8 +13,8 @@ from labeling.quality import label_quality, mark_rule
 from labeling.rule import Rule
 from pipelines.report.figures import percent
 from pipelines.report.rule_texts import Tables
-from pipelines.stored import alignments_by_rule, units_by_rule
-from pipelines.tables import open_shard, read_rules, shard_files
+from pipelines.tables.records import alignments_by_rule, units_by_rule
+from pipelines.tables.shards import open_shard, read_rules, shard_files
 
 Gold = Mapping[str, Mapping[str, Correction]]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipelines.report.page import state_letters
-from pipelines.tables import read_rows
+from pipelines.tables.shards import read_rows
 
 MOST_LISTED = 5_000
 SUBSETS = ("no scenario or history", "history only", "scenario only", "scenario and history")

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from labeling.alignment import Alignment
 from labeling.entailment import Label, label_utterance
 from labeling.records import Utterance
-from pipelines.stored import alignments_by_rule, units_by_rule
-from pipelines.tables import read_rows, shard_files
+from pipelines.tables.records import alignments_by_rule, units_by_rule
+from pipelines.tables.shards import read_rows, shard_files
 from segmenter.units import Unit
 
 SPLITS = ("train", "dev", "test")

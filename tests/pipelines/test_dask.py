@@ -6,7 +6,7 @@ import pytest
 from commands import BIN, contents, luigi, luigi_command, luigi_error, run, start, wait_for
 from records import OWNER, as_lines, record, save, turn
 
-from pipelines.spool import RULES_A_SHARD
+from pipelines.steps.ingest.spool import RULES_A_SHARD
 
 TABLES = ("units", "alignments", "trees", "labels")
 # It kills the first worker that calls it, part of the way through a shard.

@@ -7,7 +7,7 @@ from records import save
 
 from clausewise import ClausewiseError
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
-from pipelines.stages import edus
+from pipelines.steps.segment.edus import ingest_edus
 
 SENTENCES = [(["You", "can", "apply", "if", "you", "rent", "."], [0, 3]), (["Ask", "us", "."], [0])]
 
@@ -25,7 +25,7 @@ def read(tmp_path, **files):
     for name, content in files.items():
         save(tmp_path / "corpus" / name.replace("_", "."), content)
     out = Path(tempfile.mkdtemp(dir=tmp_path))
-    facts = edus.build(out, find_files(tmp_path / "corpus", EDU_SUFFIXES), False)
+    facts = ingest_edus(out, find_files(tmp_path / "corpus", EDU_SUFFIXES), False)
     return json.loads((out / "edus" / "train.json").read_bytes()), facts
 
 

@@ -16,8 +16,8 @@ from records import RECORDS, save
 
 from clausewise import ClausewiseError
 from clausewise.versions import FORMAT_VERSION
-from pipelines import schemas
-from pipelines.tables import read_rows, shard_files
+from pipelines.tables import schemas
+from pipelines.tables.shards import read_rows, shard_files
 
 # A segmenter that says when it has begun, and goes on only when told to.
 WAITING = """import pathlib, time

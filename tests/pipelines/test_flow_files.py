@@ -7,8 +7,8 @@ from flow_data import coqa, quac, scone_lines, tsv, write_splits
 
 from clausewise import ClausewiseError
 from model.metrics.conversations import score_coqa
-from pipelines.stages import ingest_flow
-from pipelines.tables import read_rows, shard_files
+from pipelines.steps.flow.ingestion import ingest_flow
+from pipelines.tables.shards import read_rows, shard_files
 
 LINES = list(scone_lines("tangrams", 3))
 CLEAN = tsv(LINES)
@@ -16,7 +16,7 @@ CLEAN = tsv(LINES)
 
 def ingest(folder, dataset, files):
     (folder / "out").mkdir()
-    ingest_flow.build(folder / "out", sorted(files), dataset)
+    ingest_flow(folder / "out", sorted(files), dataset)
     return list(read_rows(shard_files(next((folder / "out").iterdir()))))
 
 

@@ -27,10 +27,10 @@ from records import (
 )
 
 from clausewise import ClausewiseError
-from pipelines import spool
 from pipelines.formats import limits
 from pipelines.formats.discovery import DATA_SUFFIXES, find_files
-from pipelines.stages import ingest as stage
+from pipelines.steps.ingest import spool
+from pipelines.steps.ingest import utterances as stage
 from segmenter import rule_id
 
 JSON, CSV = json.dumps(RECORDS, ensure_ascii=False, indent=1), as_csv(LOG)
@@ -43,7 +43,7 @@ def ingest(tmp_path):
         if content is not None:
             save(path, content)
         read.out = Path(tempfile.mkdtemp(dir=tmp_path))
-        read.facts = stage.build(read.out, find_files(path, DATA_SUFFIXES), columns or {}, skip_invalid, False)
+        read.facts = stage.ingest(read.out, find_files(path, DATA_SUFFIXES), columns or {}, skip_invalid, False)
         return sorted(pq.read_table(read.out / "utterances").to_pylist(), key=lambda row: row["utterance_id"])
 
     read.folder = tmp_path / "my data [é]"

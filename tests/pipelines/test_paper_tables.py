@@ -11,9 +11,9 @@ from flow_data import TURNS, quac, write_splits
 
 from model import Reader
 from model.metrics.subsets import subsets_of
-from pipelines.papers.rows import ROWS
-from pipelines.papers.table import Figure, Table
-from pipelines.store.runs import list_runs
+from pipelines.engine.store.runs import list_runs
+from pipelines.steps.papers.rows import ROWS
+from pipelines.steps.papers.table import Figure, Table
 
 
 def table(store, number):

@@ -11,7 +11,7 @@ import pytest
 from commands import BIN, ROOT, built, clausewise, contents, luigi, luigi_command, luigi_error, run
 from records import GRANT, LOG, OWNER, PERMIT, RECORDS, STUDENT, as_csv, as_lines, as_xlsx, record, save, turn
 
-from pipelines.plugins import Plugin
+from clausewise.plugins import Plugin
 from segmenter import rule_id
 
 BY_LINE = "import re\n\ndef cut(text):\n    return [m.span() for m in re.finditer(r'.+', text)]\n"
@@ -54,14 +54,14 @@ def test_a_cached_run_imports_neither_torch_nor_beam_and_a_models_code_is_not_in
     def edit(path, addition):
         save(folder / "copy" / path, (ROOT / path).read_text() + addition)
 
-    for path in ("model/discern/decision.py", "pipelines/stages/dataset_report.py", "labeling/__init__.py"):
+    for path in ("model/discern/decision.py", "pipelines/steps/label/report.py", "labeling/__init__.py"):
         edit(path, "\nEDITED = True\n")
     edit("labeling/polarity.py", "# A comment.\n")
     command = luigi_command("BuildLabels", "store", "--data", "data.json", "--segmenter", "rules")
     imported = run(
         [sys.executable, "-X", "importtime", *command], cwd=folder, env={"PYTHONPATH": folder / "copy"}
     ).stderr
-    assert "pipelines.store.cache" in imported
+    assert "pipelines.engine.store.cache" in imported
     assert not any(f" {name}\n" in imported for name in ("torch", "apache_beam", "pandas", "nltk"))
     second = (folder / "store" / "latest").resolve()
     assert second != first

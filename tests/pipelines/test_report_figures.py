@@ -9,7 +9,7 @@ from labeling.analysis import analyse_functions
 from pipelines.report import explorer, frames, labeller_figures
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import Tables, rule_texts
-from pipelines.stages import dataset_report
+from pipelines.steps.label.report import write_dataset_report
 
 GRANT = "You can get the grant if:\n* you are a student\n* you live in Wales"
 PERMIT = "You need a permit if you sell food."
@@ -61,7 +61,7 @@ def tables(folder):
 
 def rebuild(folder, out, is_sample=False):
     out.mkdir(exist_ok=True)
-    notes = dataset_report.build(out, *tables(folder), folder / "gold.json", "combined", is_sample, INGESTION)["notes"]
+    notes = write_dataset_report(out, *tables(folder), folder / "gold.json", "combined", is_sample, INGESTION)["notes"]
     return json.loads((out / "stats.json").read_bytes()), (out / "report.html").read_text(encoding="utf-8"), notes
 
 
@@ -149,5 +149,5 @@ def test_the_page_says_when_the_data_is_the_sample(folder, tmp_path, is_sample):
 
 
 def test_reports_load_no_torch():
-    code = "import sys; from pipelines.stages import dataset_report, evaluation_report; print('torch' in sys.modules)"
+    code = "import sys, pipelines.steps.label.report, pipelines.steps.evaluate.report; print('torch' in sys.modules)"
     assert run([sys.executable, "-c", code]).stdout.strip() == "False"

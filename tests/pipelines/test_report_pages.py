@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from pipelines.formats.spreadsheet_text import protect
 from pipelines.report import predictions
-from pipelines.stages import evaluation_report
-from pipelines.tables import read_rows, shard_files
+from pipelines.steps.evaluate.report import write_evaluation_report
+from pipelines.tables.shards import read_rows, shard_files
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 GRANT = f"# 🎓🎓 Grants {MARKUP}\nYou can get the grant if:\n* you are a student\n* you live in Wales"
@@ -204,7 +204,7 @@ def evaluation(folder, out, decisions, has_answers=True):
             print(json.dumps({"utterance_id": name, **answer, "units": units, "logic": logic}), file=lines)
     (out / "metrics.json").write_text(json.dumps({"dev": {"micro_accuracy": 33.33, "macro_accuracy": None}}))
     metrics = out / "metrics.json" if has_answers else None
-    evaluation_report.build(out, files, "dev", out / "explanations.jsonl", metrics, is_sample=False)
+    write_evaluation_report(out, files, "dev", out / "explanations.jsonl", metrics, is_sample=False)
     return out / "evaluation.html"
 
 

@@ -1,0 +1,1 @@
+"""What every step stands on: the store, the stage and command base classes, options, Beam and Dask."""

@@ -1,0 +1,231 @@
+"""The options of the public tasks. A value comes from the command line, else the config file, else the profile."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import luigi
+from luigi.configuration import get_config
+
+from clausewise.errors import ClausewiseError, shorten
+from clausewise.plugins import Plugin
+from model.factored.combiner_settings import CombinerSettings
+from model.factored.settings import ScenarioSettings
+from model.flow.settings import DATASETS, VARIANTS, FlowSettings, scone_domain
+from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.engine.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
+from pipelines.engine.segmenter_choice import segmenter_choice
+from pipelines.engine.store.runs import check_name
+from pipelines.formats.columns import parse_columns
+from segmenter.settings import SegmenterSettings
+
+CONFIG_SECTION = "clausewise"
+NETWORKS: dict[str, Any] = {
+    "segmenter": SegmenterSettings,
+    "decision": DecisionSettings,
+    "scenario": ScenarioSettings,
+    "combiner": CombinerSettings,
+    "span": SpanSettings,
+    "rephraser": RephraserSettings,
+    "flow": FlowSettings,
+}
+_NAMES: set[str] = set()
+
+
+class Option(luigi.OptionalParameter):
+    """Luigi holds the value as given, or None. `resolve` converts it, so that a bad one gets our message."""
+
+    expected_type = object
+
+    def __init__(self, fallback: Any, about: str, convert: Callable[[Any], Any] = str, choices: Sequence[str] = ()):
+        told = [about, f"One of {', '.join(choices)}." if choices else "", f"Default: {fallback}." if fallback else ""]
+        super().__init__(default=None, positional=False, description=" ".join(filter(None, told)))
+        self.fallback, self.convert, self.choices = fallback, convert, choices
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        _NAMES.add(name)
+
+    def value(self, name: str, given: Any) -> Any:
+        flag = f"--{name.replace('_', '-')}"
+        try:
+            value = None if given is None else self.convert(given)
+        except ClausewiseError:
+            raise
+        except (ValueError, TypeError) as error:
+            raise ClausewiseError(f"{flag} cannot be {shorten(given)}: {error}") from None
+        if self.choices and value not in self.choices:
+            raise ClausewiseError(f"{flag} cannot be {shorten(given)}. Choose from {', '.join(self.choices)}.")
+        return value
+
+
+class Flag(Option):
+    def __init__(self, about: str) -> None:
+        super().__init__(False, about, lambda given: luigi.BoolParameter().parse(given))
+
+    @classmethod
+    def _parser_kwargs(cls, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {**super()._parser_kwargs(*args, **kwargs), "nargs": "?", "const": "true"}
+
+
+def _path(*keywords: str) -> Callable[[Any], str]:
+    return lambda given: given if given in keywords else str(Path(given).expanduser().absolute())
+
+
+def _augmentations(given: Any) -> list[str]:
+    kinds = {kind.strip() for kind in (given.split(",") if isinstance(given, str) else given)} - {"none"}
+    if not kinds <= set(AUGMENTATIONS):
+        raise ValueError(f"it should be none, or some of {','.join(AUGMENTATIONS)}")
+    return sorted(kinds)
+
+
+def whole_number(least: int) -> Callable[[Any], int]:
+    def convert(given: Any) -> int:
+        if not least <= int(given) < 2**32:
+            raise ValueError(f"it should be from {least} to {2**32 - 1}")
+        return int(given)
+
+    return convert
+
+
+def _network_options(network: str) -> Any:
+    """A mixin with an option for each of a network's settings, such as --decision-epochs."""
+    about = "The profile and --dataset set this." if network == "flow" else "The profile sets this; under cpu, {}."
+    options = {
+        f"{network}_{field.name}": Option(None, about.format(field.default), field.type)
+        for field in dataclasses.fields(NETWORKS[network])
+        if isinstance(field.type, type)
+    }
+    return type(f"{network.title()}Hyperparameters", (), options)
+
+
+class CommonOptions(luigi.Task):
+    out = Option("artifacts", "The store.", _path())
+    name = Option(None, "A name for this run.")
+    profile = Option("cpu", "The models and their settings.", choices=list(PROFILES))
+    seed = Option(0, "Seeds all training.", whole_number(0))
+    data = Option("sample", "sample, sharc (a download), or a folder, zip or file.", _path("sample", "sharc"))
+
+
+class DataOptions:
+    columns = Option({}, "A JSON object from our column names to those of a dialogue log.", parse_columns)
+    skip_invalid = Flag("Store bad rows in rejects/ and go on.")
+
+
+class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]
+    edu_corpus = Option(None, "gum (a download), sample, or a folder of DISRPT files.", _path("sample", "gum"))
+    device = Option("auto", "A torch device.")
+
+
+class SegmenterOptions(PointerOptions):
+    segmenter = Option("pointer", "pointer, rules, sentences, module:function, a trained segmenter or a units file.")
+
+
+class UnitOptions(DataOptions, SegmenterOptions):
+    conditions = Option("split", "How EDUs become conditions.", choices=["split", "paper"])
+    runner = Option("local", "local, dask, or a Dask scheduler's address.")
+    dask_workers = Option(None, "Processes for --runner dask; one a core by default.", whole_number(1))
+
+
+class LabelOptions(UnitOptions):
+    labeler = Option("combined", "How questions are tied to spans.", choices=["combined", "edit-distance"])
+    functions = Option(None, "module:name, your own labeling functions.")
+    corrections = Option(None, "A file of alignments that overrule the labeller.", _path())
+    gold = Option(None, "A file of alignments that measure the labeller.", _path())
+
+
+class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner"])):  # type: ignore[misc]
+    reader = Option("factored", "The model that decides.", choices=["discern", "factored"])
+    augment = Option(None, f"none, or some of {','.join(AUGMENTATIONS)}. The reader sets the default.", _augmentations)
+
+
+class SpanOptions(LabelOptions, _network_options("span")):  # type: ignore[misc]
+    pass
+
+
+class RephraserOptions(LabelOptions, _network_options("rephraser")):  # type: ignore[misc]
+    pass
+
+
+class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
+    ask_about = Option("open", "Which spans a question may be about.", choices=["open", "any", "nothing"])
+    split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
+
+
+class FlowOptions(_network_options("flow")):  # type: ignore[misc]
+    dataset = Option("scone-scene", "What to train on.", choices=DATASETS)
+    variant = Option("delta", "The Flow layer.", choices=VARIANTS)
+    history = Option(None, "Whose earlier answers the model sees: gold (the default, but for SCONE) or predicted.")
+    data = Option("official", "official (a download), or a folder or zip.", _path("official"))
+    split = Option("dev", "What to predict.", choices=["dev", "test"])
+    device = PointerOptions.device
+
+
+def declared_by(*classes: type) -> dict[str, Option]:
+    """The options of these classes, by name. A later class's take the place of an earlier one's."""
+    attributes = {name: getattr(owner, name, None) for owner in classes for name in dir(owner) if name in _NAMES}
+    return {name: option for name, option in attributes.items() if isinstance(option, Option)}
+
+
+def configured() -> dict[str, Any]:
+    """The [clausewise] section of Luigi's config file."""
+    config = get_config()
+    section = dict(config.data.get(CONFIG_SECTION, {}) if hasattr(config, "data") else {})
+    if not hasattr(config, "data") and config.has_section(CONFIG_SECTION):
+        keys = set(config.options(CONFIG_SECTION)) - set(config.defaults())
+        section = {key: config.get(CONFIG_SECTION, key) for key in keys}
+    values = {key.replace("-", "_"): value for key, value in section.items()}
+    if unknown := sorted(values.keys() - _NAMES):
+        raise ClausewiseError(f"The config file's [{CONFIG_SECTION}] section has {unknown[0]!r}, which is no option.")
+    return values
+
+
+def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The value of each of a task's options."""
+
+    def value(name: str, chosen: Mapping[str, Any]) -> Any:
+        return declared[name].value(name, chosen.get(name, declared[name].fallback))
+
+    profile = value("profile", given)
+    edu_corpus = given.get("edu_corpus") or ("sample" if given.get("data", "sample") == "sample" else "gum")
+    for_corpus = SAMPLE_SEGMENTER if (profile, edu_corpus) == ("cpu", "sample") else {}
+    chosen = {**PROFILES[profile], **for_corpus, **given, "edu_corpus": edu_corpus}
+    if "dataset" in declared:
+        chosen = flow_profile(profile, value("dataset", given), given.get("flow_architecture", "flowqa")) | chosen
+    options = {name: value(name, chosen) for name in sorted(declared)}
+    if "dataset" in options:
+        options["history"] = _flow_history(options)
+    for network, settings in NETWORKS.items():
+        if f"{network}_learning_rate" in options:
+            options |= _hyperparameters(network, settings, options)
+    if "reader" in options and options["augment"] is None:
+        options["augment"] = DEFAULT_AUGMENTATIONS[options["reader"]]
+    if options["name"]:
+        check_name(options["name"])
+    if "segmenter" in options and isinstance(path := segmenter_choice(options["segmenter"])[1], Path):
+        options["segmenter"] = str(path.resolve())  # latest/ may move on while this run reads from it.
+    if options.get("functions"):
+        Plugin.find(options["functions"])
+        if options["labeler"] != "combined":
+            raise ClausewiseError("--functions adds to the combined labeller. Pass --labeler combined.")
+    return options
+
+
+def _flow_history(options: Mapping[str, Any]) -> str:
+    is_scone = bool(scone_domain(options["dataset"]))
+    if is_scone and options["flow_architecture"] == "bert":
+        raise ClausewiseError("SCONE's states are not text, so it has no BERT model. Leave out --flow-architecture.")
+    allowed = ["predicted"] if is_scone else ["gold", "predicted"]
+    if options["history"] not in (None, *allowed):
+        raise ClausewiseError(f"With {options['dataset']}, --history can be {' or '.join(allowed)}.")
+    return options["history"] or allowed[0]
+
+
+def _hyperparameters(network: str, settings: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    values = {field.name: options[f"{network}_{field.name}"] for field in dataclasses.fields(settings)}
+    try:
+        complete = settings(**{name: value for name, value in values.items() if value is not None})
+    except ClausewiseError as error:
+        raise ClausewiseError(f"Among the --{network}-… options, {error}") from None
+    return {f"{network}_{name}": value for name, value in dataclasses.asdict(complete).items()}

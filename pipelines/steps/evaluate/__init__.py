@@ -1,0 +1,1 @@
+"""A bundle to predictions and their figures."""

@@ -1,0 +1,48 @@
+"""Uses a bundle from a stage or the command line."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from clausewise.errors import ClausewiseError
+from clausewise.plugins import Plugin
+from clausewise.versions import read_description
+from labeling.records import Utterance
+from model.answers import Answer
+from model.bundle import Reader
+from pipelines.steps.label.labelers import load_functions
+from pipelines.steps.segment.segmenters import make_segmenter
+from pipelines.steps.train.fingerprints import Part, fingerprint
+
+
+def load_reader(bundle: Path, device: str, segmenter: Part | None, functions: Plugin | None) -> Reader:
+    recorded = read_description(bundle, "bundle")["user_parts"]
+    for name, part in (("segmenter", segmenter), ("functions", functions)):
+        if part and name not in recorded:
+            raise ClausewiseError(f"The bundle {bundle} was not made with your own {name}. Leave out --{name}.")
+        if part and fingerprint(part)["hash"] != recorded[name]["hash"]:
+            print(
+                f"Warning: {part} is not the {recorded[name]['name']} that the bundle was made with.", file=sys.stderr
+            )
+    parts: dict[str, Any] = {"functions": load_functions(functions) if functions else None}
+    if segmenter:
+        cut = make_segmenter("function" if isinstance(segmenter, Plugin) else "file", segmenter)
+        parts["segmenter"] = lambda text: cut([text])[0]
+    return Reader.load(bundle, device=device, **parts)
+
+
+def answer_all(reader: Reader, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
+    """The answers, with a progress bar. Utterances about one rule text go together, so the order is immaterial."""
+    by_rule: dict[str, list[int]] = defaultdict(list)
+    for index, utterance in enumerate(utterances):
+        by_rule[utterance.rule_text].append(index)
+    answers: dict[int, Answer] = {}
+    with tqdm(total=len(utterances), desc="questions" if always_ask else "answers", mininterval=2) as bar:
+        for indices in by_rule.values():
+            answers.update(zip(indices, reader.answer_many([utterances[i] for i in indices], always_ask), strict=True))
+            bar.update(len(indices))
+    return [answers[index] for index in range(len(utterances))]

@@ -1,0 +1,29 @@
+"""`evaluation.html`."""
+
+from pathlib import Path
+from typing import Any
+
+from pipelines.engine.store.files import read_json
+from pipelines.report.evaluation_sections import evaluation_sections
+from pipelines.report.page import write_page
+from pipelines.report.predictions import listing, read_predictions
+
+
+def write_evaluation_report(
+    out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool
+) -> dict[str, Any]:
+    predictions = read_predictions(labels, explanations)
+    listed = [one for one in predictions if one.is_wrong] if metrics else predictions
+    write_page(
+        out / "evaluation.html",
+        "evaluation.html",
+        ["predictions.js"],
+        split=split,
+        is_sample=is_sample,
+        utterances=len(predictions),
+        metrics=read_json(metrics)[split] if metrics else None,
+        sections=evaluation_sections(predictions, split, is_scored=metrics is not None),
+        listable=len(listed),
+        data=listing(listed),
+    )
+    return {}

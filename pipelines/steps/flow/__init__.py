@@ -1,0 +1,1 @@
+"""FlowDelta, from a data set's files to its figures."""

@@ -1,0 +1,118 @@
+"""Sorts utterances by rule text on disk, so that ingestion never holds a corpus in memory."""
+
+import functools
+import hashlib
+import marshal
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from labeling.records import Utterance
+from pipelines.tables import schemas
+from pipelines.tables.shards import table_of, write_table
+from segmenter.units import rule_id
+
+UTTERANCES_A_SHARD = 10_000
+RULES_A_SHARD = 500
+_CHARACTERS_A_SHARD = 20_000_000
+
+
+def is_tuning(source_page: str | None, rule_text: str) -> bool:
+    """About a tenth of train, by source page, so that near-copies of a rule text stay on one side."""
+    return int(hashlib.sha256((source_page or rule_text).encode()).hexdigest()[:8], 16) % 10 == 0
+
+
+class Spool:
+    def __init__(self, path: Path) -> None:
+        self._path, self._database = path, sqlite3.connect(path)
+        self._database.executescript(
+            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
+            CREATE TABLE utterances (id TEXT UNIQUE, split TEXT, rule_id TEXT, content BLOB);
+            CREATE TABLE rules (rule_id TEXT PRIMARY KEY, text TEXT, in_train INTEGER, first_page TEXT);"""
+        )
+        self._rule_id = functools.lru_cache(maxsize=256)(rule_id)
+        self._note_rule = functools.lru_cache(maxsize=256)(self._store_rule)
+
+    def keep(self, utterances: Sequence[Utterance]) -> str | None:
+        """Store all the utterances; or none, and return an id that is taken."""
+        for count, u in enumerate(utterances):
+            history = list(map(tuple, u.history))
+            evidence = None if u.evidence is None else list(map(tuple, u.evidence))
+            content = (u.tree_id, u.source_url, u.question, u.scenario, history, evidence, u.decision, u.follow_up)
+            row = (u.utterance_id, u.split, self._rule_id(u.rule_text), marshal.dumps(content))
+            try:
+                self._database.execute("INSERT INTO utterances VALUES (?, ?, ?, ?)", row)
+            except sqlite3.IntegrityError:
+                stored = [(earlier.utterance_id,) for earlier in utterances[:count]]
+                self._database.executemany("DELETE FROM utterances WHERE id = ?", stored)
+                return u.utterance_id
+        for u in utterances:
+            self._note_rule(u.rule_text, u.split == "train", u.source_url if u.split == "train" else None)
+        return None
+
+    def _store_rule(self, text: str, in_train: bool, page: str | None) -> None:
+        self._database.execute(
+            """INSERT INTO rules VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            in_train = max(in_train, excluded.in_train),
+            first_page = coalesce(min(first_page, excluded.first_page), first_page, excluded.first_page)""",
+            (self._rule_id(text), text, in_train, page),
+        )
+
+    def write(self, out: Path) -> dict[str, Any]:
+        """Write `utterances/` and `rules/` into `out`, remove the spool, and return the counts."""
+        splits = [split for (split,) in self._database.execute("SELECT DISTINCT split FROM utterances")]
+        counts = {
+            split: _write_shards(out / "utterances", split, self._rows(split), schemas.UTTERANCES, UTTERANCES_A_SHARD)
+            for split in ("train", "dev", "test")
+            if split in splits
+        }
+        rules = self._database.execute("SELECT rule_id, text, in_train FROM rules ORDER BY rule_id")
+        rows = ((identity, text, bool(in_train)) for identity, text, in_train in rules)
+        rule_count = _write_shards(out / "rules", "part", rows, schemas.RULES, RULES_A_SHARD)
+        self._database.close()
+        self._path.unlink()
+        return {"utterances": counts, "rule_texts": rule_count}
+
+    def _rows(self, split: str) -> Iterator[tuple[Any, ...]]:
+        current, text, tuning = None, "", False
+        ordered = "SELECT id, rule_id, content FROM utterances WHERE split = ? ORDER BY rule_id, rowid"
+        for utterance_id, identity, content in self._database.execute(ordered, (split,)):
+            if identity != current:
+                query = "SELECT text, first_page FROM rules WHERE rule_id = ?"
+                text, page = self._database.execute(query, (identity,)).fetchone()
+                current, tuning = identity, split == "train" and is_tuning(page, text)
+            tree_id, source_url, *rest = marshal.loads(content)
+            yield utterance_id, split, tuning, tree_id, identity, source_url, text, *rest
+
+
+def _write_shards(folder: Path, prefix: str, rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int) -> int:
+    text, total = schema.get_field_index("rule_text"), 0
+    writing: Future[None] | None = None
+    # Arrow encodes one shard, without Python's lock, while the next is read.
+    with ThreadPoolExecutor(1) as writer:
+        for number, shard in enumerate(_cut(rows, size, text)):
+            table = table_of(shard, schema)
+            if writing:
+                writing.result()
+            writing = writer.submit(write_table, folder / f"{prefix}-{number:05d}.parquet", table)
+            total += len(shard)
+    if writing:
+        writing.result()
+    return total
+
+
+def _cut(rows: Iterable[Sequence[Any]], size: int, text: int) -> Iterator[list[Sequence[Any]]]:
+    shard: list[Sequence[Any]] = []
+    characters = 0
+    for row in rows:
+        shard.append(row)
+        characters += len(row[text])
+        if len(shard) == size or characters >= _CHARACTERS_A_SHARD:
+            yield shard
+            shard, characters = [], 0
+    if shard:
+        yield shard

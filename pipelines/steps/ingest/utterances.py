@@ -1,0 +1,60 @@
+"""Data files to `utterances/` and `rules/`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from clausewise.errors import ClausewiseError
+from pipelines.engine.collector import collecting_rarely
+from pipelines.formats.rows import Row
+from pipelines.formats.utterances import UtteranceReader
+from pipelines.sample.dialogues import sample_records
+from pipelines.steps.ingest.spool import UTTERANCES_A_SHARD, Spool
+from pipelines.tables import schemas
+from pipelines.tables.shards import table_of, write_table
+
+
+@collecting_rarely()
+def ingest(
+    out: Path, files: list[Path], columns: dict[str, str], skip_invalid: bool, is_sample: bool
+) -> dict[str, Any]:
+    if is_sample:
+        records, files = sample_records(files[0]), [out / ".sample.json"]
+        files[0].write_text(json.dumps(records), encoding="utf-8")
+    spool, rejects = Spool(out / ".spool.sqlite"), _Rejects(out / "rejects")
+    reader = UtteranceReader(spool.keep, rejects.add if skip_invalid else None)
+    reader.read(files, columns)
+    if reader.rows_rejected == reader.rows_read:
+        raise ClausewiseError(f"All {reader.rows_read:,} rows are invalid. The first: {rejects.first}")
+    rejects.flush()
+    counts = spool.write(out)
+    sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
+    notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
+    if reader.repairs:
+        notes.append(f"Repairs: {', '.join(f'{kind} ({count:,})' for kind, count in sorted(reader.repairs.items()))}.")
+    if reader.unread_columns:
+        notes.append(f"Columns that were not read (--columns maps them): {', '.join(sorted(reader.unread_columns))}.")
+    if reader.rows_rejected:
+        notes.append(
+            f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
+        )
+    rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
+    return {**counts, **rows, "repairs": dict(reader.repairs), "notes": notes}
+
+
+class _Rejects:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.shards, self.first = folder, 0, ""
+        self.rows: list[tuple[str, ...]] = []
+
+    def add(self, row: Row, reason: str) -> None:
+        self.first = self.first or f"{row.source}, {reason}"
+        cells = (row.source.path.name, row.position, reason, json.dumps(row.fields, ensure_ascii=False))
+        self.rows.append(tuple(cell.encode(errors="backslashreplace").decode() for cell in cells))
+        if len(self.rows) == UTTERANCES_A_SHARD:
+            self.flush()
+
+    def flush(self) -> None:
+        if self.rows:
+            write_table(self.folder / f"part-{self.shards:05d}.parquet", table_of(self.rows, schemas.REJECTS))
+            self.rows, self.shards = [], self.shards + 1

@@ -1,0 +1,1 @@
+"""Utterances and units to alignments and labels."""

@@ -1,0 +1,71 @@
+"""`review.csv`, and the labels' quality when there is gold."""
+
+import heapq
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from labeling.alignment import Alignment, Correction
+from labeling.quality import label_quality, mark_rule
+from labeling.quotes import find_quote
+from labeling.review import disagreement, review_priority
+from labeling.rule import Rule
+from pipelines.engine.store.files import write_json
+from pipelines.formats.corrections import NO_CONDITION
+from pipelines.formats.spreadsheet_text import write_csv
+from pipelines.tables.records import alignments_by_rule, load_corrections, units_by_rule
+from pipelines.tables.shards import read_rows, read_rules, shard_files
+
+ROWS = 500
+_LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
+_HEADER = (
+    "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans"
+)
+
+
+def write_review(
+    out: Path, rules: Path, units: Path, alignments: Path, corrections: Path | None, gold: Path | None
+) -> dict[str, Any]:
+    corrected, wanted = load_corrections(corrections), load_corrections(gold)
+    ranked = heapq.nlargest(ROWS, _open_questions(alignments), key=lambda item: review_priority(*item[1:]))
+    needed = {identity for identity, *_ in ranked} | corrected.keys() | wanted.keys()
+    texts = {row["rule_id"]: row["rule_text"] for row in read_rules(rules, needed)}
+    rows = [_to_check(identity, texts[identity], found, count) for identity, found, count in ranked]
+    # The corrections in force come along, so that the newest review.csv always holds them all.
+    rows += [
+        _done(i, texts[i], question, one) for i, questions in corrected.items() for question, one in questions.items()
+    ]
+    write_csv(out / "review.csv", _HEADER.split(), ([row.get(name) for name in _HEADER.split()] for row in rows))
+    if gold:
+        cut, found = units_by_rule(read_rules(units, wanted)), alignments_by_rule(read_rules(alignments, wanted))
+        marks = [mark_rule(Rule(texts[i], cut[i]), found[i], questions) for i, questions in wanted.items()]
+        write_json(out / "metrics.json", {"labels": label_quality(marks)})
+    return {}
+
+
+def _open_questions(alignments: Path) -> Iterator[tuple[str, Alignment, int]]:
+    for row in read_rows(shard_files(alignments)):
+        if not row["corrected"]:
+            yield row["rule_id"], alignments_by_rule([row])[row["rule_id"]][row["question"]], row["utterances"]
+
+
+def _to_check(identity: str, text: str, found: Alignment, utterances: int) -> dict[str, Any]:
+    return {
+        "rule_id": identity,
+        "question": found.question,
+        "suggested": text[slice(*found.span)] if found.span else NO_CONDITION,
+        "suggested_negated": found.negated,
+        "confidence": found.confidence,
+        "disagreement": round(disagreement(found), 2),
+        "utterances": utterances,
+        "rule_text": text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)",
+    }
+
+
+def _done(identity: str, text: str, question: str, correction: Correction) -> dict[str, Any]:
+    row = {"rule_id": identity, "question": question, "negated": correction.negated}
+    quote = text[slice(*correction.spans[0])] if correction.spans else NO_CONDITION
+    if correction.spans and find_quote(text, quote) != list(correction.spans):
+        return {**row, "spans": json.dumps(correction.spans)}
+    return {**row, "quote": quote}

@@ -1,0 +1,151 @@
+"""Stages that make labels, and report on them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from clausewise.errors import ClausewiseError
+from clausewise.plugins import Plugin
+from pipelines.engine.reads import Input, Setting, option, product
+from pipelines.engine.stage import Facts, Stage
+from pipelines.report import ASSETS
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc
+from pipelines.steps.segment.tasks import SegmentRules
+
+
+class ReadCorrections(Stage):
+    """The file that --corrections names, matched with the data's questions."""
+
+    priority = CHECKS_INPUT - 1
+    option_name = "corrections"
+    utterances = product(IngestSharc, "utterances")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [IngestSharc]
+
+    @Input
+    def file(self) -> Path:
+        file = Path(self.options[self.option_name])
+        if not file.is_file():
+            raise ClausewiseError(f"--{self.option_name} {file} is not a file.")
+        return file
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.corrections import read_corrections
+
+        return read_corrections(out, self.option_name, self.file, self.utterances)
+
+    @classmethod
+    def if_given(cls, stage: Stage) -> list[type[Stage]]:
+        """This stage, if the command that `stage` belongs to has its option."""
+        return [cls] if stage.options[cls.option_name] else []
+
+    @classmethod
+    def matched(cls, stage: Stage) -> Path | None:
+        """This stage's output, or None where the command does not have its option."""
+        return stage.product(cls, f"{cls.option_name}.json") if cls.if_given(stage) else None
+
+
+class ReadGold(ReadCorrections):
+    """The same for --gold."""
+
+    option_name = "gold"
+
+
+def user_functions(stage: Stage) -> Plugin | None:
+    """The labeling functions that --functions names."""
+    return Plugin.find(stage.options["functions"]) if stage.options["functions"] else None
+
+
+class AlignQuestions(Stage):
+    """Each question's span and units, into alignments/, and each tree's logic, into trees/."""
+
+    labeler = option("labeler")
+    utterances = product(HoldOutDev, "utterances")
+    rules = product(HoldOutDev, "rules")
+    units = product(SegmentRules, "units")
+    functions = Input(user_functions)
+    corrections = Input(ReadCorrections.matched)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [SegmentRules, *ReadCorrections.if_given(self)]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.alignments import align_questions
+
+        return align_questions(
+            out, self.utterances, self.rules, self.units, self.labeler, self.functions, self.corrections, self.runner
+        )
+
+
+class BuildLabels(Stage):
+    """Each utterance's labels, into labels/."""
+
+    labeler = option("labeler")
+    utterances = product(HoldOutDev, "utterances")
+    units = product(SegmentRules, "units")
+    alignments = product(AlignQuestions, "alignments")
+    trees = product(AlignQuestions, "trees")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [AlignQuestions]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.labels import build_labels
+
+        return build_labels(out, self.utterances, self.units, self.alignments, self.trees, self.labeler, self.runner)
+
+
+class ReviewLabels(Stage):
+    """review.csv, and the labels' quality when there is gold."""
+
+    priority = 1
+    rules = product(HoldOutDev, "rules")
+    units = product(SegmentRules, "units")
+    alignments = product(AlignQuestions, "alignments")
+    corrections = Input(ReadCorrections.matched)
+    gold = Input(ReadGold.matched)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [BuildLabels, *ReadGold.if_given(self)]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.review import write_review
+
+        return write_review(out, self.rules, self.units, self.alignments, self.corrections, self.gold)
+
+
+class Page(Stage):
+    """A stage that fills a page's template, which is as much its code as its Python is."""
+
+    templates = Input(lambda _: ASSETS)
+
+    @Setting
+    def is_sample(self) -> bool:
+        return self.options["data"] == "sample"
+
+
+class DatasetReport(Page):
+    """report.html and stats.json."""
+
+    priority = 1
+    labeler = option("labeler")
+    utterances = product(HoldOutDev, "utterances")
+    units = product(SegmentRules, "units")
+    alignments = product(AlignQuestions, "alignments")
+    labels = product(BuildLabels, "labels")
+    gold = Input(ReadGold.matched)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [BuildLabels, *ReadGold.if_given(self)]
+
+    @Setting
+    def ingestion(self) -> dict[str, Any]:
+        facts = self.outcome(IngestSharc)["facts"]
+        return {name: facts[name] for name in ("repairs", "rows_read", "rows_rejected")}
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.report import write_dataset_report
+
+        tables = self.utterances, self.units, self.alignments, self.labels
+        return write_dataset_report(out, *tables, self.gold, self.labeler, self.is_sample, self.ingestion)

@@ -1,0 +1,122 @@
+"""Stages that train, score and apply a segmenter."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from clausewise.plugins import Plugin
+from pipelines.engine.reads import Input, Setting, option, product
+from pipelines.engine.segmenter_choice import segmenter_choice
+from pipelines.engine.stage import Facts, Stage, TrainingStage
+from pipelines.formats.discovery import EDU_SUFFIXES, find_files
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev
+from segmenter.settings import SegmenterSettings
+
+_GUM_FOLDER = f"{GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt"
+_GUM = {
+    f"{_GUM_FOLDER}/eng.erst.gum_{split}.conllu": checksum
+    for split, checksum in (
+        ("train", "git:615236ed0cd52c23509dbcb357e4c0569ef70c20"),
+        ("dev", "git:61a8c0e160153c8de9369e71308163099974cb15"),
+        ("test", "git:c9a1feaf6f9429b72a6cca8a4b9883ed66d64121"),
+    )
+}
+
+
+class DownloadGum(Stage):
+    """GUM's EDU corpus, into gum/."""
+
+    files = Setting(lambda _: _GUM)
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.formats.download import download
+
+        for url, checksum in self.files.items():
+            download(url, checksum, out / "gum", "--edu-corpus")
+        return {}
+
+
+class IngestEdus(Stage):
+    """An EDU corpus, into edus/."""
+
+    priority = CHECKS_INPUT - 2
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [DownloadGum] if self.options["edu_corpus"] == "gum" else []
+
+    @Setting
+    def is_sample(self) -> bool:
+        return self.options["edu_corpus"] == "sample"
+
+    @Input
+    def files(self) -> list[Path]:
+        corpus = self.options["edu_corpus"]
+        if corpus == "sample":
+            return [SAMPLE / "edus.json"]
+        return find_files(self.product(DownloadGum, "gum") if corpus == "gum" else Path(corpus), EDU_SUFFIXES)
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.segment.edus import ingest_edus
+
+        return ingest_edus(out, self.files, self.is_sample)
+
+
+class TrainSegmenter(TrainingStage):
+    """The pointer network, into segmenter/."""
+
+    network = "segmenter"
+    train = product(IngestEdus, "edus/train.json")
+    dev = product(IngestEdus, "edus/dev.json")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [IngestEdus]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.segment.training import train_pointer
+
+        return train_pointer(out, self.train, self.dev, SegmenterSettings(**self.hyperparameters), self.job)
+
+
+class UsesSegmenter(Stage):
+    """A stage that reads the chosen segmenter, as `kind` and `segmenter`."""
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [TrainSegmenter] if self.options["segmenter"] == "pointer" else []
+
+    @Setting
+    def kind(self) -> str:
+        return segmenter_choice(self.options["segmenter"])[0]
+
+    @Input
+    def segmenter(self) -> Path | Plugin | None:
+        if self.options["segmenter"] == "pointer":
+            return self.product(TrainSegmenter, "segmenter")
+        return segmenter_choice(self.options["segmenter"])[1]
+
+
+class EvaluateSegmenter(UsesSegmenter):
+    """The segmenter's F1 on the EDU corpus's test sentences."""
+
+    test = product(IngestEdus, "edus/test.json")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [IngestEdus, *super().needs()]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.segment.scoring import score_segmenter
+
+        return score_segmenter(out, self.test, self.kind, self.segmenter, self.device)
+
+
+class SegmentRules(UsesSegmenter):
+    """Each rule text's units, into units/."""
+
+    conditions = option("conditions")
+    rules = product(HoldOutDev, "rules")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [HoldOutDev, *super().needs()]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.segment.units import segment_rules
+
+        return segment_rules(out, self.rules, self.kind, self.segmenter, self.conditions, self.device, self.runner)

@@ -1,0 +1,37 @@
+"""The factored reader's logic model and combiner."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from clausewise.plugins import Plugin
+from labeling.records import DECISIONS
+from labeling.trees import TreeLogic
+from model.answers import likeliest
+from model.examples import weighted_accuracy
+from model.factored.combiner_settings import CombinerSettings
+from model.factored.training import CombinerTrainer, train_combiner
+from model.history import HistoryAligner
+from pipelines.steps.label.labelers import load_labeler
+from pipelines.steps.train.examples import read_examples
+from pipelines.tables.shards import read_rows
+
+
+def write_combiner(out: Path, labels: list[Path], trainer: CombinerTrainer) -> dict[str, Any]:
+    combiner, tuning = train_combiner(read_examples(labels), trainer)
+    combiner.save(out / "combiner")
+    if not tuning:
+        return {}
+    decided = [likeliest(DECISIONS, p)[0] for p in combiner.decide([labeled.state for labeled in tuning])]
+    return {"tuning": weighted_accuracy([labeled.example for labeled in tuning], decided)}
+
+
+def load_trainer(
+    trees: list[Path], readings: Path, labeler: Path, functions: Plugin | None, settings: CombinerSettings, seed: int
+) -> CombinerTrainer:
+    logic = {
+        (row["rule_id"], row["tree_id"]): TreeLogic._make(row[name] for name in TreeLogic._fields)
+        for row in read_rows(trees)
+    }
+    read = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
+    return CombinerTrainer(HistoryAligner(load_labeler(labeler, functions)), logic, read, settings, seed)

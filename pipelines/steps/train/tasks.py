@@ -1,0 +1,171 @@
+"""Stages that train a reader's models, and bundle them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from model.factored.combiner_settings import CombinerSettings
+from model.factored.settings import ScenarioSettings
+from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.engine.profiles import AUGMENTATIONS
+from pipelines.engine.reads import Input, Setting, option, product
+from pipelines.engine.stage import Facts, Stage, TrainingStage
+from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, user_functions
+from pipelines.steps.segment.tasks import UsesSegmenter
+
+
+def _train_files(table: Path) -> list[Path]:
+    """Only train's files, so that no other split can reach a weight, or even cause a retraining."""
+    return sorted(table.glob("train-*.parquet"))
+
+
+class AugmentLabels(Stage):
+    """More training rows, made from train's, into augmented/."""
+
+    kinds = option("augment")
+    seed = option("seed")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [BuildLabels]
+
+    @Input
+    def labels(self) -> list[Path]:
+        return _train_files(self.product(BuildLabels, "labels"))
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.train.augment import augment_labels
+
+        return augment_labels(out, self.labels, self.kinds, self.seed)
+
+
+class TrainsOnLabels(TrainingStage):
+    """A stage that trains on train's labels, and on the augmented rows that suit it."""
+
+    augmentations: ClassVar[Sequence[str]] = ()
+    """The kinds of augmented rows that this model can learn from."""
+
+    def _kinds(self) -> list[str]:
+        return [kind for kind in self.augmentations if kind in self.options["augment"]]
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [AugmentLabels if self._kinds() else BuildLabels]
+
+    @Input
+    def labels(self) -> list[Path]:
+        files = _train_files(self.product(BuildLabels, "labels"))
+        for kind in self._kinds():
+            files += sorted(self.product(AugmentLabels, "augmented").glob(f"*-{kind}.parquet"))
+        return files
+
+
+class TrainDecision(TrainsOnLabels):
+    """DISCERN's decision model, into decision/."""
+
+    network = "decision"
+    augmentations = AUGMENTATIONS
+
+    def build(self, out: Path) -> Facts:
+        from model.discern.decision import train_decision
+        from pipelines.steps.train.examples import read_examples
+
+        trained, scores = train_decision(read_examples(self.labels), DecisionSettings(**self.hyperparameters), self.job)
+        trained.save(out / self.network)
+        return {"tuning_by_epoch": scores}
+
+
+class TrainScenario(TrainsOnLabels):
+    """The factored reader's scenario model, and its out-of-fold readings of train."""
+
+    network = "scenario"
+    augmentations = ("retold", "unrelated_scenario")
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.train.scenario import write_scenario_model
+
+        return write_scenario_model(out, self.labels, ScenarioSettings(**self.hyperparameters), self.job)
+
+
+class TrainCombiner(TrainsOnLabels):
+    """The factored reader's logic model and combiner."""
+
+    network = "combiner"
+    augmentations = ("bullet_order", "history_order")
+    readings = product(TrainScenario, "scenario_readings.json")
+    labeler = product(AlignQuestions, "labeler.json")
+    functions = Input(user_functions)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [*super().needs(), TrainScenario]
+
+    @Input
+    def trees(self) -> list[Path]:
+        return _train_files(self.product(AlignQuestions, "trees"))
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.train.combiner import load_trainer, write_combiner
+
+        settings = CombinerSettings(**self.hyperparameters)
+        trainer = load_trainer(self.trees, self.readings, self.labeler, self.functions, settings, self.seed)
+        return write_combiner(out, self.labels, trainer)
+
+
+class TrainSpan(TrainsOnLabels):
+    """The span extractor, into span/."""
+
+    network = "span"
+
+    def build(self, out: Path) -> Facts:
+        from model.questions.span import train_span
+        from pipelines.steps.train.examples import read_examples
+
+        trained, scores = train_span(read_examples(self.labels), SpanSettings(**self.hyperparameters), self.job)
+        trained.save(out / self.network)
+        return {"tuning_by_epoch": scores}
+
+
+class TrainRephraser(TrainsOnLabels):
+    """The model that turns a span into a question, into rephraser/."""
+
+    network = "rephraser"
+
+    def build(self, out: Path) -> Facts:
+        from model.questions.rephraser import train_rephraser
+        from pipelines.steps.train.examples import read_examples
+
+        trained, scores = train_rephraser(
+            read_examples(self.labels), RephraserSettings(**self.hyperparameters), self.job
+        )
+        trained.save(out / self.network)
+        return {"tuning_by_epoch": scores}
+
+
+def decision_stage(options: dict[str, Any]) -> type[Stage]:
+    """The last stage that trains the chosen reader to decide."""
+    return TrainCombiner if options["reader"] == "factored" else TrainDecision
+
+
+class BundleReader(UsesSegmenter):
+    """All that inference needs, into bundle/."""
+
+    labeler = product(AlignQuestions, "labeler.json")
+    functions = Input(user_functions)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [decision_stage(self.options), *self._askers()]
+
+    def _askers(self) -> list[type[TrainsOnLabels]]:
+        return [] if self.options["ask_about"] == "nothing" else [TrainSpan, TrainRephraser]
+
+    @Setting
+    def inference(self) -> dict[str, Any]:
+        return {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
+
+    @Input
+    def models(self) -> dict[str, Path]:
+        deciders = [TrainScenario, TrainCombiner] if self.options["reader"] == "factored" else [TrainDecision]
+        return {stage.network: self.product(stage, stage.network) for stage in [*deciders, *self._askers()]}
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.train.bundle import write_bundle
+
+        return write_bundle(out, self.kind, self.segmenter, self.functions, self.labeler, self.inference, self.models)

@@ -1,0 +1,52 @@
+"""Turns stored rows back into the records that `labeling` works on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from labeling.alignment import Alignment, Correction, Vote
+from labeling.records import Utterance
+from pipelines.engine.store.files import read_json
+from pipelines.tables import schemas
+from segmenter.units import Span, Unit
+
+Rows = Iterable[Mapping[str, Any]]
+
+# Making Python strings of these, for every utterance, would be a good part of a shard's time.
+_UNREAD = {"rule_text": "", "question": "", "utterance_id": "", "source_url": None}
+DIALOGUE_COLUMNS = [name for name in schemas.UTTERANCES.names if name not in {*_UNREAD, "tuning"}]
+
+
+def units_by_rule(rows: Rows) -> dict[str, list[Unit]]:
+    units = defaultdict(list)
+    for row in rows:
+        units[row["rule_id"]].append(Unit(row["start"], row["end"], row["kind"], row["sentence_index"]))
+    return units
+
+
+def alignments_by_rule(rows: Rows) -> dict[str, dict[str, Alignment]]:
+    alignments: dict[str, dict[str, Alignment]] = defaultdict(dict)
+    for row in rows:
+        votes = [Vote(vote["function"], span_of(vote)) for vote in row.get("votes", ())]
+        rest = (row["negated"], row["distance"], row["confidence"], row["corrected"], votes)
+        alignment = Alignment(row["question"], span_of(row), row["unit_index"], row["unit_indices"] or (), *rest)
+        alignments[row["rule_id"]][row["question"]] = alignment
+    return alignments
+
+
+def dialogue_of(row: dict[str, Any]) -> Utterance:
+    """From `DIALOGUE_COLUMNS`, which are all that labelling reads of an utterance."""
+    return Utterance.from_row(row | _UNREAD)
+
+
+def span_of(row: Mapping[str, Any]) -> Span | None:
+    return None if row["span_start"] is None else (row["span_start"], row["span_end"])
+
+
+def load_corrections(path: Path | None) -> dict[str, dict[str, Correction]]:
+    """A matched `corrections.json` or `gold.json`; nothing, without one."""
+    return {
+        identity: {q: Correction([(a, b) for a, b in spans], negated) for q, (spans, negated) in questions.items()}
+        for identity, questions in (read_json(path) if path else {}).items()
+    }
