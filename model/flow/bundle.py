@@ -2,37 +2,40 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from clausewise.errors import ClausewiseError
 from clausewise.versions import read_description
+from model.flow.datasets.table import DATASETS
 from model.flow.qa.answerer import Answerer
 from model.flow.qa.conversations import Conversation, Reply
 from model.flow.scone.follower import Follower
-from model.flow.settings import scone_domain
+from model.flow.stored import FlowModel
 
 
 class FlowReader:
     """One trained on CoQA or QuAC can `answer`, and one trained on SCONE can `follow`."""
 
-    def __init__(self, model: Answerer | Follower) -> None:
+    def __init__(self, model: FlowModel[Any]) -> None:
         self._model = model
 
     @classmethod
     def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
+        """Open the `bundle/` that FlowPipeline wrote, on a torch device."""
         description = read_description(Path(folder), "bundle")
         if description["reader"] != "flow":
             raise ClausewiseError(f"The bundle {folder} reads rule texts. Load it with model.Reader.")
-        kind = Follower if scone_domain(description["dataset"]) else Answerer
-        return cls(kind.load(Path(folder, "flow"), description["dataset"], description["variant"], device))
+        dataset = DATASETS[description["dataset"]]
+        return cls(dataset.model_class().load(Path(folder, "flow"), dataset, description["variant"], device))
 
     def answer(self, passage: str, questions: Sequence[str]) -> list[Reply]:
         """The reply to each question in turn. The history is the model's own replies."""
         return self.answer_many([Conversation(passage, _listed(questions))])[0]
 
     def answer_many(self, conversations: Sequence[Conversation], gold_history: bool = False) -> list[list[Reply]]:
+        """The replies for each conversation. With `gold_history`, its `replies` are the history, not the model's."""
         if not isinstance(self._model, Answerer):
-            raise ClausewiseError(f"This model was trained on {self._model.dataset}. Call `follow`.")
+            raise ClausewiseError(f"This model was trained on {self._model.dataset.name}. Call `follow`.")
         if gold_history and any(len(c.replies) < len(c.questions) - 1 for c in conversations):
             raise ClausewiseError("A conversation lacks the answers that gold history needs. Pass --history predicted.")
         return self._model.answer(conversations, gold_history)
@@ -42,8 +45,9 @@ class FlowReader:
         return self.follow_many([(state, _listed(instructions))])[0]
 
     def follow_many(self, stories: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
+        """As `follow`, for each pair of a first state and its instructions."""
         if not isinstance(self._model, Follower):
-            raise ClausewiseError(f"This model was trained on {self._model.dataset}. Call `answer`.")
+            raise ClausewiseError(f"This model was trained on {self._model.dataset.name}. Call `answer`.")
         return self._model.follow(stories)
 
 

@@ -29,11 +29,13 @@ class Flow(nn.Module):
             self.cell = nn.GRUCell(input_size + gains * hidden_size, hidden_size)
 
     def forward(self, c: Tensor) -> Tensor:
+        """The flow f from the passage's states c. Shapes: B dialogues, T turns, L positions, h wide."""
         if not self.width:
             return c[..., :0]
         dialogues, _, positions, _ = c.shape
-        f = [c.new_zeros(dialogues * positions, self.width)] * 3
+        f = [c.new_zeros(dialogues * positions, self.width)] * 3  # The states before the first turn: (B·L, h)
         for c_t in c.unbind(dim=1):
-            gains = _GAINS[self.variant](f[-1], f[-2], f[-3])
-            f.append(self.cell(torch.cat([c_t.flatten(0, 1), *gains], dim=-1), f[-1]))
-        return torch.stack([f_t.unflatten(0, (dialogues, positions)) for f_t in f[3:]], dim=1)
+            gains = _GAINS[self.variant](f[-1], f[-2], f[-3])  # For FlowDelta, f_{t-1} - f_{t-2}: (B·L, h)
+            f_t = self.cell(torch.cat([c_t.flatten(0, 1), *gains], dim=-1), f[-1])  # GRU([c_t; gains], f_{t-1})
+            f.append(f_t)
+        return torch.stack([f_t.unflatten(0, (dialogues, positions)) for f_t in f[3:]], dim=1)  # (B, T, L, h)

@@ -5,9 +5,11 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, scaled_dot_product_attention
 
 MASKED = -1e4
+"""The logit of a choice that is ruled out."""
 
 
 def join(*parts: Tensor) -> Tensor:
+    """The papers' [a; b]: concatenation along the last axis."""
     return torch.cat(parts, dim=-1)
 
 
@@ -27,15 +29,19 @@ class BiLstm(nn.Module):
         self.onward, self.backward = (nn.LSTM(input_size, hidden_size, batch_first=True) for _ in range(2))
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        """From x (B, T, L, input_size) and its mask (B, T, L) to both directions' states (B, T, L, 2h)."""
         rows, lengths = self.dropout(x).flatten(0, 1), mask.sum(dim=-1).view(-1, 1)
         count, width, _ = rows.shape
+        # Indices that reverse each row's tokens, and leave its padding at the end.
         mirror = (lengths - 1 - torch.arange(width, device=x.device)) % width
         mirror = (mirror + width * torch.arange(count, device=x.device).view(-1, 1)).flatten()
 
         def flip(states: Tensor) -> Tensor:
             return states.flatten(0, 1).index_select(0, mirror).view(count, width, -1)
 
-        return join(self.onward(rows)[0], flip(self.backward(flip(rows))[0])).unflatten(0, x.shape[:2])
+        onward = self.onward(rows)[0]  # (B·T, L, h)
+        backward = flip(self.backward(flip(rows))[0])  # (B·T, L, h)
+        return join(onward, backward).unflatten(0, x.shape[:2])
 
 
 class Attention(nn.Module):
@@ -47,12 +53,14 @@ class Attention(nn.Module):
         self.d = nn.Parameter(torch.full((size,), size**-0.5))
 
     def forward(self, x: Tensor, y: Tensor, values: Tensor, allowed: Tensor) -> Tensor:
-        queries = self.u(self.dropout(x)).relu()
-        keys = queries if y is x else self.u(self.dropout(y)).relu()
+        """For each of X positions, a mean of the `values` (B, T, Y, v) at the `allowed` ones of Y: (B, T, X, v)."""
+        queries = self.u(self.dropout(x)).relu()  # ReLU(Ux): (B, T, X, size)
+        keys = queries if y is x else self.u(self.dropout(y)).relu()  # ReLU(Uy): (B, T, Y, size)
         return scaled_dot_product_attention(queries * self.d, keys, values, allowed, scale=1.0)
 
 
 def weighted_mean(x: Tensor, logits: Tensor, mask: Tensor) -> Tensor:
+    """The mean of x (…, L, width) over the positions in `mask`, weighted by the softmax of `logits` (…, L)."""
     return (logits.masked_fill(~mask, MASKED).softmax(dim=-1).unsqueeze(-1) * x).sum(dim=-2)
 
 
@@ -64,4 +72,5 @@ class Bilinear(nn.Module):
         self.count, self.w = count, nn.Linear(p_size, count * x_size)
 
     def forward(self, x: Tensor, p: Tensor) -> Tensor:
-        return self.w(p).unflatten(-1, (self.count, -1)) @ x.transpose(-1, -2)
+        w_p = self.w(p).unflatten(-1, (self.count, -1))  # (B, T, count, x_size)
+        return w_p @ x.transpose(-1, -2)  # (B, T, count, L)

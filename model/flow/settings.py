@@ -6,16 +6,12 @@ from clausewise.errors import ClausewiseError
 from clausewise.settings import TrainingSettings, check_choice
 
 VARIANTS = ("delta", "flow", "skip", "double", "hadamard", "none")
-DATASETS = ("coqa", "quac", "scone-scene", "scone-alchemy", "scone-tangrams")
-
-
-def scone_domain(dataset: str) -> str:
-    """Such as `scene`; empty for CoQA and QuAC."""
-    return dataset.partition("scone-")[2]
 
 
 @dataclass(frozen=True, kw_only=True)
 class FlowSettings(TrainingSettings):
+    """The --flow-… options. A setting that only one architecture or data set reads says which."""
+
     architecture: str = "flowqa"
     """`flowqa` is FlowDeltaQA, whose encoder stays as pretrained; `bert` is BERT-FlowDelta."""
     epochs: int = 5

@@ -3,35 +3,44 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 from transformers import AutoModel, set_seed
 
 from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained
+from model.flow.datasets.base import FlowDataset
 from model.flow.padding import padded_tokens
 from model.flow.settings import FlowSettings
 
 _KIND = "flow model"
+DatasetT = TypeVar("DatasetT", bound=FlowDataset)
 
 
-class FlowModel(ABC):
-    def __init__(self, network: Any, tokenizer: Any, settings: FlowSettings, dataset: str) -> None:
+class FlowModel(ABC, Generic[DatasetT]):
+    """A network with its tokenizer, its settings and the data set that it is for."""
+
+    def __init__(self, network: Any, tokenizer: Any, settings: FlowSettings, dataset: DatasetT) -> None:
         self.network, self.tokenizer, self.settings, self.dataset = network, tokenizer, settings, dataset
 
     @staticmethod
     @abstractmethod
-    def build(encoder: Any, settings: FlowSettings, dataset: str, variant: str) -> Any:
+    def build(encoder: Any, settings: FlowSettings, dataset: DatasetT, variant: str) -> Any:
         """The untrained network."""
 
     @classmethod
-    def untrained(cls, settings: FlowSettings, dataset: str, variant: str, texts: Iterable[str], seed: int) -> Self:
+    def untrained(
+        cls, settings: FlowSettings, dataset: DatasetT, variant: str, texts: Iterable[str], seed: int
+    ) -> Self:
+        """A new model over `settings.model`. The `tiny` encoder takes its vocabulary from `texts`."""
         set_seed(seed)
         encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts)
         return cls(cls.build(encoder, settings, dataset, variant), tokenizer, settings, dataset)
 
     @classmethod
-    def load(cls, folder: Path, dataset: str, variant: str, device: str) -> Self:
+    def load(cls, folder: Path, dataset: DatasetT, variant: str, device: str) -> Self:
+        """The model that `save` wrote to `folder`."""
+
         def build(config: Any, settings: dict[str, Any]) -> Any:
             encoder = AutoModel.from_config(config, trust_remote_code=False)
             return cls.build(encoder, FlowSettings(**settings), dataset, variant)
@@ -40,7 +49,9 @@ class FlowModel(ABC):
         return cls(network, tokenizer, FlowSettings(**settings), dataset)
 
     def fits(self, batch: Sequence[Any]) -> bool:
+        """Whether these encoded dialogues, once padded, keep to `batch_tokens`."""
         return padded_tokens(*batch) <= self.settings.batch_tokens
 
     def save(self, folder: Path) -> None:
+        """Write the weights, the tokenizer and the settings."""
         save_network(folder, _KIND, self.network, self.network.config, self.tokenizer, self.settings)

@@ -1,5 +1,6 @@
 """The official figures of CoQA and QuAC."""
 
+import operator
 import re
 import string
 from collections import Counter
@@ -16,12 +17,14 @@ Answered = tuple[str | None, Sequence[str]]
 
 
 def answer_words(text: str) -> list[str]:
+    """The words that both scorers compare: in lower case, without punctuation or articles."""
     return re.sub(r"\b(a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split()
 
 
-def word_f1(found: Sequence[str], wanted: Sequence[str]) -> float:
-    shared = (Counter(found) & Counter(wanted)).total()
-    return 2 * shared / (len(found) + len(wanted)) if shared else 0.0
+def word_f1(predicted: Sequence[str], reference: Sequence[str]) -> float:
+    """The F1 of two bags of words, from 0 to 1."""
+    shared = (Counter(predicted) & Counter(reference)).total()
+    return 2 * shared / (len(predicted) + len(reference)) if shared else 0.0
 
 
 def _leaving_one_out(scores: Sequence[float]) -> float:
@@ -32,41 +35,56 @@ def _leaving_one_out(scores: Sequence[float]) -> float:
 
 
 def score_coqa(turns: Sequence[Answered]) -> dict[str, Any]:
+    """CoQA's exact match `em` and `f1`, in percent, and the number of `turns`."""
+
     def percent(score: Callable[[list[str], list[str]], float]) -> float:
-        each = [
+        turn_scores = [
             0.0
-            if found is None
-            else _leaving_one_out([score(answer_words(found), answer_words(r)) for r in references])
-            for found, references in turns
+            if prediction is None
+            else _leaving_one_out([score(answer_words(prediction), answer_words(text)) for text in references])
+            for prediction, references in turns
         ]
-        return round(100 * fmean(each), 1)
+        return round(100 * fmean(turn_scores), 1)
 
-    f1 = percent(lambda found, wanted: word_f1(found, wanted) if found and wanted else found == wanted)
-    return {"em": percent(lambda found, wanted: found == wanted), "f1": f1, "turns": len(turns)}
-
-
-def _quac_f1(found: str, wanted: str) -> float:
-    return float(found == wanted) if wanted == CANNOT_ANSWER else word_f1(answer_words(found), answer_words(wanted))
+    return {"em": percent(operator.eq), "f1": percent(_coqa_f1), "turns": len(turns)}
 
 
-def _against_people(found: str | None, references: Sequence[str]) -> tuple[float, bool] | None:
-    """A question's F1 and whether it equals people's; None if people disagree too much for it to count."""
-    if found is None:
+def _coqa_f1(predicted: list[str], reference: list[str]) -> float:
+    return word_f1(predicted, reference) if predicted and reference else float(predicted == reference)
+
+
+def _quac_f1(prediction: str, reference: str) -> float:
+    if reference == CANNOT_ANSWER:
+        return float(prediction == reference)
+    return word_f1(answer_words(prediction), answer_words(reference))
+
+
+def _human_f1(references: Sequence[str]) -> float:
+    """The mean of each reference's best F1 against the others."""
+    return fmean(
+        max((_quac_f1(reference, other) for other in [*references[:n], *references[n + 1 :]]), default=1.0)
+        for n, reference in enumerate(references)
+    )
+
+
+def _against_people(prediction: str | None, references: Sequence[str]) -> tuple[float, bool] | None:
+    """A question's F1 and whether it reaches people's; None if people disagree too much for it to count."""
+    if prediction is None:
         return 0.0, False
     spans = [reference for reference in references if reference != CANNOT_ANSWER]
-    kept = spans if 2 * len(spans) > len(references) else [CANNOT_ANSWER]
-    others = [[*kept[:n], *kept[n + 1 :]] for n in range(len(kept))]
-    human = fmean(max((_quac_f1(own, r) for r in rest), default=1.0) for own, rest in zip(kept, others, strict=True))
-    f1 = _leaving_one_out([_quac_f1(found, reference) for reference in kept])
-    return (f1, f1 >= human) if human >= _LEAST_HUMAN_F1 else None
+    majority = spans if 2 * len(spans) > len(references) else [CANNOT_ANSWER]
+    human_f1 = _human_f1(majority)
+    f1 = _leaving_one_out([_quac_f1(prediction, reference) for reference in majority])
+    return (f1, f1 >= human_f1) if human_f1 >= _LEAST_HUMAN_F1 else None
 
 
 def score_quac(dialogues: Sequence[Sequence[Answered]]) -> dict[str, Any]:
-    marks = [[mark for turn in turns if (mark := _against_people(*turn))] for turns in dialogues]
-    questions = [mark for own in marks for mark in own]
+    """QuAC's `f1`, and the questions (`heq_q`) and whole dialogues (`heq_d`) that reach people's F1, in percent."""
+    by_dialogue = [[result for turn in turns if (result := _against_people(*turn))] for turns in dialogues]
+    by_question = [result for results in by_dialogue for result in results]
     shares: dict[str, list[float]] = {
-        "f1": [f1 for f1, _ in questions],
-        "heq_q": [passed for _, passed in questions],
-        "heq_d": [all(passed for _, passed in own) for own in marks],
+        "f1": [f1 for f1, _ in by_question],
+        "heq_q": [passed for _, passed in by_question],
+        "heq_d": [all(passed for _, passed in results) for results in by_dialogue],
     }
     return {name: round(100 * fmean(values), 2) if values else None for name, values in shares.items()}

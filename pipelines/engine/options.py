@@ -12,7 +12,8 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
-from model.flow.settings import DATASETS, VARIANTS, FlowSettings, scone_domain
+from model.flow.datasets.table import DATASETS
+from model.flow.settings import VARIANTS, FlowSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
@@ -154,7 +155,7 @@ class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
 
 
 class FlowOptions(_network_options("flow")):  # type: ignore[misc]
-    dataset = Option("scone-scene", "What to train on.", choices=DATASETS)
+    dataset = Option("scone-scene", "What to train on.", choices=list(DATASETS))
     variant = Option("delta", "The Flow layer.", choices=VARIANTS)
     history = Option(None, "Whose earlier answers the model sees: gold (the default, but for SCONE) or predicted.")
     data = Option("official", "official (a download), or a folder or zip.", _path("official"))
@@ -192,9 +193,11 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
     for_corpus = SAMPLE_SEGMENTER if (profile, edu_corpus) == ("cpu", "sample") else {}
     chosen = {**PROFILES[profile], **for_corpus, **given, "edu_corpus": edu_corpus}
     if "dataset" in declared:
-        chosen = flow_profile(profile, value("dataset", given), given.get("flow_architecture", "flowqa")) | chosen
+        dataset = DATASETS[value("dataset", given)]
+        chosen = flow_profile(profile, dataset, given.get("flow_architecture", "flowqa")) | chosen
     options = {name: value(name, chosen) for name in sorted(declared)}
     if "dataset" in options:
+        dataset.check_architecture(options["flow_architecture"])
         options["history"] = _flow_history(options)
     for network, settings in NETWORKS.items():
         if f"{network}_learning_rate" in options:
@@ -213,10 +216,7 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
 
 
 def _flow_history(options: Mapping[str, Any]) -> str:
-    is_scone = bool(scone_domain(options["dataset"]))
-    if is_scone and options["flow_architecture"] == "bert":
-        raise ClausewiseError("SCONE's states are not text, so it has no BERT model. Leave out --flow-architecture.")
-    allowed = ["predicted"] if is_scone else ["gold", "predicted"]
+    allowed = DATASETS[options["dataset"]].histories
     if options["history"] not in (None, *allowed):
         raise ClausewiseError(f"With {options['dataset']}, --history can be {' or '.join(allowed)}.")
     return options["history"] or allowed[0]

@@ -14,6 +14,7 @@ from clausewise import ClausewiseError
 from clausewise.batching import by_index, shuffled_batches
 from clausewise.training import Job
 from model import Conversation, Flow
+from model.flow.datasets.table import DATASETS
 from model.flow.padding import padded_tokens
 from model.flow.parts import BiLstm
 from model.flow.qa.answerer import Answerer, train_answerer
@@ -38,7 +39,7 @@ def conversation():
 
 def untrained(variant="delta", **settings):
     texts = [PASSAGE, *conversation().questions]
-    model = Answerer.untrained(FlowSettings(**TINY, **settings), "coqa", variant, texts, seed=0)
+    model = Answerer.untrained(FlowSettings(**TINY, **settings), DATASETS["coqa"], variant, texts, seed=0)
     for parameter in model.network.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     model.network.eval()
@@ -55,7 +56,7 @@ def start_logits(model, windows):
 def test_each_variant_equals_a_plain_loop_over_its_equation(variant):
     torch.manual_seed(0)
     flow, c = Flow(3, 4, variant), torch.randn(2, 6, 5, 3)
-    found = flow(c)
+    states = flow(c)
     for b in range(2):
         for j in range(5):
             f = dict.fromkeys((-3, -2, -1), torch.zeros(4))
@@ -68,7 +69,7 @@ def test_each_variant_equals_a_plain_loop_over_its_equation(variant):
                     "hadamard": f[t - 1] * f[t - 2],
                 }[variant]
                 f[t] = flow.cell(torch.cat([c[b, t, j], gain]), f[t - 1])
-                assert torch.allclose(found[b, t, j], f[t], atol=1e-6)
+                assert torch.allclose(states[b, t, j], f[t], atol=1e-6)
 
 
 def test_no_flow_adds_nothing():
@@ -88,7 +89,7 @@ def test_no_turn_sees_its_own_answer_or_a_later_turn(variant, shape):
     model, whole = untrained(variant, **shape), conversation()
     questions = [*whole.questions[:3], "Is it a van that she keeps in May?", "Her bees?"]
     other = whole._replace(questions=questions, replies=[*whole.replies[:2], *whole.replies[:3]])
-    before, after = (start_logits(model, model.encode(own)) for own in (whole, other))
+    before, after = (start_logits(model, model.encode(version)) for version in (whole, other))
     assert torch.allclose(before[:, :3], after[:, :3], atol=1e-4)
     assert not torch.allclose(before[:, 3], after[:, 3], atol=1e-4)
 
@@ -96,7 +97,9 @@ def test_no_turn_sees_its_own_answer_or_a_later_turn(variant, shape):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_no_instruction_sees_its_own_action_or_a_later_one(variant):
     world, lines = WORLDS["scene"], list(scone_lines("scene", 2))
-    model = Follower.untrained(FlowSettings(**TINY, marks=4), "scone-scene", variant, lines[0] + lines[1], seed=0)
+    model = Follower.untrained(
+        FlowSettings(**TINY, marks=4), DATASETS["scone-scene"], variant, lines[0] + lines[1], seed=0
+    )
     for parameter in model.network.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     model.network.eval()
@@ -122,7 +125,7 @@ def test_each_of_berts_flows_alone_carries_an_earlier_turn_on(part):
     def last_turn_moves(model):
         """The first answer is marked for two turns, so only a flow can bring it to the fifth."""
         other = conversation()._replace(replies=[conversation().replies[1], *conversation().replies[1:]])
-        before, after = (start_logits(model, model.encode(own))[:, 4] for own in (conversation(), other))
+        before, after = (start_logits(model, model.encode(version))[:, 4] for version in (conversation(), other))
         return not torch.allclose(before, after, atol=1e-6, rtol=0)
 
     model = untrained(**WINDOWED)
@@ -170,7 +173,7 @@ def test_a_passage_longer_than_the_encoder_is_read_whole():
 @given(st.lists(st.tuples(st.integers(1, 9), st.integers(1, 60), st.integers(1, 20)), min_size=1), st.integers(1, 900))
 def test_padded_batches_keep_to_the_token_cap_and_lose_nothing(shapes, cap):
     windows = [Window([1] * p, [], [[1] * q] * t, np.zeros((t, p, 1)), np.zeros((t, 3), int)) for t, p, q in shapes]
-    fits = by_index(Answerer(None, None, FlowSettings(batch_tokens=cap), "quac").fits, windows)
+    fits = by_index(Answerer(None, None, FlowSettings(batch_tokens=cap), DATASETS["quac"]).fits, windows)
     batches = shuffled_batches(list(map(padded_tokens, windows)), 4, seed=0, epoch=0, fits=fits)
     assert sorted(index for batch in batches for index in batch) == list(range(len(windows)))
     for batch in batches:
@@ -189,8 +192,8 @@ def test_a_dialogue_over_the_cap_is_cut_between_turns():
 @each_architecture
 def test_coqa_is_overfitted_with_either_history(tmp_path, shape, device):
     settings, data = FlowSettings(**TINY, **shape, epochs=120, batch_size=4, learning_rate=8e-3), [conversation()]
-    train_answerer(data, [], settings, "coqa", "delta", Job(device=device))[0].save(tmp_path)
-    model = Answerer.load(tmp_path, "coqa", "delta", device)
+    train_answerer(data, [], settings, DATASETS["coqa"], "delta", Job(device=device))[0].save(tmp_path)
+    model = Answerer.load(tmp_path, DATASETS["coqa"], "delta", device)
     assert model.answer(data, gold_history=True) == [data[0].replies]
     assert model.answer([Conversation(PASSAGE, data[0].questions)], gold_history=False) == [data[0].replies]
 
@@ -204,6 +207,6 @@ def test_scone_is_overfitted(tmp_path, domain, device):
         actions = [world.action_between(*pair)._asdict() for pair in itertools.pairwise(states)]
         rows.append({"start": cells[1], "instructions": cells[2::2], "states": cells[3::2], "actions": actions})
     settings = FlowSettings(**TINY, epochs=80, learning_rate=1e-2, encoder_layers=0)
-    train_follower(rows, [], settings, f"scone-{domain}", "delta", Job(device=device))[0].save(tmp_path)
-    model = Follower.load(tmp_path, f"scone-{domain}", "delta", device)
+    train_follower(rows, [], settings, DATASETS[f"scone-{domain}"], "delta", Job(device=device))[0].save(tmp_path)
+    model = Follower.load(tmp_path, DATASETS[f"scone-{domain}"], "delta", device)
     assert model.follow([(row["start"], row["instructions"]) for row in rows]) == [row["states"] for row in rows]

@@ -103,5 +103,5 @@ def test_quacs_figures(turns, expected):
 
 def test_the_next_sentence_baseline_passes_over_an_abstention():
     replies = [Reply("", "span", (13, 21)), Reply("", "unknown"), Reply("", "span", (0, 3)), Reply("", "unknown")]
-    found = next_sentence(Conversation(STORY, ["?"] * 4, replies))
-    assert [reply.text for reply in found] == ["Tom met Ann.", "CANNOTANSWER", "CANNOTANSWER", STORY[13:]]
+    predicted = next_sentence(Conversation(STORY, ["?"] * 4, replies))
+    assert [reply.text for reply in predicted] == ["Tom met Ann.", "CANNOTANSWER", "CANNOTANSWER", STORY[13:]]

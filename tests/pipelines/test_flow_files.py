@@ -69,15 +69,17 @@ def test_a_test_file_may_lack_its_later_states(tmp_path, later):
     lines = [
         [*cells[:2], *(cell for text in cells[2::2] for cell in (text, later) if cell is not None)] for cells in LINES
     ]
-    found = [row for row in ingest_scone(tmp_path, train=CLEAN, test=tsv(lines)) if row["split"] == "test"]
-    assert [(row["instructions"], row["states"]) for row in found] == [(cells[2::2], [None] * 5) for cells in LINES]
+    test_rows = [row for row in ingest_scone(tmp_path, train=CLEAN, test=tsv(lines)) if row["split"] == "test"]
+    assert [(row["instructions"], row["states"]) for row in test_rows] == [(cells[2::2], [None] * 5) for cells in LINES]
 
 
 def test_a_blank_is_an_empty_row_of_shapes_only_where_an_action_empties_it(tmp_path):
     gaps = [*LINES[0][:2], *(cell for text in LINES[0][2:-2:2] for cell in (text, "")), *LINES[0][-2:]]
     emptied = ["emptied", "1:3", *("drop it", "", "add it back", "1:3") * 2, "drop it", ""]
-    found = [row for row in ingest_scone(tmp_path, train=CLEAN, test=tsv([gaps, emptied])) if row["split"] == "test"]
-    assert [row["states"] for row in found] == [[None] * 4 + LINES[0][-1:], emptied[3::2]]
+    test_rows = [
+        row for row in ingest_scone(tmp_path, train=CLEAN, test=tsv([gaps, emptied])) if row["split"] == "test"
+    ]
+    assert [row["states"] for row in test_rows] == [[None] * 4 + LINES[0][-1:], emptied[3::2]]
 
 
 def misplaced():
@@ -97,6 +99,8 @@ def misplaced():
         ("coqa", {"data": [{**coqa()["data"][0], "answers": []}]}, "no answers to train on"),
         ("coqa", {"data": coqa(1)["data"] * 2}, "is repeated"),
         ("coqa", {"data": []}, "is empty"),
+        ("coqa", {"data": [{**coqa()["data"][0], "story": "caf\udce9"}]}, "entry 1: the passage .* not UTF-8"),
+        ("quac", quac(turns=[("A caf\udce9?", "", None)]), "entry 1: turn 'C_0_q#0' .* not UTF-8"),
     ],
 )
 def test_a_bad_json_file_is_refused_by_entry(tmp_path, dataset, content, message):

@@ -22,12 +22,12 @@ def test_scone_is_predicted_from_the_first_state_alone_and_by_a_moved_bundle(tmp
     options = ("--dataset", "scone-alchemy", "--split", "test")
     first = luigi("FlowPipeline", tmp_path / "store", *options, "--data", data)
     predictions = stored(first, "predictions.json")
-    assert [found["id"] for found in predictions] == [cells[0] for cells in lines]
+    assert [prediction["id"] for prediction in predictions] == [cells[0] for cells in lines]
     assert stored(first, "run.json")["settings"]["history"] == "predicted"
 
     # The model's own states as gold, but for one episode whose states are wrong and one whose are missing.
-    for cells, found in zip(lines, predictions, strict=True):
-        cells[3::2] = found["states"]
+    for cells, prediction in zip(lines, predictions, strict=True):
+        cells[3::2] = prediction["states"]
     lines[0][3::2], lines[1][3::2] = ["1:r 2:r 3:r 4:r 5:r 6:r 7:r"] * 5, [""] * 5
     (data / "alchemy-test.tsv").write_text(tsv(lines))
     shutil.make_archive(tmp_path / "mirror" / "scone", "zip", tmp_path, "data")
@@ -110,5 +110,5 @@ def test_a_mistake_gets_one_message_before_any_training(tmp_path, options, messa
 @pytest.mark.parametrize("profile", ["cpu", "paper"])
 def test_scone_has_the_appendixs_hidden_sizes(profile):
     domains = ("scone-scene", "scone-alchemy", "scone-tangrams")
-    found = [FlowPipeline(profile=profile, dataset=dataset).settings()["flow_hidden_size"] for dataset in domains]
-    assert found == [50, 60, 70]
+    sizes = [FlowPipeline(profile=profile, dataset=dataset).settings()["flow_hidden_size"] for dataset in domains]
+    assert sizes == [50, 60, 70]

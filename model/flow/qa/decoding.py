@@ -7,6 +7,7 @@ _CANDIDATES = 300
 
 
 def likeliest_span(pairs: Tensor) -> tuple[int, int]:
+    """The first and last token of the span with the highest score."""
     return divmod(int(pairs.argmax()), len(pairs))
 
 
@@ -15,9 +16,10 @@ def safest_span(pairs: Tensor) -> tuple[tuple[int, int], float]:
 
     An unsure model spreads its belief over many overlapping spans, and the likeliest of them is then a poor bet.
     """
-    chances, indices = pairs.flatten().softmax(dim=0).topk(min(_CANDIDATES, int(pairs.isfinite().sum())))
+    probabilities, indices = pairs.flatten().softmax(dim=0).topk(min(_CANDIDATES, int(pairs.isfinite().sum())))
     firsts, lasts = indices // len(pairs), indices % len(pairs)
-    shared = (torch.minimum(lasts, lasts[:, None]) - torch.maximum(firsts, firsts[:, None]) + 1).clamp(min=0)
+    overlaps = (torch.minimum(lasts, lasts[:, None]) - torch.maximum(firsts, firsts[:, None]) + 1).clamp(min=0)
     lengths = lasts - firsts + 1
-    expected, best = ((2 * shared / (lengths + lengths[:, None])) @ (chances / chances.sum())).max(dim=0)
-    return (int(firsts[best]), int(lasts[best])), float(expected)
+    pairwise_f1 = 2 * overlaps / (lengths + lengths[:, None])
+    expected_f1, best = (pairwise_f1 @ (probabilities / probabilities.sum())).max(dim=0)
+    return (int(firsts[best]), int(lasts[best])), float(expected_f1)

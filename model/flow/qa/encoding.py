@@ -10,8 +10,9 @@ from torch import Tensor
 
 from clausewise.batching import IGNORE, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
+from model.flow.datasets.conversational import ConversationalDataset
 from model.flow.padding import pad_questions, padded_tokens, stack_padded
-from model.flow.qa.conversations import KINDS, Conversation
+from model.flow.qa.conversations import Conversation
 from model.flow.qa.features import word_features
 from model.flow.settings import FlowSettings
 from segmenter.units import Span
@@ -21,6 +22,8 @@ NO_SPAN = 0
 
 
 class Window(NamedTuple):
+    """A stretch of a passage, with every turn's question, features and targets."""
+
     passage: list[int]
     """Token ids, and a separator."""
     offsets: list[Span]
@@ -40,7 +43,10 @@ class Window(NamedTuple):
         ]
 
 
-def encode(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: Conversation) -> list[Window]:
+def encode(
+    tokenizer: Any, settings: FlowSettings, dataset: ConversationalDataset, conversation: Conversation
+) -> list[Window]:
+    """The conversation's windows: the whole passage for FlowDeltaQA, and overlapping stretches of it for BERT."""
     pieces = tokenizer(conversation.passage, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
     ids, offsets = pieces["input_ids"], pieces["offset_mapping"]
     if not ids:
@@ -49,24 +55,26 @@ def encode(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: C
     spans = [reply.span and _tokens_of(reply.span, offsets) for reply in conversation.replies]
     marks = np.zeros((len(questions), len(ids), 2 * settings.marks), dtype=np.float16)
     for turn, span in enumerate(spans):
-        for age, later in enumerate(marks[turn + 1 : turn + 1 + settings.marks]):
-            later[slice(span.start, span.stop) if span else slice(None), 2 * age + (not span)] = 1
+        for age, later_marks in enumerate(marks[turn + 1 : turn + 1 + settings.marks]):
+            later_marks[slice(span.start, span.stop) if span else slice(None), 2 * age + (not span)] = 1
     features = np.concatenate([marks, word_features(conversation, offsets)], axis=-1)
 
     is_bert = settings.architecture == "bert"
     room = settings.window - settings.question_tokens - 1 if is_bert else len(ids)
     windows = []
     for first in range(0, max(1, len(ids) - room + settings.stride) if is_bert else 1, settings.stride):
-        held = slice(first, first + room)
+        in_window = slice(first, first + room)
         targets = np.full((len(questions), 3), IGNORE)
         for turn, (reply, span) in enumerate(zip(conversation.replies, spans, strict=True)):
             if span and first <= span.start and span.stop <= first + room:
-                targets[turn] = 1 + span.start - first, span.stop - first, KINDS[dataset].index("span")
+                targets[turn] = 1 + span.start - first, span.stop - first, dataset.kinds.index("span")
             else:
                 targets[turn, :2] = NO_SPAN if is_bert else IGNORE
-                targets[turn, 2] = IGNORE if span else KINDS[dataset].index(reply.kind)
-        padded = np.pad(features[:, held], ((0, 0), (0, 1), (0, 0)))
-        windows.append(Window([*ids[held], tokenizer.sep_token_id], offsets[held], questions, padded, targets))
+                targets[turn, 2] = IGNORE if span else dataset.kinds.index(reply.kind)
+        padded = np.pad(features[:, in_window], ((0, 0), (0, 1), (0, 0)))
+        windows.append(
+            Window([*ids[in_window], tokenizer.sep_token_id], offsets[in_window], questions, padded, targets)
+        )
     return windows
 
 
@@ -75,29 +83,32 @@ def _tokens_of(span: Span, offsets: Sequence[Span]) -> range:
     return range(first, bisect.bisect_left(offsets, span[1], key=lambda token: token[0]))
 
 
-def _question(tokenizer: Any, settings: FlowSettings, dataset: str, conversation: Conversation, turn: int) -> list[int]:
+def _question(
+    tokenizer: Any, settings: FlowSettings, dataset: ConversationalDataset, conversation: Conversation, turn: int
+) -> list[int]:
     """The question, after as much of the turn before it as the architecture reads and has room for."""
-    is_bert, before = settings.architecture == "bert", []
+    is_bert, last_turn = settings.architecture == "bert", []
     if turn and is_bert:
-        before.append(conversation.questions[turn - 1])
-    if turn and (is_bert or dataset == "coqa"):
-        before.append(conversation.replies[turn - 1].text)
-    texts = [" ".join(before), conversation.questions[turn]]
+        last_turn.append(conversation.questions[turn - 1])
+    if turn and (is_bert or dataset.question_includes_last_answer):
+        last_turn.append(conversation.replies[turn - 1].text)
+    texts = [" ".join(last_turn), conversation.questions[turn]]
     history, question = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
     room = settings.question_tokens - 2 - len(question)
     if room < 0 and is_bert:
         raise ClausewiseError(
             f"The question {shorten(texts[1])} takes {len(question) + 2} tokens. Raise --flow-question-tokens."
         )
-    kept = history[-room:] if room > 0 else []
-    ids = [tokenizer.cls_token_id, *kept, *question, tokenizer.sep_token_id]
+    kept_history = history[-room:] if room > 0 else []
+    ids = [tokenizer.cls_token_id, *kept_history, *question, tokenizer.sep_token_id]
     return ids + [tokenizer.pad_token_id] * (settings.question_tokens - len(ids)) * is_bert
 
 
 def collate(batch: Sequence[Window], pad_id: int) -> dict[str, Tensor]:
+    """The windows as the padded arguments of `SpanNetwork.forward`."""
     passage, in_passage = pad_tokens([window.passage for window in batch], pad_id).values()
     questions = pad_questions([window.questions for window in batch], pad_id)
-    questions["asked"][..., 1:] &= questions["question"][..., 1:] != pad_id
+    questions["in_question"][..., 1:] &= questions["question"][..., 1:] != pad_id
     return {
         "passage": passage,
         "in_passage": in_passage.bool(),

@@ -17,6 +17,8 @@ from model.flow.settings import FlowSettings
 
 
 class Logits(NamedTuple):
+    """Where each turn's answer starts and ends, and what kind it is."""
+
     start: Tensor
     """(B, T, 1 + L): no span, then each token."""
     end: Tensor
@@ -25,7 +27,10 @@ class Logits(NamedTuple):
 
 
 class SpanNetwork(nn.Module):
+    """The loss and the threshold that both architectures share."""
+
     loss_weights: ClassVar[tuple[float, float, float]]
+    """Of the start, the end and the kind."""
     threshold: Tensor
     """QuAC: the doubt above which the model abstains."""
 
@@ -34,17 +39,26 @@ class SpanNetwork(nn.Module):
         self.config = encoder.config
         self.register_buffer("threshold", torch.zeros(()))
 
-    def logits(self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, asked: Tensor) -> Logits:
+    def logits(
+        self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, in_question: Tensor
+    ) -> Logits:
+        """From token ids `passage` (B, L) and `question` (B, T, Q), their masks, and `features` (B, T, L, F)."""
         raise NotImplementedError
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
+        """The mean loss of a turn. `targets` (B, T, 3) has its start, end and kind, or IGNORE."""
         turns = (targets != IGNORE).any(dim=-1).sum().clamp(min=1)
-        parts = zip(self.loss_weights, self.logits(**inputs), targets.unbind(dim=-1), strict=True)
-        losses = [w * cross_entropy(z.flatten(0, 1), wanted.flatten(), reduction="sum") for w, z, wanted in parts]
+        terms = zip(self.loss_weights, self.logits(**inputs), targets.unbind(dim=-1), strict=True)
+        losses = [
+            weight * cross_entropy(logits.flatten(0, 1), target.flatten(), reduction="sum")
+            for weight, logits, target in terms
+        ]
         return {"loss": torch.stack(losses).sum() / turns}
 
 
 class FlowDeltaQa(SpanNetwork):
+    """FlowQA over a fixed encoder's word vectors, with each of its three Flows a FlowDelta."""
+
     loss_weights = (1.0, 1.0, 1.0)
 
     def __init__(self, encoder: Any, kinds: int, settings: FlowSettings, variant: str) -> None:
@@ -53,17 +67,23 @@ class FlowDeltaQa(SpanNetwork):
         self.flowqa = FlowQa(2 * settings.marks + WORD_FEATURES, settings, variant)
         self.pointers = Pointers(2 * settings.hidden_size, kinds)
 
-    def logits(self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, asked: Tensor) -> Logits:
+    def logits(
+        self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, in_question: Tensor
+    ) -> Logits:
         turns = question.shape[1]
-        words = self.words(passage, in_passage).unsqueeze(1).expand(-1, turns, -1, -1)  # (B, T, L, w)
-        in_passage = in_passage.unsqueeze(1).expand(-1, turns, -1)
-        reading = self.flowqa(words, features, in_passage, self.words(question, asked), asked)
-        *edges, kind = self.pointers(reading, in_passage)
-        start, end = (pad(z.squeeze(2).masked_fill(~in_passage, MASKED), (1, 0), value=MASKED) for z in edges)
+        passage_words = self.words(passage, in_passage).unsqueeze(1).expand(-1, turns, -1, -1)  # (B, T, L, w)
+        question_words = self.words(question, in_question)  # (B, T, Q, w)
+        in_passage = in_passage.unsqueeze(1).expand(-1, turns, -1)  # (B, T, L)
+        reading = self.flowqa(passage_words, features, in_passage, question_words, in_question)
+        *edges, kind = self.pointers(reading, in_passage)  # (B, T, 1, L) twice, (B, T, kinds)
+        # This model abstains by the kind, so the place for no span is ruled out: (B, T, 1 + L)
+        start, end = (pad(edge.squeeze(2).masked_fill(~in_passage, MASKED), (1, 0), value=MASKED) for edge in edges)
         return Logits(start, end, kind)
 
 
 class BertFlowDelta(SpanNetwork):
+    """A fine-tuned encoder, with one FlowDelta inside its last layer (inFlow) and one on its output (exFlow)."""
+
     loss_weights = (1 / 2, 1 / 2, 1 / 3)
 
     def __init__(self, encoder: Any, kinds: int, settings: FlowSettings, variant: str) -> None:
@@ -78,30 +98,43 @@ class BertFlowDelta(SpanNetwork):
         self.dropout = nn.Dropout(settings.dropout)
         self.w_span, self.w_kind = (nn.Linear(d + self.ex_flow.width, size) for size in (2, kinds))
 
-    def logits(self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, asked: Tensor) -> Logits:
-        _, turns, width = question.shape
-        ids = join(question, passage.unsqueeze(1).expand(-1, turns, -1))  # (B, T, Q + L)
-        seen = join(asked, in_passage.unsqueeze(1).expand(-1, turns, -1))
-        marks = pad(features[..., : self.marks] @ self.mark_vectors, (0, 0, width, 0))
-        states = self._encode(self.encoder.get_input_embeddings()(ids) + marks, seen, width)  # (B, T, Q + L, d)
-        states = self.dropout(join(states, self.ex_flow(states)))  # exFlow (B, T, Q + L, 2d)
-        edges = self.w_span(states).masked_fill(~seen.unsqueeze(-1), MASKED).unbind(dim=-1)
-        start, end = (join(z[..., :1], z[..., width:]) for z in edges)
-        return Logits(start, end, self.w_kind(states[:, :, 0]))
+    def logits(
+        self, passage: Tensor, in_passage: Tensor, features: Tensor, question: Tensor, in_question: Tensor
+    ) -> Logits:
+        _, turns, question_width = question.shape
 
-    def _encode(self, vectors: Tensor, seen: Tensor, question_width: int) -> Tensor:
+        # 1. Each turn reads [question; passage], with the earlier answers marked on the passage's vectors.
+        ids = join(question, passage.unsqueeze(1).expand(-1, turns, -1))  # (B, T, Q + L)
+        mask = join(in_question, in_passage.unsqueeze(1).expand(-1, turns, -1))  # (B, T, Q + L)
+        marks = pad(features[..., : self.marks] @ self.mark_vectors, (0, 0, question_width, 0))  # (B, T, Q + L, d)
+        vectors = self.encoder.get_input_embeddings()(ids) + marks  # (B, T, Q + L, d)
+
+        # 2. BERT with inFlow, and exFlow beside its output.
+        h = self._encode(vectors, mask, question_width)  # (B, T, Q + L, d)
+        states = self.dropout(join(h, self.ex_flow(h)))  # [h; Flow(h)]: (B, T, Q + L, 2d)
+
+        # 3. The answer layer. The first token, [CLS], stands for no span and gives the kind.
+        edges = self.w_span(states).masked_fill(~mask.unsqueeze(-1), MASKED).unbind(dim=-1)  # (B, T, Q + L) twice
+        start, end = (join(edge[..., :1], edge[..., question_width:]) for edge in edges)  # (B, T, 1 + L)
+        kind = self.w_kind(states[:, :, 0])  # (B, T, kinds)
+        return Logits(start, end, kind)
+
+    def _encode(self, vectors: Tensor, mask: Tensor, question_width: int) -> Tensor:
         """BERT, with inFlow: the last layer gives LayerNorm(a + FFN(a) + Flow(its input))."""
-        dialogues, last, flows = vectors.shape[:2], layers_of(self.encoder)[-1], []
-        segments = torch.zeros_like(seen, dtype=torch.long)
+        dialogues_and_turns, last_layer, flows = vectors.shape[:2], layers_of(self.encoder)[-1], []
+        segments = torch.zeros_like(mask, dtype=torch.long)
         segments[..., question_width:] = int(self.config.type_vocab_size > 1)
 
         def read_input(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            flows.append(self.in_flow(inputs[0].unflatten(0, dialogues)).flatten(0, 1))
+            flows.append(self.in_flow(inputs[0].unflatten(0, dialogues_and_turns)).flatten(0, 1))
 
         def add_flow(_: nn.Module, inputs: tuple[Tensor, ...]) -> Tensor:
             return inputs[0] + flows.pop() if self.in_flow.width else inputs[0]
 
-        with last.register_forward_pre_hook(read_input), last.output.LayerNorm.register_forward_pre_hook(add_flow):
-            inputs = {"inputs_embeds": vectors, "attention_mask": seen, "token_type_ids": segments}
+        with (
+            last_layer.register_forward_pre_hook(read_input),
+            last_layer.output.LayerNorm.register_forward_pre_hook(add_flow),
+        ):
+            inputs = {"inputs_embeds": vectors, "attention_mask": mask, "token_type_ids": segments}
             encoded = self.encoder(**{name: tensor.flatten(0, 1) for name, tensor in inputs.items()})
-        return encoded.last_hidden_state.unflatten(0, dialogues)
+        return encoded.last_hidden_state.unflatten(0, dialogues_and_turns)

@@ -38,10 +38,13 @@ class Encoded(NamedTuple):
 
 
 def feature_count(world: World, marks: int) -> int:
+    """How many flags tell a position about the last `marks` actions."""
     return (marks + STEPS - 1) * (_MARK + len(world.types)) + VALUES
 
 
 def encode(world: World, tokenizer: Any, marks: int, episodes: Sequence[Episode]) -> list[Encoded]:
+    """The episodes as the network reads them, with the last `marks` actions marked at each turn."""
+
     @functools.cache
     def token(word: str) -> int:
         pieces = tokenizer(f" {word}", add_special_tokens=False)["input_ids"]
@@ -57,7 +60,9 @@ def _encode(
     passages = [world.cells(state) for state in episode.states]
     cells = np.array(passages, dtype=np.int8)
     features = np.zeros((*cells.shape[:2], feature_count(world, marks)), dtype=bool)
-    colours = np.array([[list(map(token, world.colours(cell))) for cell in own] for own in passages], dtype=np.int32)
+    colours = np.array(
+        [[list(map(token, world.colours(cell))) for cell in passage] for passage in passages], dtype=np.int32
+    )
     properties = np.array([token(word) for word in ["", *world.property_names, *[""] * VALUES][:VALUES]])
     for turn, action in enumerate(episode.actions):
         if action:
@@ -67,8 +72,8 @@ def _encode(
     for turn, (state, actions) in enumerate(zip(episode.states, legal, strict=True)):
         if actions:
             choices[turn, : len(actions)] = [world.pointers(state, action) for action in actions]
-    done: list[Action | None] = [*episode.actions, None]
-    targets = [actions.index(action) if action else IGNORE for actions, action in zip(legal, done, strict=False)]
+    taken: list[Action | None] = [*episode.actions, None]
+    targets = [actions.index(action) if action else IGNORE for actions, action in zip(legal, taken, strict=False)]
     return Encoded(cells, features, colours, properties, questions, choices, np.array(targets))
 
 
@@ -85,12 +90,13 @@ def _mark(marked: np.ndarray, things: np.ndarray, turn: int, action: Sequence[in
 
 
 def collate(batch: Sequence[Encoded], pad_id: int) -> dict[str, Tensor]:
+    """The episodes as the padded arguments of `ActionNetwork.forward`."""
     return {
-        "cells": stack_padded([e.cells for e in batch]).long(),
-        "features": stack_padded([e.features for e in batch]).to(torch.float32),
-        "colours": stack_padded([e.colours for e in batch], -1),
-        "properties": stack_padded([e.properties for e in batch], -1),
-        **pad_questions([e.questions for e in batch], pad_id),
-        "choices": stack_padded([e.choices for e in batch], -1).long(),
-        "targets": stack_padded([e.targets for e in batch], IGNORE),
+        "cells": stack_padded([episode.cells for episode in batch]).long(),
+        "features": stack_padded([episode.features for episode in batch]).to(torch.float32),
+        "colours": stack_padded([episode.colours for episode in batch], -1),
+        "properties": stack_padded([episode.properties for episode in batch], -1),
+        **pad_questions([episode.questions for episode in batch], pad_id),
+        "choices": stack_padded([episode.choices for episode in batch], -1).long(),
+        "targets": stack_padded([episode.targets for episode in batch], IGNORE),
     }

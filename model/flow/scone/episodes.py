@@ -9,12 +9,15 @@ from typing import Any, NamedTuple, Self
 from model.flow.scone.worlds import COLOURS, Action, State, World
 
 STEPS = 5
+"""The instructions in an episode."""
 _MIRRORED = {a + end: b + end for a, b in itertools.permutations(("left", "right")) for end in ("", "most", "ward")}
 _COUNTS = re.compile(r"(?i)\d|first|second|third|(four|fif|six|seven|eigh|nin|ten)th|last|start|begin")
 """Words that count from the left, and so would be wrong in a mirror."""
 
 
 class Episode(NamedTuple):
+    """Instructions, with the states that they were given in and the actions that carried them out."""
+
     instructions: Sequence[str]
     states: Sequence[State]
     """The state before each instruction."""
@@ -32,23 +35,26 @@ def retold(world: World, episode: Episode, generator: random.Random) -> Episode:
     """The same story in other colours or shapes, and perhaps in a mirror, in states and instructions alike."""
     symbols = world.interchangeable
     exchange = dict(zip(symbols, generator.sample(symbols, len(symbols)), strict=True))
-    words = {COLOURS[old]: COLOURS[new] for old, new in exchange.items() if old in COLOURS}
+    new_words = {COLOURS[old]: COLOURS[new] for old, new in exchange.items() if old in COLOURS}
     is_mirrored = world.can_mirror and generator.random() < 0.5 and not any(map(_COUNTS.search, episode.instructions))
-    words |= _MIRRORED if is_mirrored else {}
-    instructions = [re.sub(r"\w+", lambda m: words.get(m[0].lower(), m[0]), text) for text in episode.instructions]
-    last, table = episode.actions[-1], str.maketrans(exchange)
+    new_words |= _MIRRORED if is_mirrored else {}
+    instructions = [
+        re.sub(r"\w+", lambda word: new_words.get(word[0].lower(), word[0]), text) for text in episode.instructions
+    ]
+    last_action, new_symbols = episode.actions[-1], str.maketrans(exchange)
+    end = world.execute(episode.states[-1], last_action) if last_action else episode.states[-1]
     states = [
-        tuple(value.translate(table) for value in (state[::-1] if is_mirrored else state))
-        for state in [*episode.states, world.execute(episode.states[-1], last) if last else episode.states[-1]]
+        tuple(value.translate(new_symbols) for value in (state[::-1] if is_mirrored else state))
+        for state in [*episode.states, end]
     ]
     return Episode(instructions, states[:-1], [world.action_between(*step) for step in itertools.pairwise(states)])
 
 
 def accuracy_after(step: int, gold: Sequence[Sequence[str | None]], predicted: Sequence[Sequence[str]]) -> float | None:
     """The percentage of exact states after an instruction, among the episodes that give that state."""
-    marks = [
-        wanted[step - 1] == found[step - 1]
-        for wanted, found in zip(gold, predicted, strict=True)
-        if wanted[step - 1] is not None
+    is_exact = [
+        gold_states[step - 1] == predicted_states[step - 1]
+        for gold_states, predicted_states in zip(gold, predicted, strict=True)
+        if gold_states[step - 1] is not None
     ]
-    return round(100 * sum(marks) / len(marks), 2) if marks else None
+    return round(100 * sum(is_exact) / len(is_exact), 2) if is_exact else None

@@ -9,28 +9,29 @@ from torch import Tensor
 
 from clausewise.batching import infer
 from clausewise.training import Job, train
+from model.flow.datasets.scone import Scone
 from model.flow.padding import padded_tokens
 from model.flow.scone import encoding
 from model.flow.scone.episodes import STEPS, Episode, accuracy_after, retold
 from model.flow.scone.network import ActionNetwork
-from model.flow.scone.worlds import WORLDS, Action, World
-from model.flow.settings import FlowSettings, scone_domain
+from model.flow.scone.worlds import Action
+from model.flow.settings import FlowSettings
 from model.flow.stored import FlowModel
 
 
-class Follower(FlowModel):
-    @staticmethod
-    def build(encoder: Any, settings: FlowSettings, dataset: str, variant: str) -> ActionNetwork:
-        return ActionNetwork(encoder, WORLDS[scone_domain(dataset)], settings, variant)
+class Follower(FlowModel[Scone]):
+    """FlowDeltaQA, for instructions that change one of SCONE's worlds."""
 
-    @property
-    def world(self) -> World:
-        return WORLDS[scone_domain(self.dataset)]
+    @staticmethod
+    def build(encoder: Any, settings: FlowSettings, dataset: Scone, variant: str) -> ActionNetwork:
+        return ActionNetwork(encoder, dataset.world, settings, variant)
 
     def encode(self, episodes: Sequence[Episode]) -> list[encoding.Encoded]:
-        return encoding.encode(self.world, self.tokenizer, self.settings.marks, episodes)
+        """The episodes as the network reads them."""
+        return encoding.encode(self.dataset.world, self.tokenizer, self.settings.marks, episodes)
 
     def collate(self, batch: Sequence[encoding.Encoded]) -> dict[str, Tensor]:
+        """The encoded episodes as one padded batch."""
         return encoding.collate(batch, self.tokenizer.pad_token_id)
 
     def follow(self, stories: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
@@ -39,42 +40,42 @@ class Follower(FlowModel):
         def choose(targets: Tensor, **inputs: Tensor) -> list[int]:
             return self.network.logits(**inputs)[:, -1].argmax(dim=-1).tolist()
 
-        world = self.world
+        world = self.dataset.world
         states = [[world.parse(start)] for start, _ in stories]
-        done: list[list[Action | None]] = [[] for _ in stories]
+        actions: list[list[Action | None]] = [[] for _ in stories]
         for turn in range(max((len(instructions) for _, instructions in stories), default=0)):
-            going = [n for n, (_, instructions) in enumerate(stories) if turn < len(instructions)]
-            encoded = self.encode([Episode(stories[n][1][: turn + 1], states[n], done[n]) for n in going])
+            unfinished = [n for n, (_, instructions) in enumerate(stories) if turn < len(instructions)]
+            encoded = self.encode([Episode(stories[n][1][: turn + 1], states[n], actions[n]) for n in unfinished])
             chosen = infer(self.network, choose, encoded, self.collate, padded_tokens, 64, self.fits)
-            for n, index in zip(going, chosen, strict=True):
+            for n, index in zip(unfinished, chosen, strict=True):
                 action = next(itertools.islice(world.actions(states[n][-1]), index, None), None)
-                done[n].append(action)
+                actions[n].append(action)
                 states[n].append(world.execute(states[n][-1], action) if action else states[n][-1])
-        return [[world.write(state) for state in own[1:]] for own in states]
+        return [[world.write(state) for state in story_states[1:]] for story_states in states]
 
 
 def train_follower(
     rows: Sequence[Mapping[str, Any]],
     held_out: Sequence[Mapping[str, Any]],
     settings: FlowSettings,
-    dataset: str,
+    dataset: Scone,
     variant: str,
     job: Job,
 ) -> tuple[Follower, list[float]]:
     """From rows of `episodes/`: the model of the epoch that is best on `held_out`, and each epoch's accuracy there."""
     texts = (text for row in rows for text in row["instructions"])
     model = Follower.untrained(settings, dataset, variant, texts, job.seed)
-    episodes, generator = [Episode.from_row(model.world, row) for row in rows], random.Random(job.seed)
+    episodes, generator = [Episode.from_row(dataset.world, row) for row in rows], random.Random(job.seed)
     examples = model.encode(episodes)
     for _ in range(settings.copies - 1):
-        examples += model.encode([retold(model.world, episode, generator) for episode in episodes])
+        examples += model.encode([retold(dataset.world, episode, generator) for episode in episodes])
 
     def accuracy() -> float:
         predicted = model.follow([(row["start"], row["instructions"]) for row in held_out])
         return accuracy_after(STEPS, [row["states"] for row in held_out], predicted) or 0.0
 
     scores = train(
-        dataset,
+        dataset.name,
         model.network,
         examples,
         collate=model.collate,

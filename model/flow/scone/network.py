@@ -41,32 +41,43 @@ class ActionNetwork(nn.Module):
         colours: Tensor,
         properties: Tensor,
         question: Tensor,
-        asked: Tensor,
+        in_question: Tensor,
         choices: Tensor,
     ) -> Tensor:
+        """The score (B, T, A) of each action in `choices`. The arguments are the fields of `Encoded`, in a batch."""
         turns, places = (torch.arange(size, device=cells.device) for size in cells.shape[1:3])
-        steps = self.step_vectors(turns.clamp(max=STEPS - 1)).unsqueeze(1)
-        contents = self.cell_vectors(cells[..., 0]) + self.cell_vectors(VALUES + cells[..., 1])
-        passage = self.norm(contents + 0.5 * (self.place_vectors(places) + steps))  # (B, T, L, w)
-        everywhere = torch.ones_like(cells[..., 0], dtype=torch.bool)
-        links = (colours.unsqueeze(-1) == question[:, :, None, None]).float()  # (B, T, L, colours, Q)
-        features, words = 0.5 * join(features, links.sum(dim=-1)), self.words(question, asked)
-        c4, p, q3 = reading = self.flowqa(passage, features, everywhere, words, asked, links.unbind(dim=-2))
 
-        first, second, kind = self.pointers(reading, everywhere)  # (B, T, K, L) twice, (B, T, K)
-        by_distance = self.w_distance(p).unflatten(-1, (kind.shape[-1], -1))
+        # 1. The state as a passage: what each position holds, where it is, and which step this is.
+        steps = self.step_vectors(turns.clamp(max=STEPS - 1)).unsqueeze(1)  # (T, 1, w)
+        contents = self.cell_vectors(cells[..., 0]) + self.cell_vectors(VALUES + cells[..., 1])  # (B, T, L, w)
+        passage = self.norm(contents + 0.5 * (self.place_vectors(places) + steps))  # (B, T, L, w)
+        in_passage = torch.ones_like(cells[..., 0], dtype=torch.bool)  # (B, T, L)
+
+        # 2. FlowQA, told which words of the instruction name each position's colours.
+        links = (colours.unsqueeze(-1) == question[:, :, None, None]).float()  # (B, T, L, colours, Q)
+        features = 0.5 * join(features, links.sum(dim=-1))  # (B, T, L, features + colours)
+        words = self.words(question, in_question)  # (B, T, Q, w)
+        c4, p, q3 = reading = self.flowqa(passage, features, in_passage, words, in_question, links.unbind(dim=-2))
+
+        # 3. Each type of action on each pair of positions. A swap may name its two in either order.
+        first, second, kind = self.pointers(reading, in_passage)  # (B, T, K, L) twice, (B, T, K)
+        by_distance = self.w_distance(p).unflatten(-1, (kind.shape[-1], -1))  # (B, T, K, 2L - 1)
         pairs = first.unsqueeze(-1) + second.unsqueeze(-2)  # (B, T, K, L, L)
         pairs = pairs + by_distance[..., places - places.unsqueeze(1) + len(places) - 1]
         pairs = torch.where(self.is_swap, torch.logaddexp(pairs, pairs.transpose(-1, -2)), pairs)
         pairs = pairs + kind[..., None, None]
+
+        # 4. Each property: from the action's first position, and from the instruction's words that name it.
         at_place = self.w_property(join(c4, p.unsqueeze(2).expand_as(c4)))  # (B, T, L, VALUES)
         named = (properties[:, None, :, None] == question.unsqueeze(2)).float() @ self.w_named(q3)  # (B, T, VALUES, K)
 
-        k, i, j, value = choices.clamp(min=0).unbind(dim=-1)  # (B, T, A)
+        # 5. The action (k, i, j, value) scores pairs[k, i, j] + at_place[i, value] + named[value, k].
+        k, i, j, value = choices.clamp(min=0).unbind(dim=-1)  # (B, T, A) each
         scores = pairs.flatten(2).gather(-1, (k * len(places) + i) * len(places) + j)
         scores = scores + at_place.flatten(2).gather(-1, i * VALUES + value)
         scores = scores + named.flatten(2).gather(-1, value * kind.shape[-1] + k)
         return scores.masked_fill(choices[..., 0] < 0, MASKED)
 
     def forward(self, targets: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
+        """The mean loss of an instruction. `targets` (B, T) has the index of its action among the choices."""
         return {"loss": cross_entropy(self.logits(**inputs).flatten(0, 1), targets.flatten())}

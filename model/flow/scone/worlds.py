@@ -25,11 +25,13 @@ class Action(NamedTuple):
 
 
 class World(ABC):
+    """The rules of one SCONE domain."""
+
     name: ClassVar[str]
     example: ClassVar[str]
     types: ClassVar[tuple[str, ...]]
     positions: ClassVar[int]
-    value: ClassVar[str]
+    value_pattern: ClassVar[str]
     """The pattern of what one position holds."""
     interchangeable: ClassVar[str]
     """The symbols that may trade places without changing what an action does."""
@@ -38,13 +40,15 @@ class World(ABC):
     """The word for each property, from 1."""
 
     def parse(self, text: str) -> State:
-        found = [re.fullmatch(rf"{n}:({self.value})", item) for n, item in enumerate(text.lower().split(), 1)]
-        state = tuple(match[1] for match in found if match)
-        if len(state) < len(found) or not self._is_whole(state):
+        """A state from SCONE's notation. Raises ClausewiseError if it is not one of this world's."""
+        matches = [re.fullmatch(rf"{n}:({self.value_pattern})", item) for n, item in enumerate(text.lower().split(), 1)]
+        state = tuple(match[1] for match in matches if match)
+        if len(state) < len(matches) or not self._is_valid(state):
             raise ClausewiseError(f"{shorten(text)} is not a {self.name} state, such as {self.example!r}.")
         return state
 
     def write(self, state: State) -> str:
+        """A state in SCONE's notation."""
         return " ".join(f"{position}:{value}" for position, value in enumerate(state, 1))
 
     def action_between(self, before: State, after: State) -> Action | None:
@@ -55,7 +59,7 @@ class World(ABC):
         """An action as the network scores it: its type, two indices into `cells`, and a property."""
         return action.type, action.first - 1, (action.second or action.first) - 1, action.property
 
-    def _is_whole(self, state: State) -> bool:
+    def _is_valid(self, state: State) -> bool:
         return len(state) == self.positions
 
     @abstractmethod
@@ -63,7 +67,8 @@ class World(ABC):
         """All that can be done in a state."""
 
     @abstractmethod
-    def execute(self, state: State, action: Action) -> State: ...
+    def execute(self, state: State, action: Action) -> State:
+        """The state after one of `actions(state)`."""
 
     @abstractmethod
     def cells(self, state: State) -> list[Cell]:
@@ -78,9 +83,11 @@ _CODES = "_" + "".join(COLOURS)
 
 
 class Scene(World):
+    """Ten places, each empty or holding a person with a coloured shirt and perhaps a hat."""
+
     name, positions, types = "scene", 10, ("enter", "swap hats", "move", "leave")
     example = "1:r_ 2:__ 3:go … 10:__"
-    value, interchangeable = "__|[roygpb][roygpb_]", "roygpb"
+    value_pattern, interchangeable = "__|[roygpb][roygpb_]", "roygpb"
     can_mirror, property_names = True, tuple(COLOURS.values())
 
     def actions(self, state: State) -> Iterator[Action]:
@@ -111,9 +118,11 @@ class Scene(World):
 
 
 class Alchemy(World):
+    """Seven beakers, each with up to four units of coloured liquid."""
+
     name, positions, types = "alchemy", 7, ("pour", "mix", "drain")
     example = "1:ggg 2:_ 3:po … 7:r"
-    value, interchangeable = "_|[roygpb]{1,4}", "roygp"  # Here b is brown, which mixing makes.
+    value_pattern, interchangeable = "_|[roygpb]{1,4}", "roygp"  # Here b is brown, which mixing makes.
     property_names = ("one", "two", "three", "four")
     _CAPACITY, _SEVERAL_COLOURS = 4, len(_CODES)
 
@@ -145,11 +154,13 @@ class Alchemy(World):
 
 
 class Tangrams(World):
+    """A row of up to five different shapes."""
+
     name, positions, types = "tangrams", 5, ("insert", "swap", "remove")
     example = "1:2 2:0 3:4"
-    value, interchangeable = "[0-4]", "01234"
+    value_pattern, interchangeable = "[0-4]", "01234"
 
-    def _is_whole(self, state: State) -> bool:
+    def _is_valid(self, state: State) -> bool:
         return len(set(state)) == len(state)
 
     def _with_absent(self, state: State) -> list[str]:

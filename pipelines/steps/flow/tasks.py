@@ -4,27 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from model.flow.settings import FlowSettings, scone_domain
+from model.flow.datasets.table import DATASETS
+from model.flow.settings import FlowSettings
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import find_files
-
-_STANFORD, _QUAC = "https://nlp.stanford.edu", "https://s3.amazonaws.com/my89public/quac"
-_OFFICIAL = {
-    "coqa": {
-        f"{_STANFORD}/data/coqa/coqa-train-v1.0.json": (
-            "sha256:b0fdb2bc1bd38dd3ca2ce5fa2ac3e02c6288ac914f241ac409a655ffb6619fa6"
-        ),
-        f"{_STANFORD}/data/coqa/coqa-dev-v1.0.json": (
-            "sha256:dfa367a9733ce53222918d0231d9b3bedc2b8ee831a2845f62dfc70701f2540a"
-        ),
-    },
-    "quac": {
-        f"{_QUAC}/train_v0.2.json": "sha256:ff5cca5a2e4b4d1cb5b5ced68b9fce88394ef6d93117426d6d4baafbcc05c56a",
-        f"{_QUAC}/val_v0.2.json": "sha256:09e622916280ba04c9352acb1bc5bbe80f11a2598f6f34e934c51d9e6570f378",
-    },
-    "scone": {f"{_STANFORD}/projects/scone/scone.zip": ""},  # No checksum is published.
-}
 
 
 class DownloadFlow(Stage):
@@ -32,7 +16,7 @@ class DownloadFlow(Stage):
 
     @Setting
     def files(self) -> dict[str, str]:
-        return _OFFICIAL[self.options["dataset"].partition("-")[0]]
+        return dict(DATASETS[self.options["dataset"]].downloads)
 
     def build(self, out: Path) -> Facts:
         from pipelines.formats.download import download
@@ -53,7 +37,7 @@ class IngestFlow(Stage):
     @Input
     def files(self) -> list[Path]:
         folder = self.product(DownloadFlow, "official") if self.needs() else Path(self.options["data"])
-        return find_files(folder, (".tsv",) if scone_domain(self.dataset) else (".json",))
+        return find_files(folder, (DATASETS[self.dataset].suffix,))
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.flow.ingestion import ingest_flow
@@ -62,7 +46,7 @@ class IngestFlow(Stage):
 
 
 def _split_files(stage: Stage, split: str) -> list[Path]:
-    table = "episodes" if scone_domain(stage.options["dataset"]) else "conversations"
+    table = DATASETS[stage.options["dataset"]].table
     return sorted(stage.product(IngestFlow, table).glob(f"{split}-*.parquet"))
 
 
@@ -86,8 +70,7 @@ class TrainFlow(TrainingStage):
 
     @Input
     def dev(self) -> list[Path]:
-        # SCONE has a test set, so its dev set may choose the epoch. CoQA's and QuAC's are their test sets.
-        return _split_files(self, "dev") if scone_domain(self.dataset) else []
+        return _split_files(self, "dev") if DATASETS[self.dataset].epoch_chosen_on == "dev" else []
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.flow.training import train_flow
