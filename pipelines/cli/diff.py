@@ -83,24 +83,24 @@ def _show(result: dict[str, Any], old: Labelling, new: Labelling, examples: Chan
     sides = list(zip(_SIDES, (old, new), strict=True))
     show(f"{result['old']} → {result['new']}")
     _heading(f"Rule texts cut differently: {result['rules_changed']:,} of {len(new.rules):,}")
-    for identity in examples.rules:
-        show(identity)
-        shared = set(old.cuts(identity)) & set(new.cuts(identity))
+    for rule_id in examples.rules:
+        show(rule_id)
+        shared = set(old.cuts(rule_id)) & set(new.cuts(rule_id))
         for (sign, style), side in sides:
-            own = [
-                plain(side.rules[identity].text[slice(*cut)], style) for cut in side.cuts(identity) if cut not in shared
+            changed_units = [
+                plain(side.rules[rule_id].text[slice(*cut)], style) for cut in side.cuts(rule_id) if cut not in shared
             ]
-            show(sign, Text(" | ").join(own))
+            show(sign, Text(" | ").join(changed_units))
     _heading(f"Questions whose span, unit or polarity moved: {result['questions_moved']:,}")
-    for identity, question in examples.questions:
+    for rule_id, question in examples.questions:
         show(plain(question))
         for (sign, style), side in sides:
-            show(sign, _place(side.rules[identity].text, *side.place(identity, question), style))
+            show(sign, _place(side.rules[rule_id].text, *side.place(rule_id, question), style))
     _heading(f"Labels that changed: {result['labels_changed']:,} of {len(new.labels):,} utterances")
-    for key in examples.labels:
-        show(plain(key))
+    for utterance_id in examples.labels:
+        show(plain(utterance_id))
         for (sign, _), side in sides:
-            show(sign, _label(side.rules[side.labels[key].rule_id].text, side.labels[key]))
+            show(sign, _label(side.rules[side.labels[utterance_id].rule_id].text, side.labels[utterance_id]))
     if result["utterances_added"] or result["utterances_removed"]:
         _heading(f"Not compared: {result['utterances_added']:,} new utterances, {result['utterances_removed']:,} gone")
     _heading(f"Utterances with conflicting answers: {old.conflicts:,} → {new.conflicts:,}")

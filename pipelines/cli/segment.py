@@ -17,8 +17,8 @@ def segment(path: Path, segmenter: str, conditions: str, device: str, as_json: b
         raise ClausewiseError("Pass the trained segmenter's folder, such as --segmenter artifacts/latest/segmenter.")
     files = find_files(path, (".txt", ".md", ".markdown"))
     texts = [read_rule_text(Source(file)) for file in files]
-    found = make_segmenter(*segmenter_choice(segmenter), conditions, device)(texts)
-    for file, text, units in zip(files, texts, found, strict=True):
+    units_by_file = make_segmenter(*segmenter_choice(segmenter), conditions, device)(texts)
+    for file, text, units in zip(files, texts, units_by_file, strict=True):
         if path.is_dir() and not as_json:
             show(plain(str(file), "bold"))
         for index, unit in enumerate(units):

@@ -52,8 +52,8 @@ def _blocks(source: Source) -> Iterator[tuple[dict[str, str], list[str], list[in
                 if words:
                     yield comments, words, starts
                     comments, words, starts = {}, [], []
-                if found := _COMMENT.match(line.strip()):
-                    comments["sent_id" if found[1] == "sent_id" else "newdoc"] = found[2]
+                if comment := _COMMENT.match(line.strip()):
+                    comments["sent_id" if comment[1] == "sent_id" else "newdoc"] = comment[2]
                 continue
             cells = check_text(line, f"{source}, line {number}").rstrip("\n").split("\t")
             if len(cells) < 10 or not re.fullmatch(r"\d+([-.]\d+)?", cells[0]):

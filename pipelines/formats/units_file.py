@@ -13,21 +13,21 @@ from pipelines.tables.shards import read_rows
 from segmenter.units import Span
 
 
-def read_units_file(path: Path, wanted: Container[str] | None = None) -> dict[str, list[Span]]:
+def read_units_file(path: Path, rule_ids: Container[str] | None = None) -> dict[str, list[Span]]:
     """Each rule text's offsets, by `rule_id`."""
     offsets = defaultdict(list)
     for row in _rows(path):
         try:
             if row.problem:
                 raise ClausewiseError(row.problem)
-            identity = required_text(row.fields, "rule_id")
+            rule_id = required_text(row.fields, "rule_id")
             for name in ("start", "end"):
                 if type(row.fields.get(name)) is not int:
                     raise ClausewiseError(f"field {name!r} should be an integer, not {shorten(row.fields.get(name))}.")
         except ClausewiseError as error:
             raise row.error(error) from None
-        if wanted is None or identity in wanted:
-            offsets[identity].append((row.fields["start"], row.fields["end"]))
+        if rule_ids is None or rule_id in rule_ids:
+            offsets[rule_id].append((row.fields["start"], row.fields["end"]))
     return dict(offsets)
 
 

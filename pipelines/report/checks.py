@@ -15,9 +15,9 @@ _IDS_SHOWN = 5
 
 class Check(NamedTuple):
     name: str
-    found: int
+    cases: int
     summary: str
-    """What was found, or that nothing was."""
+    """The number of cases, in words."""
     examples: Exhibit
 
 
@@ -51,7 +51,7 @@ def _different_answers(rows: pd.DataFrame) -> Iterator[Check]:
     if rows.empty:
         return
     decisions, answers = (rows.groupby(_INPUT)[name].transform("nunique") for name in ("decision", "answer_number"))
-    for name, found, what, note in (
+    for name, differs, what, note in (
         ("different_decisions", decisions > 1, "decisions", "No reader can get all of these right."),
         (
             "different_follow_ups",
@@ -60,19 +60,19 @@ def _different_answers(rows: pd.DataFrame) -> Iterator[Check]:
             "The decision is the same, so this caps BLEU but not accuracy.",
         ),
     ):
-        count = rows[found].groupby(_INPUT).ngroups
+        count = rows[differs].groupby(_INPUT).ngroups
         summary = f"{plural(count, 'set')} of identical inputs with different {what}"
-        yield _check(name, count, summary, note, _groups(rows[found], _INPUT))
+        yield _check(name, count, summary, note, _groups(rows[differs], _INPUT))
 
 
 def _groups(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = rows[rows.groupby(keys).ngroup() < EXAMPLES].groupby(keys)
-    found = groups.agg(
+    summaries = groups.agg(
         utterances=("utterance_id", "size"),
         decisions=("decision", lambda decisions: ", ".join(sorted(set(decisions)))),
         utterance_ids=("utterance_id", lambda ids: ", ".join(ids.head(_IDS_SHOWN))),
     )
-    return found.reset_index().drop(columns=keys[2:])
+    return summaries.reset_index().drop(columns=keys[2:])
 
 
 def _check(name: str, count: int, summary: str, note: str, examples: pd.DataFrame) -> Check:

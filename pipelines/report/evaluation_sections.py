@@ -16,11 +16,11 @@ _TURNS = ("0", "1", "2", "3", "4+")
 
 def evaluation_sections(predictions: Sequence[Prediction], split: str, is_scored: bool) -> list[Section]:
     if not is_scored:
-        made = Counter(one.explanation["decision"] for one in predictions)
-        rows = [[decision, made[decision]] for decision in DECISIONS]
+        decision_counts = Counter(prediction.explanation["decision"] for prediction in predictions)
+        rows = [[decision, decision_counts[decision]] for decision in DECISIONS]
         chart = Exhibit("predicted", "Predicted decisions", "Utterances.", ["decision", split], rows, "bars")
         return [Section("decisions", "Decisions", [chart])]
-    scored = [one for one in predictions if one.label["decision"]]
+    scored = [prediction for prediction in predictions if prediction.label["decision"]]
     return [
         Section("confusion", "Confusion", list(_confusions(scored))),
         Section("accuracy", "Accuracy", list(_accuracies(scored))),
@@ -28,14 +28,14 @@ def evaluation_sections(predictions: Sequence[Prediction], split: str, is_scored
 
 
 def _confusions(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
-    decisions = [(one.label["decision"], one.explanation["decision"]) for one in scored]
+    decisions = [(prediction.label["decision"], prediction.explanation["decision"]) for prediction in scored]
     note = "Utterances. Rows are gold, columns are predicted, and shading is the share of the row."
     yield _matrix("decision_confusion", "Decisions", note, "gold", DECISIONS, decisions)
     states = [
         (state, unit["state"])
-        for one in scored
-        if (labelled := one.labelled_states)
-        for state, unit in zip(labelled, one.explanation["units"], strict=True)
+        for prediction in scored
+        if (labelled := prediction.labelled_states)
+        for state, unit in zip(labelled, prediction.explanation["units"], strict=True)
         if state
     ]
     if states:
@@ -46,21 +46,21 @@ def _confusions(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
 def _matrix(
     name: str, title: str, note: str, corner: str, classes: Sequence[str], pairs: Iterable[tuple[str, str]]
 ) -> Exhibit:
-    found = Counter(pairs)
-    rows = [[wanted, *(found[wanted, got] for got in classes)] for wanted in classes]
+    pair_counts = Counter(pairs)
+    rows = [[gold, *(pair_counts[gold, predicted] for predicted in classes)] for gold in classes]
     return Exhibit(name, title, note, [corner, *classes], rows, "matrix")
 
 
 def _accuracies(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
     frame = pd.DataFrame(
         {
-            "logical type": one.logical_type,
-            "subset": one.subset,
-            "decision": one.label["decision"],
-            "history length": _TURNS[min(len(one.label["history"]), len(_TURNS) - 1)],
-            "is_right": not one.is_wrong,
+            "logical type": prediction.logical_type,
+            "subset": prediction.subset,
+            "decision": prediction.label["decision"],
+            "history length": _TURNS[min(len(prediction.label["history"]), len(_TURNS) - 1)],
+            "is_right": not prediction.is_wrong,
         }
-        for one in scored
+        for prediction in scored
     )
     for column, classes, note in (
         ("logical type", (*LOGICAL_TYPES, "unknown"), "How the answers in the utterance's tree combine."),

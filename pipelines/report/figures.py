@@ -65,8 +65,8 @@ def split_figures(frames: Frames) -> dict[str, Any]:
 
 def counts(values: pd.Series, classes: Sequence[str]) -> dict[str, int]:
     """Each of `classes`, even if it is absent, then any other value that occurs."""
-    found = values.value_counts()
-    return {name: int(found.get(name, 0)) for name in [*classes, *sorted(set(found.index) - set(classes))]}
+    occurrences = values.value_counts()
+    return {name: int(occurrences.get(name, 0)) for name in [*classes, *sorted(set(occurrences.index) - set(classes))]}
 
 
 def binned(values: pd.Series, starts: Sequence[int]) -> dict[str, int]:

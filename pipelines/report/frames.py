@@ -67,16 +67,16 @@ def _utterances(rule: RuleText) -> Iterator[tuple[Any, ...]]:
     # Within a rule text, equal inputs get one number, and so do equal answers.
     inputs: dict[tuple[Any, ...], int] = {}
     answers: dict[tuple[Any, ...], int] = {}
-    for u, entailment, logical_type in rule.rows:
+    for utterance, entailment, logical_type in rule.rows:
         yield (
-            *(u.split, rule.rule_id, u.utterance_id, u.tree_id, u.source_url or ""),
-            u.decision or "unlabelled",
+            *(utterance.split, rule.rule_id, utterance.utterance_id, utterance.tree_id, utterance.source_url or ""),
+            utterance.decision or "unlabelled",
             logical_type or "unknown",
-            len(u.history),
-            "none" if not u.history else "yes" if u.history[-1].answer else "no",
-            *(bool(u.scenario), bool(u.evidence), rule.label(u).has_conflict),
-            inputs.setdefault((u.question, u.scenario, u.history), len(inputs)),
-            answers.setdefault((u.decision, u.follow_up), len(answers)),
+            len(utterance.history),
+            "none" if not utterance.history else "yes" if utterance.history[-1].answer else "no",
+            *(bool(utterance.scenario), bool(utterance.evidence), rule.label(utterance).has_conflict),
+            inputs.setdefault((utterance.question, utterance.scenario, utterance.history), len(inputs)),
+            answers.setdefault((utterance.decision, utterance.follow_up), len(answers)),
             *map(entailment.count, (*STATES, None)),
         )
 
@@ -84,9 +84,9 @@ def _utterances(rule: RuleText) -> Iterator[tuple[Any, ...]]:
 def _questions(rule: RuleText, split: str) -> Iterator[tuple[Any, ...]]:
     asked = {question for row in rule.rows if row.utterance.split == split for question in _asked(row.utterance)}
     for question in sorted(asked):
-        found = rule.alignments[question]
-        flags = found.span is None, bool(found.negated), found.corrected
-        yield split, rule.rule_id, question, *flags, found.distance, found.confidence
+        alignment = rule.alignments[question]
+        flags = alignment.span is None, bool(alignment.negated), alignment.corrected
+        yield split, rule.rule_id, question, *flags, alignment.distance, alignment.confidence
 
 
 def _asked(utterance: Utterance) -> list[str]:

@@ -38,15 +38,17 @@ class Prediction(NamedTuple):
 def read_predictions(labels: Sequence[Path], explanations: Path) -> list[Prediction]:
     with explanations.open(encoding="utf-8") as lines:
         explained = {row["utterance_id"]: row for row in map(json.loads, lines)}
-    return [Prediction(row, found) for row in read_rows(labels) if (found := explained.get(row["utterance_id"]))]
+    return [
+        Prediction(row, explanation) for row in read_rows(labels) if (explanation := explained.get(row["utterance_id"]))
+    ]
 
 
 def listing(predictions: Sequence[Prediction]) -> dict[str, Any]:
     """What `assets/predictions.js` reads: the most confident first, and each rule text once."""
-    listed = sorted(predictions, key=lambda one: -one.explanation["probability"])[:MOST_LISTED]
+    listed = sorted(predictions, key=lambda prediction: -prediction.explanation["probability"])[:MOST_LISTED]
     return {
-        "texts": {one.label["rule_id"]: one.label["rule_text"] for one in listed},
-        "predictions": [_entry(one) for one in listed],
+        "texts": {prediction.label["rule_id"]: prediction.label["rule_text"] for prediction in listed},
+        "predictions": [_entry(prediction) for prediction in listed],
     }
 
 

@@ -40,7 +40,7 @@ class RuleText(NamedTuple):
     text: str
     units: list[Unit]
     alignments: dict[str, Alignment]
-    touched: dict[str, int]
+    utterance_counts: dict[str, int]
     """In how many utterances each question occurs."""
     rows: list[Labelled]
     paper: bool
@@ -61,16 +61,16 @@ def rule_texts(tables: Tables, labeler: str) -> Iterator[RuleText]:
         _tagged("alignments", read_rows(shard_files(tables.alignments))),
         *(_tagged("labels", _labelled_rows(tables, split)) for split in SPLITS),
     ]
-    for identity, group in itertools.groupby(heapq.merge(*streams, key=_RULE_ID), _RULE_ID):
+    for rule_id, group in itertools.groupby(heapq.merge(*streams, key=_RULE_ID), _RULE_ID):
         rows: dict[str, list[_Row]] = {"units": [], "alignments": [], "labels": []}
         for row in group:
             rows[row["table"]].append(row)
         if rows["labels"]:
             yield RuleText(
-                identity,
+                rule_id,
                 rows["labels"][0]["rule_text"],
-                units_by_rule(rows["units"])[identity],
-                alignments_by_rule(rows["alignments"])[identity],
+                units_by_rule(rows["units"])[rule_id],
+                alignments_by_rule(rows["alignments"])[rule_id],
                 {row["question"]: row["utterances"] for row in rows["alignments"]},
                 [Labelled(Utterance.from_row(row), row["entailment"], row["logical_type"]) for row in rows["labels"]],
                 labeler == "edit-distance",

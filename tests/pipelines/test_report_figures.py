@@ -113,8 +113,8 @@ def test_label_quality_is_that_of_metrics_json(folder, stats):
 
 def test_function_shares_are_those_of_the_split(folder, stats):
     asked = pd.read_parquet(folder / "alignments").query("question not in [@STUDENT, @WALES]")
-    found = pd.DataFrame(stats["dev"]["functions"], dtype=float).T.rename_axis("function")
-    pd.testing.assert_frame_equal(found, 100 * analyse_functions(asked), atol=0.01)
+    reported = pd.DataFrame(stats["dev"]["functions"], dtype=float).T.rename_axis("function")
+    pd.testing.assert_frame_equal(reported, 100 * analyse_functions(asked), atol=0.01)
 
 
 def test_output_does_not_depend_on_place_or_batch_size(folder, tmp_path, monkeypatch):

@@ -81,7 +81,7 @@ def page(visit, folder):
 
 def search(page, words):
     page.get_by_role("searchbox").fill(words)
-    return page.inner_text("#found")
+    return page.inner_text("#match-count")
 
 
 def saved(page, button):
@@ -107,7 +107,7 @@ def test_search_and_filters(page):
         ("With", "an abstention", 1),
     ):
         page.get_by_role("combobox", name=label).select_option(option)
-        assert page.inner_text("#found") == f"{count} of 60 rule texts"
+        assert page.inner_text("#match-count") == f"{count} of 60 rule texts"
         page.get_by_role("combobox", name=label).select_option("all")
     page.get_by_role("combobox", name="Order").select_option("most utterances first")
     assert page.text_content(".rule-text") == GRANT
@@ -115,11 +115,11 @@ def test_search_and_filters(page):
 
 def test_emoji_do_not_shift_the_marks(page, folder):
     search(page, WALES)
-    found = pd.read_parquet(folder / "alignments").set_index("question").loc[WALES]
-    units = pd.read_parquet(folder / "units").query("rule_id == @found.rule_id")
+    alignment = pd.read_parquet(folder / "alignments").set_index("question").loc[WALES]
+    units = pd.read_parquet(folder / "units").query("rule_id == @alignment.rule_id")
     assert page.locator(".unit").all_text_contents() == list(units["text"])
-    assert page.text_content("mark") == GRANT[found["span_start"] : found["span_end"]]
-    vote = next(vote for vote in found["votes"] if vote["function"] == "whole_unit")
+    assert page.text_content("mark") == GRANT[alignment["span_start"] : alignment["span_end"]]
+    vote = next(vote for vote in alignment["votes"] if vote["function"] == "whole_unit")
     page.get_by_role("row", name="whole_unit").last.get_by_role("button").click()
     assert page.text_content("mark") == GRANT[int(vote["span_start"]) : int(vote["span_end"])]
 
@@ -215,7 +215,7 @@ def test_evaluation_covers_only_what_was_predicted(visit, folder, tmp_path):
     assert confusion == [[0, 1, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
     assert saved(page, "Save as CSV: By logical type")[1:] == [["other", "3", "33.33"]]
     assert ["history only", "1", "100"] in saved(page, "Save as CSV: By subset")
-    assert page.inner_text("#found") == "2 of 2 answers"
+    assert page.inner_text("#match-count") == "2 of 2 answers"
     page.get_by_role("combobox", name="Predicted").select_option("no")
     assert page.text_content("#detail h3 code") == MARKUP
     assert page.text_content(".rule-text") == GRANT

@@ -33,7 +33,8 @@ function dialoguesPanel(rule, view, words) {
       dialogue.history.map((turn) => turn.answer).join(" → ") || "no turns",
     ),
   ];
-  const list = choiceList("Dialogues", dialogues, describe, (one) => fill(shown, dialogueDetail(one, rule, view)));
+  const open = (dialogue) => fill(shown, dialogueDetail(dialogue, rule, view));
+  const list = choiceList("Dialogues", dialogues, describe, open);
   return element("div", { class: "panel" }, list, shown);
 }
 

@@ -49,7 +49,7 @@ function choiceList(label, items, describe, onChoose) {
   const buttons = [];
 
   function choose(index) {
-    buttons.forEach((one, place) => (one.tabIndex = place === index ? 0 : -1));
+    buttons.forEach((choice, place) => (choice.tabIndex = place === index ? 0 : -1));
     makeCurrent(list, buttons[index]);
     onChoose(items[index]);
   }

@@ -8,14 +8,16 @@ const rules = JSON.parse(byId("data").textContent);
 let openPanel = "Questions";
 
 // A rule text with no questions has nothing to doubt, so it comes last.
-for (const rule of rules) rule.sureness = rule.questions.reduce((least, one) => Math.min(least, sureness(one)), 2);
+for (const rule of rules) {
+  rule.leastConfidence = rule.questions.reduce((least, question) => Math.min(least, confidenceRank(question)), 2);
+}
 
 function describeRule(rule) {
   const preview = quoter(rule.text)(0, PREVIEW_CHARACTERS).replace(/^#+\s*/, "").replace(/\s*\n[\s*]*/g, " · ");
   const sizes = `${plural(rule.questions.length, "question")} · ${rule.splits.join(", ")}`;
   return [
     element("span", { class: "line" }, preview),
-    element("span", { class: "tags" }, rule.questions.length > 0 && confidenceChip(rule.sureness), sizes),
+    element("span", { class: "tags" }, rule.questions.length > 0 && confidenceChip(rule.leastConfidence), sizes),
   ];
 }
 
@@ -43,12 +45,12 @@ function ruleDetail(rule, words) {
   return [element("header", {}, heading, element("span", { class: "tags" }, facts)), view.box, sources, tabs, panel];
 }
 
-function ruleRows(found) {
+function ruleRows(matchingRules) {
   const header = "rule_id splits logical_types layout units questions utterances least_confidence rule_text";
-  const rows = found.map((rule) => [
+  const rows = matchingRules.map((rule) => [
     ...[rule.id, rule.splits.join(" "), rule.types.join(" "), rule.layout],
     ...[rule.units.length, rule.questions.length, rule.utterances],
-    rule.sureness >= 0 && rule.sureness <= 1 ? rule.sureness : null,
+    rule.leastConfidence >= 0 && rule.leastConfidence <= 1 ? rule.leastConfidence : null,
     rule.text.length <= LONGEST_CELL ? rule.text : "(too long for a cell: see rules/)",
   ]);
   return [header.split(" "), ...rows];
@@ -64,7 +66,7 @@ const flags = {
   "answers that conflict": (rule) => rule.dialogues.some((packed) => packed.at(-1)),
 };
 
-const foundRules = finder({
+const listedRules = finder({
   items: rules,
   noun: "rule text",
   placeholder: "Words of a rule, question or scenario, or an id",
@@ -80,7 +82,7 @@ const foundRules = finder({
     With: Object.fromEntries(Object.entries(flags).filter(([, test]) => rules.some(test))),
   },
   orders: {
-    "least confident first": (rule) => rule.sureness,
+    "least confident first": (rule) => rule.leastConfidence,
     "most utterances first": (rule) => -rule.utterances,
     "most units first": (rule) => -rule.units.length,
   },
@@ -88,5 +90,5 @@ const foundRules = finder({
   detail: ruleDetail,
 });
 
-byId("save-rules").addEventListener("click", () => saveCsv("rule_texts", ruleRows(foundRules())));
-byId("save-questions").addEventListener("click", () => saveCsv("questions", questionRows(foundRules())));
+byId("save-rules").addEventListener("click", () => saveCsv("rule_texts", ruleRows(listedRules())));
+byId("save-questions").addEventListener("click", () => saveCsv("questions", questionRows(listedRules())));

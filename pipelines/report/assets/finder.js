@@ -7,7 +7,7 @@ function valueOptions(items, valuesOf) {
 }
 
 // `filters` maps a label to its options' tests, and `orders` a name to a sort key.
-// The result is a function that gives the items now found.
+// The result is a function that gives the items that now match.
 function finder({ items, noun, placeholder, searchText, filters, orders, describe, detail }) {
   const texts = new Map();
   const field = (label, control) => element("label", {}, element("span", {}, label), control);
@@ -18,7 +18,7 @@ function finder({ items, noun, placeholder, searchText, filters, orders, describ
     .filter(([, tests]) => Object.keys(tests).length)
     .map(([label, tests]) => ({ label, tests, control: menu(label, ["all", ...Object.keys(tests)]) }));
   const order = menu("Order", Object.keys(orders));
-  let found = [];
+  let matchingItems = [];
 
   function matches(item, words) {
     if (words.length && !texts.has(item)) texts.set(item, searchText(item).flat(Infinity).join("\n").toLowerCase());
@@ -29,15 +29,16 @@ function finder({ items, noun, placeholder, searchText, filters, orders, describ
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const tests = menus.map(({ tests, control }) => tests[control.value]).filter(Boolean);
     const key = orders[order.value];
-    found = items.filter((item) => tests.every((test) => test(item)) && matches(item, words));
-    found.sort((first, second) => key(first) - key(second));
-    fill(byId("found"), `${figure(found.length)} of ${plural(items.length, noun)}`);
+    matchingItems = items.filter((item) => tests.every((test) => test(item)) && matches(item, words));
+    matchingItems.sort((first, second) => key(first) - key(second));
+    fill(byId("match-count"), `${figure(matchingItems.length)} of ${plural(items.length, noun)}`);
     fill(byId("detail"), hint(items.length ? "Nothing matches. Clear the search or a filter." : "There are none."));
-    fill(byId("results"), choiceList("Results", found, describe, (item) => fill(byId("detail"), detail(item, words))));
+    const open = (item) => fill(byId("detail"), detail(item, words));
+    fill(byId("results"), choiceList("Results", matchingItems, describe, open));
   }
 
   const fields = menus.map(({ label, control }) => field(label, control));
   fill(byId("filters"), field("Search", search), fields, field("Order", order));
   update();
-  return () => found;
+  return () => matchingItems;
 }

@@ -4,15 +4,15 @@ const COMBINATIONS = { single: "", all: "all of ", any: "any of ", mixed: "a mix
 
 const { texts, predictions } = JSON.parse(byId("data").textContent);
 
-function describePrediction(one) {
+function describePrediction(prediction) {
   return [
-    element("span", { class: "line" }, one.question),
+    element("span", { class: "line" }, prediction.question),
     element(
       "span",
       { class: "tags" },
-      chip(`said ${one.decision}`, one.gold ? "doubt" : ""),
-      one.gold && chip(`gold ${one.gold}`),
-      one.probability.toFixed(2),
+      chip(`said ${prediction.decision}`, prediction.gold ? "doubt" : ""),
+      prediction.gold && chip(`gold ${prediction.gold}`),
+      prediction.probability.toFixed(2),
     ),
   ];
 }
@@ -22,21 +22,21 @@ function logicOf({ conditions, combination, outcome }) {
   return [`${capital(outcome)} if ${COMBINATIONS[combination]}`, conditions.map((index) => [unitNumber(index), " "])];
 }
 
-function statesTable(one, view) {
-  const isSettled = (index) => one.states[index] !== "n" || "ec".includes(one.labelled?.[index]);
-  const { listed, note } = listedUnits(one.units, isSettled);
+function statesTable(prediction, view) {
+  const isSettled = (index) => prediction.states[index] !== "n" || "ec".includes(prediction.labelled?.[index]);
+  const { listed, note } = listedUnits(prediction.units, isSettled);
   const rows = listed.map((index) => {
-    const [, , probability, settledBy] = one.units[index];
-    const [state, label] = [one.states[index], one.labelled?.[index]];
+    const [, , probability, settledBy] = prediction.units[index];
+    const [state, label] = [prediction.states[index], prediction.labelled?.[index]];
     const differs = label && label !== "u" && label !== state;
     const labelled = [label && stateChip(label), differs && [" ", element("b", {}, "differs")]];
     return [unitNumber(index), stateChip(state), probability.toFixed(2), settledBy, labelled];
   });
   const saved = () => [
     ["unit_index", "text", "predicted", "probability", "settled_by", "label"],
-    ...one.units.map(([start, end, probability, settledBy], index) => [
-      ...[index, view.quote(start, end), STATES[one.states[index]].name, probability, settledBy],
-      STATES[one.labelled?.[index]]?.name,
+    ...prediction.units.map(([start, end, probability, settledBy], index) => [
+      ...[index, view.quote(start, end), STATES[prediction.states[index]].name, probability, settledBy],
+      STATES[prediction.labelled?.[index]]?.name,
     ]),
   ];
   return [
@@ -46,48 +46,53 @@ function statesTable(one, view) {
   ];
 }
 
-function predictionDetail(one) {
-  const view = ruleView(texts[one.rule_id], one.units);
+function predictionDetail(prediction) {
+  const view = ruleView(texts[prediction.rule_id], prediction.units);
   const answer = (decision, followUp) => decision && [element("b", {}, capital(decision)), followUp && `: ${followUp}`];
   const said = (turn) => [turn.question, " ", element("b", {}, turn.answer ? "Yes" : "No")];
-  const heading = element("h3", {}, "Utterance ", element("code", {}, one.utterance_id));
-  view.draw({ span: one.span, states: one.states });
+  const heading = element("h3", {}, "Utterance ", element("code", {}, prediction.utterance_id));
+  const tags = element("span", { class: "tags" }, chip(prediction.logical_type), chip(prediction.subset));
+  view.draw({ span: prediction.span, states: prediction.states });
   return [
-    element("header", {}, heading, element("span", { class: "tags" }, chip(one.logical_type), chip(one.subset))),
+    element("header", {}, heading, tags),
     view.box,
     transcript([
-      ["Question", one.question],
-      ["Scenario", one.scenario],
-      ...one.history.map((turn, index) => [`Turn ${index + 1}`, said(turn)]),
-      ["Gold", answer(one.gold, one.gold_follow_up)],
-      ["Predicted", answer(one.decision, one.follow_up)],
-      ["Read as", one.logic && logicOf(one.logic)],
+      ["Question", prediction.question],
+      ["Scenario", prediction.scenario],
+      ...prediction.history.map((turn, index) => [`Turn ${index + 1}`, said(turn)]),
+      ["Gold", answer(prediction.gold, prediction.gold_follow_up)],
+      ["Predicted", answer(prediction.decision, prediction.follow_up)],
+      ["Read as", prediction.logic && logicOf(prediction.logic)],
     ]),
-    statesTable(one, view),
+    statesTable(prediction, view),
   ];
 }
 
-function predictionRows(found) {
+function predictionRows(matching) {
   const columns = "utterance_id rule_id question scenario gold gold_follow_up decision follow_up probability".split(" ");
-  const states = (one) => Array.from(one.states, (letter) => STATES[letter].name).join(" ");
-  return [[...columns, "states"], ...found.map((one) => [...columns.map((name) => one[name]), states(one)])];
+  const states = (prediction) => Array.from(prediction.states, (letter) => STATES[letter].name).join(" ");
+  const rows = matching.map((prediction) => [...columns.map((name) => prediction[name]), states(prediction)]);
+  return [[...columns, "states"], ...rows];
 }
 
 const foundPredictions = finder({
   items: predictions,
   noun: "answer",
   placeholder: "Words of a rule, question or scenario, or an id",
-  searchText: (one) => [
-    [one.utterance_id, one.rule_id, texts[one.rule_id], one.question, one.scenario],
-    [one.follow_up, one.gold_follow_up, one.history.map((turn) => turn.question)],
+  searchText: (prediction) => [
+    [prediction.utterance_id, prediction.rule_id, texts[prediction.rule_id], prediction.question, prediction.scenario],
+    [prediction.follow_up, prediction.gold_follow_up, prediction.history.map((turn) => turn.question)],
   ],
   filters: {
-    Gold: valueOptions(predictions, (one) => [one.gold]),
-    Predicted: valueOptions(predictions, (one) => [one.decision]),
-    "Logical type": valueOptions(predictions, (one) => [one.logical_type]),
-    Subset: valueOptions(predictions, (one) => [one.subset]),
+    Gold: valueOptions(predictions, (prediction) => [prediction.gold]),
+    Predicted: valueOptions(predictions, (prediction) => [prediction.decision]),
+    "Logical type": valueOptions(predictions, (prediction) => [prediction.logical_type]),
+    Subset: valueOptions(predictions, (prediction) => [prediction.subset]),
   },
-  orders: { "most confident first": (one) => -one.probability, "least confident first": (one) => one.probability },
+  orders: {
+    "most confident first": (prediction) => -prediction.probability,
+    "least confident first": (prediction) => prediction.probability,
+  },
   describe: describePrediction,
   detail: predictionDetail,
 });

@@ -3,7 +3,7 @@
 const NO_CONDITION = "(none)";
 
 // An abstention has no confidence, and comes before everything else.
-const sureness = (question) => question.confidence ?? -1;
+const confidenceRank = (question) => question.confidence ?? -1;
 
 function confidenceChip(confidence) {
   return confidence < 0 ? chip("abstained", "doubt") : chip(confidence.toFixed(2), confidence < 0.6 ? "doubt" : "");
@@ -12,14 +12,16 @@ function confidenceChip(confidence) {
 function questionsPanel(rule, view, words) {
   if (!rule.questions.length) return hint("No follow-up question is asked about this rule text.");
   const isSought = (question) => words.length > 0 && words.every((word) => question.text.toLowerCase().includes(word));
-  const questions = [...rule.questions].sort((a, b) => isSought(b) - isSought(a) || sureness(a) - sureness(b));
+  const questions = [...rule.questions].sort(
+    (a, b) => isSought(b) - isSought(a) || confidenceRank(a) - confidenceRank(b),
+  );
   const votes = element("div", { class: "votes" });
   const describe = (question) => [
     element("span", { class: "line" }, question.text),
     element(
       "span",
       { class: "tags" },
-      confidenceChip(sureness(question)),
+      confidenceChip(confidenceRank(question)),
       question.units.map(unitNumber),
       question.negated && chip("negated"),
       question.corrected && chip("corrected"),
@@ -68,7 +70,7 @@ function questionRows(rules) {
     const quote = quoter(rule.text);
     return rule.questions.map((question) => ({ rule, quote, question }));
   });
-  pairs.sort((first, second) => sureness(first.question) - sureness(second.question));
+  pairs.sort((first, second) => confidenceRank(first.question) - confidenceRank(second.question));
   const rows = pairs.map(({ rule, quote, question }) => [
     ...[rule.id, question.text, question.span ? quote(...question.span) : NO_CONDITION, "", ""],
     ...[question.negated, question.confidence, question.corrected, question.utterances],

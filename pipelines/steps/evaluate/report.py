@@ -13,7 +13,7 @@ def write_evaluation_report(
     out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool
 ) -> dict[str, Any]:
     predictions = read_predictions(labels, explanations)
-    listed = [one for one in predictions if one.is_wrong] if metrics else predictions
+    listed = [prediction for prediction in predictions if prediction.is_wrong] if metrics else predictions
     write_page(
         out / "evaluation.html",
         "evaluation.html",

@@ -9,7 +9,7 @@ from pipelines.report.checks import run_checks
 from pipelines.report.dataset_sections import dataset_sections
 from pipelines.report.figures import sizes, split_figures
 from pipelines.report.frames import Frames, frames_of
-from pipelines.report.labeller_figures import Gold, function_figures, gold_quality
+from pipelines.report.labeler_figures import Gold, function_figures, gold_quality
 from pipelines.report.page import write_page
 from pipelines.report.rule_texts import Tables, rule_texts
 from pipelines.report.shortcuts import shortcut_figures
@@ -35,7 +35,7 @@ def write_dataset_report(
     stats: dict[str, Any] = {
         **splits,
         "total": sizes(frames),
-        "warnings": {check.name: check.found for check in checks},
+        "warnings": {check.name: check.cases for check in checks},
         "ingestion": {**ingestion, "repairs": dict(sorted(ingestion["repairs"].items()))},
         "explorer": {"rule_texts": len(rules), "utterances": shown, "is_sampled": shown < len(frames.utterances)},
         "labeler": labeler,
@@ -53,7 +53,7 @@ def write_dataset_report(
         limits={"utterances": explorer.MOST_UTTERANCES, "characters": explorer.MOST_CHARACTERS},
         data=rules,
     )
-    notes = [f"Warning in report.html: {check.summary}." for check in checks if check.found]
+    notes = [f"Warning in report.html: {check.summary}." for check in checks if check.cases]
     if stats["explorer"]["is_sampled"]:
         notes.append(f"The report's explorer holds a sample of {shown:,} utterances; its statistics cover them all.")
     return {"notes": notes}

@@ -24,25 +24,25 @@ _KEYS = ["rule_id", "question"]
 
 def function_figures(alignments: Path, questions: pd.DataFrame, gold: Gold) -> dict[str, dict[str, Any]]:
     """By split and function, in percent. Votes are bulky, so they are read in batches and their shares pooled."""
-    tallies, judged = defaultdict(list), defaultdict(list)
+    tallies, gold_rows = defaultdict(list), defaultdict(list)
     for file in map(open_shard, shard_files(alignments)):
         for batch in file.iter_batches(_BATCH, columns=[*_KEYS, "span_start", "span_end", "votes"], use_threads=False):
             asked = pd.DataFrame(batch.to_pylist()).merge(questions[["split", *_KEYS]], on=_KEYS)
             for split, rows in asked.groupby("split"):
                 tally = analyse_functions(rows) * len(rows)
                 tallies[split].append(tally.assign(agreement=tally["agreement"] * tally["coverage"] / len(rows)))
-                judged[split].append(rows[rows["rule_id"].isin(list(gold))])
-    found: dict[str, dict[str, Any]] = defaultdict(dict)
+                gold_rows[split].append(rows[rows["rule_id"].isin(list(gold))])
+    figures: dict[str, dict[str, Any]] = defaultdict(dict)
     for split, parts in tallies.items():
         total = int((questions["split"] == split).sum())
-        accuracy = analyse_functions(pd.concat(judged[split]), gold)["accuracy"].dropna()
+        accuracy = analyse_functions(pd.concat(gold_rows[split]), gold)["accuracy"].dropna()
         for function, tally in pd.concat(parts).groupby("function", sort=False).sum().iterrows():
             shares = {name: percent(tally[name], total) for name in ("coverage", "overlap", "conflict")}
             shares["agreement"] = percent(tally["agreement"], tally["coverage"])
             if not accuracy.empty:
                 shares["accuracy"] = percent(accuracy[function], 1) if function in accuracy else None
-            found[str(split)][str(function)] = shares
-    return found
+            figures[str(split)][str(function)] = shares
+    return figures
 
 
 def gold_quality(tables: Tables, questions: pd.DataFrame, gold: Gold) -> dict[str, dict[str, Any]]:
@@ -53,9 +53,11 @@ def gold_quality(tables: Tables, questions: pd.DataFrame, gold: Gold) -> dict[st
     units = units_by_rule(read_rules(tables.units, gold))
     alignments = alignments_by_rule(read_rules(tables.alignments, gold))
     marks = defaultdict(list)
-    for (split, identity), asked in questions[questions["rule_id"].isin(list(gold))].groupby(["split", "rule_id"]):
-        key, own = str(identity), set(asked["question"])
-        wanted = {question: right for question, right in gold[key].items() if question in own}
-        marks[str(split)].append(mark_rule(Rule(texts[key], units[key]), alignments[key], wanted))
+    for (split, group_id), asked in questions[questions["rule_id"].isin(list(gold))].groupby(["split", "rule_id"]):
+        rule_id, split_questions = str(group_id), set(asked["question"])
+        split_gold = {
+            question: correction for question, correction in gold[rule_id].items() if question in split_questions
+        }
+        marks[str(split)].append(mark_rule(Rule(texts[rule_id], units[rule_id]), alignments[rule_id], split_gold))
     sizes = {split: sum(len(rule["span_f1"]) for rule in rules) for split, rules in marks.items()}
     return {split: {"questions": size, **label_quality(marks[split])} for split, size in sizes.items() if size}
