@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from model.metrics.shortcuts import majority_class, repeat_last_answer
 from pipelines.report.figures import percent
 
 
@@ -13,14 +14,15 @@ def shortcut_figures(utterances: pd.DataFrame, split: str) -> dict[str, Any] | N
     rows, train = answered[answered["split"] == split], answered[answered["split"] == "train"]
     if rows.empty:
         return None
-    majority = str((rows if train.empty else train)["decision"].mode().iloc[0])
-    has_history = rows["last_answer"] != "none"
-    final = rows[has_history & rows["decision"].isin(["yes", "no"])]
+    majority = majority_class((rows if train.empty else train)["decision"])
+    last_answers = (None if answer == "none" else answer == "yes" for answer in rows["last_answer"])
+    rows = rows.assign(repeated=repeat_last_answer(last_answers, majority))
+    final = rows[(rows["last_answer"] != "none") & rows["decision"].isin(["yes", "no"])]
     return {
         "majority_class": majority,
         "majority": _accuracy(rows, majority),
-        "last_answer": _accuracy(rows, rows["last_answer"].where(has_history, majority)),
-        "last_answer_when_final": _accuracy(final, final["last_answer"]),
+        "last_answer": _accuracy(rows, rows["repeated"]),
+        "last_answer_when_final": _accuracy(final, final["repeated"]),
     }
 
 
