@@ -15,20 +15,28 @@ from labeling.records import DECISIONS, STATES
 class LabelDataset(torch.utils.data.Dataset):
     """Each row as the pair (rule text; question, scenario and history), with its labels as token positions.
 
-    `rows` are rows of `labels/`: a Hugging Face dataset, or a table's `to_pylist()`. An item has `input_ids`;
+    `rows` is `labels/` as a DataFrame, an Arrow table, a Hugging Face dataset or dicts. An item has `input_ids`;
     `labels`, an index into `DECISIONS`; `unit_starts`, `unit_ends` (exclusive) and `entailment` (indices into
     `STATES`), by unit; and `start_positions` and `end_positions` (inclusive) of an inquiry's span. What is unknown
     is -100. A row longer than `max_length` is refused, never cut.
     """
 
-    def __init__(self, rows: Iterable[Mapping[str, Any]], tokenizer: Any, max_length: int | None = None) -> None:
-        self.items = [_item(row, tokenizer, max_length or tokenizer.model_max_length) for row in rows]
+    def __init__(self, rows: Any, tokenizer: Any, max_length: int | None = None) -> None:
+        self.items = [_item(row, tokenizer, max_length or tokenizer.model_max_length) for row in _as_mappings(rows)]
 
     def __len__(self) -> int:
         return len(self.items)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         return self.items[index]
+
+
+def _as_mappings(rows: Any) -> Iterable[Mapping[str, Any]]:
+    if hasattr(rows, "iloc"):  # pandas, whose nulls are NaN or NA.
+        return rows.astype(object).where(rows.notna(), None).to_dict("records")
+    if hasattr(rows, "to_pylist"):
+        return rows.to_pylist()
+    return rows
 
 
 def _item(row: Mapping[str, Any], tokenizer: Any, limit: int) -> dict[str, Any]:
@@ -40,7 +48,9 @@ def _item(row: Mapping[str, Any], tokenizer: Any, limit: int) -> dict[str, Any]:
             "Leave it out, or use a model that reads more."
         )
     units = [token_positions(encoding, unit["start"], unit["end"]) for unit in row["units"]]
-    span = None if row["span_start"] is None else token_positions(encoding, row["span_start"], row["span_end"])
+    # pandas may hold a column of integers with nulls as floats.
+    start, end = row["span_start"], row["span_end"]
+    span = None if start is None else token_positions(encoding, int(start), int(end))
     return {
         "input_ids": encoding["input_ids"],
         "labels": DECISIONS.index(row["decision"]) if row["decision"] in DECISIONS else IGNORE,

@@ -60,6 +60,12 @@ def test_the_dataset_puts_each_label_on_its_own_tokens(smoke_run):
     with pytest.raises(ClausewiseError, match="over the limit of 5"):
         LabelDataset(rows, tokenizer, max_length=5)
 
+    frame = pd.read_parquet(smoke_run / "labels")[:20]
+    assert 0 < frame.span_start.isna().sum() < 20
+    with_floats = frame.astype({"span_start": float, "span_end": float})
+    for table in (frame, with_floats, pq.read_table(smoke_run / "labels")[:20]):
+        assert list(LabelDataset(table, tokenizer)) == list(LabelDataset(rows, tokenizer))
+
 
 def test_positions_in_a_pair_and_past_a_truncation():
     _, tokenizer = load_pretrained("tiny", AutoModel, ["a b c"])
