@@ -7,6 +7,8 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 
 FORMAT_VERSION = 1
+TABLE_VERSION_KEY = b"clausewise_format_version"
+"""Where a Parquet file's metadata holds its format version."""
 DESCRIPTION_FILE = "clausewise.json"
 
 

@@ -13,7 +13,7 @@ from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
-from pipelines.formats.discovery import DATA_SUFFIXES, find_files
+from pipelines.formats.registry import find_data_files
 from pipelines.formats.rows import truth_of
 from pipelines.formats.sources import Source, read_rule_text
 from pipelines.formats.utterances import read_utterances
@@ -34,11 +34,11 @@ def _reader(bundle: Path, device: str, segmenter: str | None, functions: str | N
     return load_reader(bundle, device, own, Plugin.find(functions) if functions else None)
 
 
-def predict(data: Path, output: Path, columns: str, **bundle: Any) -> None:
-    files = find_files(data, DATA_SUFFIXES)
+def predict(data: Path, output: Path, columns: str, input_format: str | None, **bundle: Any) -> None:
+    files = find_data_files(data, input_format)
     if output.is_dir() or any(output.resolve() == file.resolve() for file in files):
         raise ClausewiseError(f"--output {output} is a folder or one of the inputs. Name a new file.")
-    utterances = read_utterances(files, parse_columns(columns))
+    utterances, _ = read_utterances(data, parse_columns(columns), input_format)
     output.parent.mkdir(parents=True, exist_ok=True)
     answers = zip(utterances, answer_all(_reader(**bundle), utterances), strict=True)
     write_json(output, [{"utterance_id": u.utterance_id, "answer": answer.text} for u, answer in answers])

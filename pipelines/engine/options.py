@@ -19,6 +19,7 @@ from pipelines.engine.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROF
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
 from pipelines.formats.columns import parse_columns
+from pipelines.formats.registry import FORMATS
 from segmenter.settings import SegmenterSettings
 
 CONFIG_SECTION = "clausewise"
@@ -111,6 +112,7 @@ class CommonOptions(luigi.Task):
 
 class DataOptions:
     columns = Option({}, "A JSON object from our column names to those of a dialogue log.", parse_columns)
+    format = Option(None, f"{', '.join(FORMATS.names)} or your module:name. By default, each file's suffix chooses.")
     skip_invalid = Flag("Store bad rows in rejects/ and go on.")
 
 
@@ -208,6 +210,8 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
         check_name(options["name"])
     if "segmenter" in options and isinstance(path := segmenter_choice(options["segmenter"])[1], Path):
         options["segmenter"] = str(path.resolve())  # latest/ may move on while this run reads from it.
+    if options.get("format"):
+        FORMATS.find(options["format"])
     if options.get("functions"):
         Plugin.find(options["functions"])
         if options["labeler"] != "combined":

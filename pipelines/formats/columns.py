@@ -1,7 +1,9 @@
-"""The value of --columns."""
+"""Our names for columns, and the mapping to a user's that --columns gives."""
 
+import functools
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
@@ -19,9 +21,46 @@ WHOLE_DIALOGUE = (
 )
 TURN = ("follow_up_question", "follow_up_answer")
 COLUMNS = ("dialogue_id", "utterance_id", "history", *WHOLE_DIALOGUE, *TURN)
+CORRECTION_COLUMNS = ("rule_id", "question", "quote", "spans", "negated")
+
+Needs = Sequence[Sequence[str]]
+"""The columns that a table must have, each as its alternatives."""
+RECORD_NEEDS = (["rule_text", "rule_file"], ["question"])
+LOG_NEEDS = (["dialogue_id"], *RECORD_NEEDS)
+CORRECTION_NEEDS = (["question"], ["quote", "spans"])
+
+_ALIASES = {
+    "snippet": "rule_text",
+    "dialog_id": "dialogue_id",
+    "followup_question": "follow_up_question",
+    "followup_answer": "follow_up_answer",
+}
+
+
+@functools.lru_cache(maxsize=1024)
+def fold(name: object) -> str:
+    """A column's name without its case and spacing, so that "Follow-up Question" is `follow_up_question`."""
+    return re.sub(r"[\W_]+", "_", str(name).casefold()).strip("_")
+
+
+class FieldNames(dict[str, str]):
+    """Our name for each column of a user's file. `columns` maps ours to theirs; a table must have `needs`."""
+
+    def __init__(self, columns: Mapping[str, str] | None = None, needs: Needs = ()) -> None:
+        super().__init__()
+        self.needs = needs
+        self.columns = dict(columns or {})
+        self._ours = {fold(theirs): ours for ours, theirs in self.columns.items()}
+
+    def __missing__(self, name: str) -> str:
+        plain = _ALIASES.get(fold(name), fold(name))
+        # A column that only shares its name with one of ours gives way to the one that the user chose.
+        self[name] = self._ours.get(fold(name)) or (f"unused_{plain}" if plain in self.columns else plain)
+        return self[name]
 
 
 def parse_columns(given: Any) -> dict[str, str]:
+    """The value of --columns, from JSON text or a mapping."""
     try:
         columns = json.loads(given) if isinstance(given, str) else given
     except ValueError:

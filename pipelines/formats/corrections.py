@@ -12,11 +12,9 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.alignment import Correction
 from labeling.quotes import find_quote, loosely
 from pipelines.formats import limits
-from pipelines.formats.discovery import DATA_SUFFIXES, SHEET_SUFFIXES
-from pipelines.formats.json_rows import json_rows
-from pipelines.formats.rows import FieldNames, Row, required_text, text_field, truth_field
-from pipelines.formats.sheet_rows import sheet_rows
-from pipelines.formats.sources import open_sources
+from pipelines.formats.columns import CORRECTION_NEEDS
+from pipelines.formats.files import data_sources, file_rows
+from pipelines.formats.rows import Row, required_text, text_field, truth_field
 from pipelines.formats.spreadsheet_text import restore
 from segmenter.units import Span
 
@@ -58,15 +56,16 @@ def read_entries(path: Path) -> list[Entry]:
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    for source in open_sources([path], DATA_SUFFIXES):
-        if source.suffix in SHEET_SUFFIXES:
-            for row in sheet_rows(source, FieldNames(), (["question"], ["quote", "spans"])):
-                yield row._replace(fields={name: restore(cell) for name, cell in row.fields.items()})
-        else:
+    for source, input_format in data_sources([path], {}, needs=CORRECTION_NEEDS):
+        if input_format.rows == "records":
             with source.text() as file:
                 if not file.read(4096).strip():
                     raise ClausewiseError(f"{source} is empty. Export it again, or leave it out.")
-            yield from json_rows(source, FieldNames())
+        for row in file_rows(source, input_format):
+            # A review sheet may have passed through pandas into Parquet, with its cells still protected.
+            is_table = input_format.rows != "records"
+            cells = {name: restore(cell) for name, cell in row.fields.items() if is_table and isinstance(cell, str)}
+            yield row._replace(fields=row.fields | cells)
 
 
 def _entry(row: Row) -> Entry:
@@ -83,13 +82,18 @@ def _entry(row: Row) -> Entry:
     return Entry(row, question, text_field(fields, "rule_id").strip().lower(), quote, spans, negated)
 
 
+def _span(pair: Any) -> Span:
+    start, end = (pair["start"], pair["end"]) if isinstance(pair, dict) else pair
+    return start, end
+
+
 def _spans(value: Any) -> list[Span] | None:
     try:
         pairs = json.loads(value.strip() or "null") if isinstance(value, str) else value
-        spans = None if pairs is None else [(start, end) for start, end in pairs]
+        spans = None if pairs is None else [_span(pair) for pair in pairs]
         if all(type(offset) is int for span in spans or () for offset in span):
             return spans
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         pass
     raise ClausewiseError(f"field 'spans' is {shorten(value)}. Write character offsets, such as [[10, 24]].")
 

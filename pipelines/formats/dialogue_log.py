@@ -3,7 +3,7 @@
 import itertools
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -11,36 +11,29 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Turn, Utterance
 from pipelines.formats import limits
 from pipelines.formats.columns import TURN, WHOLE_DIALOGUE
-from pipelines.formats.rows import FieldNames, Row, text_field, truth_of
-from pipelines.formats.sharc import parse_record, parse_turn, unknown_answer
-from pipelines.formats.sheet_rows import sheet_rows
+from pipelines.formats.rows import Row, as_text, is_null, text_field, truth_of
+from pipelines.formats.sharc import parse_record, parse_turn, record_split, unknown_answer
 from pipelines.formats.sources import Source, read_rule_text
 
-_REQUIRED = (["dialogue_id"], ["rule_text", "rule_file"], ["question"])
+
+def is_turn(row: Row) -> bool:
+    """Whether a row's columns are those of a log, for a format that can hold records too."""
+    return "dialogue_id" in row.fields and "history" not in row.fields
 
 
-def log_rows(source: Source, names: FieldNames) -> Iterator[Row]:
-    rows = sheet_rows(source, names, _REQUIRED)
-    for first in rows:
-        present = [name for name in TURN if name in first.fields]
-        # Without this, turns under other column names would be dropped in silence.
-        if len(present) == 1:
-            absent = next(name for name in TURN if name not in present)
-            raise ClausewiseError(f"{source} has {present[0]!r} but no column {absent!r}. Add it, or use --columns.")
-        yield from itertools.chain([first], rows)
-
-
-def dialogues(source: Source, names: FieldNames) -> Iterator[list[Row]]:
+def dialogues(source: Source, rows: Iterable[Row]) -> Iterator[list[Row]]:
     """Each dialogue's rows, in order. Dialogues may interleave, so they are gathered on disk."""
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE rows (dialogue, content)")
 
         def keyed() -> Iterator[tuple[str, str]]:
             current = ""
-            for row in log_rows(source, names):
-                current = row.fields["dialogue_id"].strip() or current
+            for row in rows:
+                _check_turn_columns(row)
+                cells = {name: _cell(value) for name, value in row.fields.items()}
+                current = cells.get("dialogue_id", "").strip() or current
                 sheet = row.position.rpartition("row")[0]
-                yield json.dumps([sheet, current]), json.dumps([row.position, row.fields, row.problem])
+                yield json.dumps([sheet, current]), json.dumps([row.position, cells, row.problem])
 
         spool.executemany("INSERT INTO rows VALUES (?, ?)", keyed())
         ordered = spool.execute(
@@ -50,7 +43,23 @@ def dialogues(source: Source, names: FieldNames) -> Iterator[list[Row]]:
             yield [Row(source, *json.loads(content)) for _, content in group]
 
 
-def parse_dialogue(rows: Sequence[Row], repairs: list[str]) -> list[Utterance]:
+def _check_turn_columns(row: Row) -> None:
+    # Without this, turns under other column names would be dropped in silence.
+    if (TURN[0] in row.fields) != (TURN[1] in row.fields):
+        present, absent = TURN if TURN[0] in row.fields else reversed(TURN)
+        raise ClausewiseError(f"{row.source} has {present!r} but no column {absent!r}. Add it, or use --columns.")
+
+
+def _cell(value: Any) -> str:
+    """A value as a spreadsheet would hold it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple):
+        return json.dumps(value, default=as_text)
+    return "" if is_null(value) else as_text(value)
+
+
+def parse_dialogue(rows: Sequence[Row], repairs: list[str], any_answer: bool = False) -> list[Utterance]:
     """A dialogue of n turns gives n + 1 utterances: each prefix inquires the next question, and the whole answers."""
     fields: dict[str, Any] = {"evidence": None} if "evidence" in rows[0].fields else {}
     turns: list[Turn] = []
@@ -59,13 +68,15 @@ def parse_dialogue(rows: Sequence[Row], repairs: list[str]) -> list[Utterance]:
             _read_row(row, fields, turns, repairs, is_last=row is rows[-1])
         except ClausewiseError as error:
             raise row.error(error) from None
+    if not any_answer:
+        _check_answer(rows, fields)
     try:
         if "dialogue_id" not in fields:
             raise ClausewiseError("field 'dialogue_id' is empty. Fill it in on the dialogue's first row.")
         limits.check_limit(len(turns), limits.TURNS, "the dialogue", "turns")
         if "rule_file" in fields:
             fields["rule_text"] = _rule_from_file(rows[0].source, fields["rule_file"], fields.get("rule_text"))
-        whole = parse_record(fields, rows[0].source, repairs)
+        whole = parse_record(fields, rows[0].source, repairs, any_answer)
     except ClausewiseError as error:
         raise rows[0].error(error) from None
     ids = [f"{fields['dialogue_id'].strip()}-{count}" for count in range(len(turns) + 1)]
@@ -90,14 +101,23 @@ def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list
             _agree(fields, name, value)
     if utterance_id := text_field(row.fields, "utterance_id"):
         fields["utterance_id"] = utterance_id
-    answer = text_field(row.fields, "answer")
-    if answer and "?" not in answer and _comparable("answer", answer) not in (True, False, "irrelevant"):
-        raise unknown_answer(answer)
     asked, answered = (text_field(row.fields, name) for name in TURN)
     if asked and not answered and is_last and "answer" not in fields:
         fields["answer"] = asked  # The person left before answering, so this question is where the dialogue stands.
     elif asked or answered:
         turns.append(parse_turn(row.fields, repairs))
+
+
+def _check_answer(rows: Sequence[Row], fields: dict[str, Any]) -> None:
+    """Outside the test split, a log's answer without a question mark must be a decision."""
+    for row in rows:
+        answer = row.fields.get("answer", "").strip()
+        if answer and "?" not in answer and _comparable("answer", answer) not in (True, False, "irrelevant"):
+            try:
+                if record_split(fields, row.source) != "test":
+                    raise unknown_answer(answer)
+            except ClausewiseError as error:
+                raise row.error(error) from None
 
 
 def _agree(fields: dict[str, Any], name: str, value: str) -> None:

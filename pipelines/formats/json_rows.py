@@ -1,4 +1,4 @@
-"""Rows of a JSON list or of JSON Lines. The content tells which, since JSON Lines are often named `.json`."""
+"""The `json` format: a list, or JSON Lines. The content tells which, since JSON Lines are often named `.json`."""
 
 import itertools
 import json
@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
-from pipelines.formats.rows import FieldNames, Row
+from pipelines.formats.rows import Row, record_row
 from pipelines.formats.sources import Source
 
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {limits.JSON_DEPTH}. Flatten it."
@@ -15,17 +15,18 @@ _TOO_DEEP = f"the JSON is nested deeper than the limit of {limits.JSON_DEPTH}. F
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
 
 
-def json_rows(source: Source, names: FieldNames) -> Iterator[Row]:
+def json_rows(source: Source) -> Iterator[Row]:
+    """A row for each record. JSON Lines stream, and a broken line is a row with a problem."""
     with source.text() as file:
         head = file.read(4096).lstrip()
     if head and head[0] not in "[{":
         raise ClausewiseError(f"{source} is not JSON: it starts with {shorten(head, 40)}. Check its kind and its name.")
     with source.text() as file:
         is_document = head.startswith("[") or head.partition("\n")[0].strip() == "{"
-        yield from _document_rows(source, file, names) if is_document else _line_rows(source, file, names)
+        yield from _document_rows(source, file) if is_document else _line_rows(source, file)
 
 
-def _document_rows(source: Source, file: IO[str], names: FieldNames) -> Iterator[Row]:
+def _document_rows(source: Source, file: IO[str]) -> Iterator[Row]:
     text = file.read(limits.JSON_DOCUMENT_CHARACTERS)
     if file.read(1):
         raise ClausewiseError(
@@ -40,10 +41,10 @@ def _document_rows(source: Source, file: IO[str], names: FieldNames) -> Iterator
     except ValueError as error:
         raise ClausewiseError(f"{source}: {error}") from None
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
-        yield _row(source, f"record {number}", record, names, may_be_deep=True)
+        yield _row(source, f"record {number}", record, may_be_deep=True)
 
 
-def _line_rows(source: Source, file: IO[str], names: FieldNames) -> Iterator[Row]:
+def _line_rows(source: Source, file: IO[str]) -> Iterator[Row]:
     for number, line in zip(itertools.count(1), source.lines(file)):
         if line.isspace():
             continue
@@ -54,20 +55,13 @@ def _line_rows(source: Source, file: IO[str], names: FieldNames) -> Iterator[Row
             problem = _TOO_DEEP if isinstance(error, RecursionError) else _broken(error)
             yield Row(source, position, {"line": line.rstrip("\n")}, problem)
         else:
-            yield _row(source, position, record, names, line.count("[") + line.count("{") > limits.JSON_DEPTH)
+            yield _row(source, position, record, line.count("[") + line.count("{") > limits.JSON_DEPTH)
 
 
-def _row(source: Source, position: str, record: Any, names: FieldNames, may_be_deep: bool) -> Row:
+def _row(source: Source, position: str, record: Any, may_be_deep: bool) -> Row:
     if may_be_deep and _is_too_deep(record):
         return Row(source, position, {}, _TOO_DEEP)
-    if not isinstance(record, dict):
-        return Row(source, position, {"value": record}, f"a record should be a JSON object, not {shorten(record)}.")
-    fields = {names[key]: value for key, value in record.items()}
-    if len(fields) < len(record):
-        for first, second in itertools.combinations(record, 2):
-            if names[first] == names[second] and record[first] != record[second]:
-                return Row(source, position, record, f"fields {first!r} and {second!r} mean the same. Keep one.")
-    return Row(source, position, fields)
+    return record_row(source, position, record)
 
 
 def _is_too_deep(record: Any) -> bool:

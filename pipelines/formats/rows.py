@@ -1,7 +1,7 @@
 """A row of any input file, with its place in that file."""
 
-import functools
-import re
+import itertools
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,18 +9,14 @@ from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
 from pipelines.formats.sources import Source, check_text
 
-_ALIASES = {
-    "snippet": "rule_text",
-    "dialog_id": "dialogue_id",
-    "followup_question": "follow_up_question",
-    "followup_answer": "follow_up_answer",
-}
 _TRUTH = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "0.0", "noe"), False
 )
 
 
 class Row(NamedTuple):
+    """A record or a line of a file, with its fields under our names."""
+
     source: Source
     position: str
     """Such as "line 3" or "row 7", counted as an editor or a spreadsheet counts."""
@@ -29,39 +25,46 @@ class Row(NamedTuple):
     """Why the row could not be read, if it could not."""
 
     def error(self, message: object) -> ClausewiseError:
+        """An error that begins with this row's file and position."""
         return ClausewiseError(f"{self.source}, {self.position}: {message}")
 
 
-@functools.lru_cache(maxsize=1024)
-def fold(name: str) -> str:
-    """A column's name without its case and spacing, so that "Follow-up Question" is `follow_up_question`."""
-    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+class OtherContent(ClausewiseError):
+    """A file of a known format that holds something else, such as `units/`. In a folder, it is passed over."""
 
 
-class FieldNames(dict[str, str]):
-    """Our name for each column of a user's file. `columns` maps ours to theirs."""
+def record_row(source: Source, position: str, record: Any) -> Row:
+    """A mapping from the file's column names to values, as a row under our names."""
+    if not isinstance(record, dict | Mapping):
+        return Row(source, position, {"value": record}, f"a record should be a JSON object, not {shorten(record)}.")
+    names = source.names
+    fields = {names[key]: value for key, value in record.items()}
+    if len(fields) < len(record):
+        for first, second in itertools.combinations(record, 2):
+            if names[first] == names[second] and record[first] != record[second]:
+                return Row(source, position, dict(record), f"fields {first!r} and {second!r} mean the same. Keep one.")
+    return Row(source, position, fields)
 
-    def __init__(self, columns: Mapping[str, str] | None = None) -> None:
-        super().__init__()
-        self.columns = dict(columns or {})
-        self._ours = {fold(theirs): ours for ours, theirs in self.columns.items()}
 
-    def __missing__(self, name: str) -> str:
-        plain = _ALIASES.get(fold(name), fold(name))
-        # A column that only shares its name with one of ours gives way to the one that the user chose.
-        self[name] = self._ours.get(fold(name)) or (f"unused_{plain}" if plain in self.columns else plain)
-        return self[name]
+def is_null(value: Any) -> bool:
+    """Whether a value stands for an empty field. pandas writes NaN for one."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def as_text(value: Any) -> str:
+    """A number, date or the like as text. Some writers of Parquet store text as bytes."""
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
 def text_field(fields: Mapping[str, Any], name: str, limit: int = limits.QUESTION_CHARACTERS) -> str:
     """A field's text, as given but for line ends; empty if it is absent, null or blank."""
     value = fields.get(name)
-    if value is None:
-        return ""
     if not isinstance(value, str):
-        if isinstance(value, list | dict):
+        if is_null(value):
+            return ""
+        if isinstance(value, list | tuple | dict):
             raise ClausewiseError(f"field {name!r} should be text, not {shorten(value)}.")
-        return str(value)
+        value = as_text(value)
     if len(value) > limit:
         limits.check_limit(len(value), limit, f"field {name!r}", "characters")
     if not value.isascii():
@@ -72,6 +75,7 @@ def text_field(fields: Mapping[str, Any], name: str, limit: int = limits.QUESTIO
 
 
 def required_text(fields: Mapping[str, Any], name: str, limit: int = limits.QUESTION_CHARACTERS) -> str:
+    """As `text_field`, but an empty field is an error."""
     if text := text_field(fields, name, limit):
         return text
     also = " (or 'snippet')" if name == "rule_text" else ""
@@ -79,10 +83,12 @@ def required_text(fields: Mapping[str, Any], name: str, limit: int = limits.QUES
 
 
 def truth_of(text: str) -> bool | None:
+    """True for "Yes.", "y", "TRUE" or "1", False for their opposites, and None for anything else."""
     return _TRUTH.get(text.strip().rstrip(".!").lower())
 
 
 def truth_field(fields: Mapping[str, Any], name: str) -> bool:
+    """A field that must say yes or no."""
     text = text_field(fields, name)
     truth = truth_of(text)
     if truth is None:

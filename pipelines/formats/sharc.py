@@ -1,6 +1,5 @@
 """One record in ShARC's form, checked and repaired."""
 
-import functools
 import hashlib
 import json
 import re
@@ -8,61 +7,118 @@ from collections.abc import Mapping
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.records import Turn, Utterance
+from labeling.records import DECISIONS, Turn, Utterance
 from pipelines.formats import limits
-from pipelines.formats.rows import FieldNames, required_text, text_field, truth_field, truth_of
-from pipelines.formats.sources import Source, split_named
+from pipelines.formats.columns import FieldNames
+from pipelines.formats.rows import is_null, required_text, text_field, truth_field, truth_of
+from pipelines.formats.sources import Source
+from pipelines.formats.splits import split_named
+
+ODD_ANSWER = "odd answer read as a question"
+"""The repair of a gold answer that is no decision and does not look like a question, such as "Not eligible"."""
 
 _TURN_NAMES = FieldNames()
 _OFFICIAL_ANSWERS = {"Yes": "yes", "No": "no", "Irrelevant": "irrelevant"}
 _OFFICIAL_TURN_KEYS = {"follow_up_question", "follow_up_answer"}
 
 
-def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str]) -> Utterance:
-    """The record as an utterance. The kind of each repair is added to `repairs`."""
+def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str], any_answer: bool = False) -> Utterance:
+    """The record as an utterance. The kind of each repair is added to `repairs`.
+
+    An odd answer is an error, unless the record is in the test split or `any_answer` is set.
+    """
     rule_text = required_text(fields, "rule_text", limits.RULE_TEXT_CHARACTERS)
     question = required_text(fields, "question")
-    decision, follow_up = parse_answer(text_field(fields, "answer"), repairs)
+    split = record_split(fields, source)
+    has_evidence = "evidence" in fields
+    if is_table_row(fields):
+        decision, follow_up = _stored_answer(fields)
+        has_evidence = not is_null(fields.get("evidence"))
+        repairs = []  # Our tables spell their turns in their own way, which is no fault.
+    else:
+        decision, follow_up = _parse_answer(fields, repairs, any_answer or split == "test")
     return Utterance(
         rule_text=rule_text,
         question=question,
         scenario=text_field(fields, "scenario", limits.SCENARIO_CHARACTERS),
         history=_parse_turns(fields, "history", repairs),
-        evidence=_parse_turns(fields, "evidence", repairs) if "evidence" in fields else None,
+        evidence=_parse_turns(fields, "evidence", repairs) if has_evidence else None,
         decision=decision,
         follow_up=follow_up,
         utterance_id=text_field(fields, "utterance_id").strip(),
         tree_id=text_field(fields, "tree_id").strip() or _tree_id(rule_text, question),
         source_url=text_field(fields, "source_url").strip() or None,
-        split=_parse_split(text_field(fields, "split")) or _file_split(source),
+        split=split,
     )
 
 
-def parse_answer(answer: str, repairs: list[str]) -> tuple[str | None, str | None]:
-    """The decision, and the follow-up question of an inquiry."""
-    if not answer or answer in _OFFICIAL_ANSWERS:
-        return _OFFICIAL_ANSWERS.get(answer), None
+def is_table_row(fields: Mapping[str, Any]) -> bool:
+    """Whether a record is a row of our `utterances/` or `labels/`, where null evidence means unknown."""
+    return "decision" in fields and "follow_up" in fields and "answer" not in fields
+
+
+def record_split(fields: Mapping[str, Any], source: Source) -> str:
+    """The split that a record's field names, or else that of its file."""
+    text = text_field(fields, "split")
+    if text and not split_named(text):
+        raise ClausewiseError(f"field 'split' is {shorten(text)}. Write train, dev or test.")
+    return split_named(text) or source.split
+
+
+def decision_in(answer: str) -> str | None:
+    """The decision that an answer states, in any usual spelling. None if it is no decision and no question."""
     if "?" in answer:
-        return "inquire", answer
+        return "inquire"
+    if (truth := truth_of(answer)) is not None:
+        return "yes" if truth else "no"
+    if answer.strip().rstrip(".").lower() == "irrelevant":
+        return "irrelevant"
     # Some of ShARC's questions lack their mark, but "Not eligible" and "Yes, you can" are no questions.
     if len(re.findall(r"\w+", answer)) > 2 and not re.match(r"\s*(yes|no)\b", answer, re.IGNORECASE):
+        return "inquire"
+    return None
+
+
+def _parse_answer(fields: Mapping[str, Any], repairs: list[str], any_answer: bool) -> tuple[str | None, str | None]:
+    """The decision, and the follow-up question of an inquiry."""
+    try:
+        answer = text_field(fields, "answer")
+    except ClausewiseError:
+        if not any_answer:
+            raise
+        repairs.append("unreadable answer left out")
+        return None, None
+    if not answer or answer in _OFFICIAL_ANSWERS:
+        return _OFFICIAL_ANSWERS.get(answer), None
+    decision = decision_in(answer)
+    if decision is None:
+        if not any_answer:
+            raise unknown_answer(answer)
+        repairs.append(ODD_ANSWER)  # As the official scorer reads it, so that the figures stay the official ones.
+    elif decision != "inquire":
+        repairs.append("answer respelled")
+        return decision, None
+    elif "?" not in answer:
         repairs.append("question without '?'")
-        return "inquire", answer
-    repairs.append("answer respelled")
-    if (truth := truth_of(answer)) is not None:
-        return "yes" if truth else "no", None
-    if answer.strip().rstrip(".").lower() == "irrelevant":
-        return "irrelevant", None
-    raise unknown_answer(answer)
+    return "inquire", answer
+
+
+def _stored_answer(fields: Mapping[str, Any]) -> tuple[str | None, str | None]:
+    decision = text_field(fields, "decision") or None
+    if decision not in (None, *DECISIONS):
+        raise ClausewiseError(f"field 'decision' is {shorten(decision)}. Write one of {', '.join(DECISIONS)}.")
+    return decision, required_text(fields, "follow_up") if decision == "inquire" else None
 
 
 def unknown_answer(answer: str) -> ClausewiseError:
+    """The error for an answer that is no decision and no question."""
     return ClausewiseError(
         f"field 'answer' is {shorten(answer)}. Write Yes, No, Irrelevant or a question with its '?'."
     )
 
 
 def parse_turn(fields: Mapping[str, Any], repairs: list[str]) -> Turn:
+    """The follow-up question and its answer, from a turn of a record or a row of a log."""
     question, answer = required_text(fields, "follow_up_question"), fields.get("follow_up_answer")
     if answer in ("Yes", "No"):
         return Turn(question, answer == "Yes")
@@ -77,9 +133,9 @@ def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tu
             items = json.loads(items.strip() or "null")
         except (ValueError, RecursionError):
             raise ClausewiseError(f"field {name!r} should be a JSON list of turns, not {shorten(items)}.") from None
-    if items is None:
+    if is_null(items):
         return ()
-    if not isinstance(items, list):
+    if not isinstance(items, list | tuple):
         raise ClausewiseError(f"field {name!r} should be a list of turns, not {shorten(items)}.")
     limits.check_limit(len(items), limits.TURNS, f"field {name!r}", "turns")
     turns = []
@@ -95,17 +151,6 @@ def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tu
         except ClausewiseError as error:
             raise ClausewiseError(f"field {name!r}, turn {number}: {error}") from None
     return tuple(turns)
-
-
-def _parse_split(text: str) -> str | None:
-    if text and not split_named(text):
-        raise ClausewiseError(f"field 'split' is {shorten(text)}. Write train, dev or test.")
-    return split_named(text)
-
-
-@functools.lru_cache(maxsize=1)
-def _file_split(source: Source) -> str:
-    return source.split
 
 
 def _tree_id(rule_text: str, question: str) -> str:

@@ -1,5 +1,6 @@
 """Opens input files, whether they lie on disk, in a zip or under gzip."""
 
+import functools
 import gzip
 import io
 import json
@@ -9,19 +10,15 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
+from pipelines.formats.columns import FieldNames
 from pipelines.formats.discovery import is_clutter, suffix_of
-
-_SPLITS = {"train": "train", "dev": "dev", "val": "dev", "valid": "dev", "validation": "dev", "test": "test"}
-
-
-def split_named(word: str) -> str | None:
-    return _SPLITS.get(word.strip().lower())
+from pipelines.formats.splits import folder_split, innermost_split, splits_in
 
 
 def check_text(text: str, what: str) -> str:
@@ -38,27 +35,35 @@ def check_text(text: str, what: str) -> str:
 
 @dataclass(frozen=True)
 class Source:
+    """An input file, as a format receives it."""
+
     path: Path | zipfile.Path
+    folder_split: str | None = None
+    """The split that the folders around it name."""
+    names: FieldNames = field(default_factory=FieldNames, compare=False, repr=False)
+    """Our name for each of its columns."""
 
     def __str__(self) -> str:
         return str(self.path)
 
     @property
     def suffix(self) -> str:
+        """In lower case, and under any `.gz`."""
         return suffix_of(self.path.name)
 
-    @property
+    @functools.cached_property
     def split(self) -> str:
-        """The split that the file's name gives its records."""
-        named = {split for part in re.split(r"[^A-Za-z]+", self.path.name) if (split := split_named(part))}
+        """The split of the file's records: that of its name, else that of its folders, else train."""
+        named = splits_in(self.path.name)
         if len(named) > 1:
             raise ClausewiseError(
                 f"the file's name suggests both {' and '.join(sorted(named))}. Rename it, or add a 'split' field."
             )
-        return named.pop() if named else "train"
+        return named.pop() if named else self.folder_split or "train"
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, unpacked."""
         try:
             with self.path.open("rb") as file:
                 stream: Any = gzip.open(file) if self.path.name.lower().endswith(".gz") else file  # noqa: SIM115
@@ -77,7 +82,13 @@ class Source:
             stream: Any = file
             yield io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="surrogateescape")
 
+    def read_text(self) -> str:
+        """All of `text()`."""
+        with self.text() as file:
+            return file.read()
+
     def lines(self, file: IO[str]) -> Iterator[str]:
+        """The lines of an open `text()`. One over the limit is refused before it fills the memory."""
         while line := file.readline(limits.LINE_CHARACTERS + 1):
             if len(line) > limits.LINE_CHARACTERS:
                 raise ClausewiseError(f"{self} has a line over the limit of {limits.LINE_CHARACTERS:,} characters.")
@@ -94,6 +105,7 @@ class Source:
         return name
 
     def beside(self, relative: str) -> "Source":
+        """The file that a log names, in or under the log's folder."""
         folder: Any = self.path.parent
         target = folder / self.name_beside(relative)
         if not target.is_file():
@@ -102,6 +114,7 @@ class Source:
 
 
 def read_rule_text(source: Source) -> str:
+    """The whole of a text or Markdown file, checked as a rule text."""
     with source.text() as file:
         text = file.read(limits.RULE_TEXT_CHARACTERS + 1)
     if len(text) > limits.RULE_TEXT_CHARACTERS:
@@ -111,23 +124,37 @@ def read_rule_text(source: Source) -> str:
     return check_text(text, str(source))
 
 
-def open_sources(files: Iterable[Path], suffixes: Collection[str]) -> Iterator[Source]:
-    """Each file, or for a zip its members with these suffixes. Nothing is unpacked to disk."""
+def open_sources(
+    files: Iterable[Path], suffixes: Collection[str], root: Path | None = None, any_suffix: bool = False
+) -> Iterator[Source]:
+    """Each file, or for a zip its members with these suffixes. Nothing is unpacked to disk.
+
+    Folders at or under `root` can give a split. With `any_suffix`, a file needs none of the suffixes, and a zip
+    without them gives all its members.
+    """
     for file in files:
-        if suffix_of(file.name) in suffixes:
-            yield Source(file)
-        elif file.suffix.lower() == ".zip":
+        outer_split = folder_split(file, root)
+        if file.suffix.lower() == ".zip":
             with open_zip(file, str(file)) as archive:
-                names = [name for name in sorted(archive.namelist()) if suffix_of(name) in suffixes]
-                names = [name for name in names if not any(map(is_clutter, PurePosixPath(name).parts))]
-                if not names:
-                    raise ClausewiseError(f"{file} holds no {', '.join(suffixes)} file.")
-                yield from (Source(zipfile.Path(archive, name)) for name in names)
+                for name in _members(archive, suffixes, any_suffix):
+                    yield Source(zipfile.Path(archive, name), innermost_split(name.split("/")[:-1]) or outer_split)
+        elif any_suffix or suffix_of(file.name) in suffixes:
+            yield Source(file, outer_split)
         else:
             raise ClausewiseError(f"{file} is the wrong kind of file. Save it as one of {', '.join(suffixes)}.")
 
 
+def _members(archive: zipfile.ZipFile, suffixes: Collection[str], any_suffix: bool) -> list[str]:
+    names = sorted(name for name in archive.namelist() if not name.endswith("/"))
+    names = [name for name in names if not any(map(is_clutter, PurePosixPath(name).parts))]
+    chosen = [name for name in names if suffix_of(name) in suffixes] or (names if any_suffix else [])
+    if not chosen:
+        raise ClausewiseError(f"{archive.filename} holds no {'' if any_suffix else ', '.join(suffixes) + ' '}file.")
+    return chosen
+
+
 def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
+    """The archive, unless it is broken, too large, locked or has a member outside it. `name` is for messages."""
     try:
         archive = zipfile.ZipFile(file)
     except zipfile.BadZipFile as error:

@@ -5,11 +5,12 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
-from pipelines.formats.discovery import JSON_SUFFIXES, find_files, suffix_of
+from pipelines.formats.discovery import find_files, suffix_of
 from pipelines.formats.json_rows import json_rows
-from pipelines.formats.rows import FieldNames, Row, required_text
+from pipelines.formats.parquet_rows import parquet_rows
+from pipelines.formats.registry import BUILT_IN
+from pipelines.formats.rows import Row, required_text
 from pipelines.formats.sources import Source
-from pipelines.tables.shards import read_rows
 from segmenter.units import Span
 
 
@@ -33,9 +34,9 @@ def read_units_file(path: Path, rule_ids: Container[str] | None = None) -> dict[
 
 def _rows(path: Path) -> Iterator[Row]:
     for file in find_files(path, [".parquet"]):
-        if suffix_of(file.name) in JSON_SUFFIXES:
-            yield from json_rows(Source(file), FieldNames())
+        if suffix_of(file.name) in BUILT_IN["json"].suffixes:
+            yield from json_rows(Source(file))
         elif suffix_of(file.name) == ".parquet":
-            yield from (Row(Source(file), f"row {n}", fields) for n, fields in enumerate(read_rows([file]), 1))
+            yield from parquet_rows(Source(file))
         else:
             raise ClausewiseError(f"{file} is the wrong kind of file. A units file is JSON Lines or Parquet.")

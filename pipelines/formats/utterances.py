@@ -1,5 +1,6 @@
 """Streams the utterances of any data files, and accounts for every row."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +9,19 @@ from pathlib import Path
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
 from pipelines.formats.columns import COLUMNS
-from pipelines.formats.dialogue_log import dialogues, parse_dialogue
-from pipelines.formats.discovery import DATA_SUFFIXES, SHEET_SUFFIXES
-from pipelines.formats.json_rows import json_rows
-from pipelines.formats.rows import FieldNames, Row
-from pipelines.formats.sharc import parse_record
-from pipelines.formats.sources import Source, open_sources
+from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
+from pipelines.formats.files import data_sources, file_rows
+from pipelines.formats.registry import Format, find_data_files
+from pipelines.formats.rows import OtherContent, Row
+from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record
+from pipelines.formats.sources import Source
+from pipelines.formats.splits import splits_in
+
+Reject = Callable[[Row, str], None]
+"""Takes a bad row and its reason."""
+
+_KNOWN_COLUMNS = {"", "extra_cells", *COLUMNS}
+_NAMED_IN_A_NOTE = 5
 
 
 @dataclass
@@ -21,35 +29,77 @@ class UtteranceReader:
     """Hands each record's utterances to `keep`, which returns an id that it already has, or None if it kept them."""
 
     keep: Callable[[Sequence[Utterance]], str | None]
-    reject: Callable[[Row, str], None] | None = None
-    """Takes each bad row and its reason. Without it, a bad row stops the reading."""
+    reject: Reject | None = None
+    """Without it, a bad row stops the reading."""
+    any_answer: bool = False
+    """Takes odd gold answers in every split, not only in test. For data that nothing is trained on."""
     rows_read: int = 0
     rows_rejected: int = 0
     repairs: Counter[str] = field(default_factory=Counter)
-    unread_columns: set[str] = field(default_factory=set)
+    _unread_columns: set[str] = field(default_factory=set)
+    _odd_answers: list[str] = field(default_factory=list)
+    _passed_over: list[str] = field(default_factory=list)
+    _overruling: list[str] = field(default_factory=list)
     _unnamed: Counter[str] = field(default_factory=Counter)
 
-    def read(self, files: Iterable[Path], columns: Mapping[str, str]) -> None:
-        names = FieldNames(columns)
-        for source in open_sources(files, DATA_SUFFIXES):
-            before = self.rows_read
-            if source.suffix in SHEET_SUFFIXES:
-                for rows in dialogues(source, names):
-                    self.unread_columns |= rows[0].fields.keys() - {"", "extra_cells", *COLUMNS}
-                    self._take(rows, parse_dialogue, "dialogue_id")
-            else:
-                for row in json_rows(source, names):
-                    self._take([row], self._parse_json, "utterance_id")
-            if self.rows_read == before:
-                raise _empty(source)
+    def read(
+        self, files: Sequence[Path], columns: Mapping[str, str], root: Path | None = None, forced: str | None = None
+    ) -> None:
+        """Read the files that `find_data_files` gave for `root`. `columns` is --columns, and `forced` --format."""
+        first_refusal = None
+        for source, input_format in data_sources(files, columns, root, forced):
+            try:
+                if not forced:
+                    _refuse_parquet_copy(source, files)
+                self._read_file(source, input_format)
+            except OtherContent as refusal:
+                first_refusal = first_refusal or refusal
+                self._passed_over.append(source.path.name)
+                continue
+            if source.folder_split and splits_in(source.path.name) - {source.folder_split}:
+                self._overruling.append(source.path.name)
+        if first_refusal and not self.rows_read:
+            raise first_refusal
+
+    def notes(self) -> list[str]:
+        """What the user should know about how the files were read, as sentences."""
+        repairs = ", ".join(f"{kind} ({count:,})" for kind, count in sorted(self.repairs.items()))
+        odd_answers = _first_few(self._odd_answers)
+        lists = {
+            "Repairs": repairs,
+            "Answers that were not understood, and count as questions as in the official scorer": odd_answers,
+            "Files that were passed over, as copies or for having no dialogues": _first_few(self._passed_over),
+            "Files whose name overrules their folder's split": _first_few(self._overruling),
+            "Columns that were not read (--columns maps them)": ", ".join(sorted(self._unread_columns)),
+        }
+        return [f"{caption}: {items}." for caption, items in lists.items() if items]
+
+    def _read_file(self, source: Source, input_format: Format) -> None:
+        rows = file_rows(source, input_format)
+        first = next(rows, None)
+        if first is None:
+            # A user's format is offered every file of a folder, and yields nothing for those that are not its own.
+            refusal = ClausewiseError if input_format.suffixes else OtherContent
+            raise refusal(f"{source} is empty: it has no records. Export it again, or remove it.")
+        rows = itertools.chain([first], rows)
+        if input_format.rows == "turns" or (input_format.rows == "either" and is_turn(first)):
+            for dialogue in dialogues(source, rows):
+                self._unread_columns |= dialogue[0].fields.keys() - _KNOWN_COLUMNS
+                self._take(dialogue, parse_dialogue, "dialogue_id")
+            return
+        for row in rows:
+            if input_format.rows == "either" and not row.problem and not is_table_row(row.fields):
+                self._unread_columns |= row.fields.keys() - _KNOWN_COLUMNS
+            self._take([row], self._parse_record, "utterance_id")
 
     def _take(
-        self, rows: Sequence[Row], parse: Callable[[Sequence[Row], list[str]], list[Utterance]], id_field: str
+        self, rows: Sequence[Row], parse: Callable[[Sequence[Row], list[str], bool], list[Utterance]], id_field: str
     ) -> None:
         self.rows_read += len(rows)
         repairs: list[str] = []
         try:
-            if repeated := self.keep(parse(rows, repairs)):
+            utterances = parse(rows, repairs, self.any_answer)
+            if repeated := self.keep(utterances):
                 raise rows[0].error(
                     f"the id {shorten(repeated)} is repeated. Give each its own {id_field!r}, in any file."
                 )
@@ -62,15 +112,17 @@ class UtteranceReader:
         else:
             if repairs:
                 self.repairs.update(repairs)
+            if ODD_ANSWER in repairs:
+                self._odd_answers.append(f"{shorten(utterances[-1].follow_up, 40)} ({utterances[-1].utterance_id})")
 
-    def _parse_json(self, rows: Sequence[Row], repairs: list[str]) -> list[Utterance]:
+    def _parse_record(self, rows: Sequence[Row], repairs: list[str], any_answer: bool) -> list[Utterance]:
         (row,) = rows
         if row.problem:
             raise row.error(row.problem)
         try:
             if row.fields.get("follow_up_question"):
                 raise ClausewiseError("field 'follow_up_question' belongs in 'history'. Save a log of turns as CSV.")
-            utterance = parse_record(row.fields, row.source, repairs)
+            utterance = parse_record(row.fields, row.source, repairs, any_answer)
         except ClausewiseError as error:
             raise row.error(error) from None
         if utterance.utterance_id:
@@ -79,18 +131,31 @@ class UtteranceReader:
         return [utterance._replace(utterance_id=f"{utterance.split}#{self._unnamed[utterance.split]}")]
 
 
-def read_utterances(files: Iterable[Path], columns: Mapping[str, str]) -> list[Utterance]:
-    """All the utterances of files that fit in memory, in order."""
-    found: dict[str, Utterance] = {}
+def read_utterances(
+    path: Path, columns: Mapping[str, str], forced: str | None = None, reject: Reject | None = None
+) -> tuple[list[Utterance], list[str]]:
+    """The utterances to predict or score in a file, zip or folder that fits in memory, and notes on the reading."""
+    by_id: dict[str, Utterance] = {}
 
     def keep(utterances: Sequence[Utterance]) -> str | None:
-        repeated = next((u.utterance_id for u in utterances if u.utterance_id in found), None)
-        found.update((utterance.utterance_id, utterance) for utterance in utterances)
+        repeated = next((utterance.utterance_id for utterance in utterances if utterance.utterance_id in by_id), None)
+        if repeated is None:
+            by_id.update((utterance.utterance_id, utterance) for utterance in utterances)
         return repeated
 
-    UtteranceReader(keep).read(files, columns)
-    return list(found.values())
+    reader = UtteranceReader(keep, reject, any_answer=True)
+    reader.read(find_data_files(path, forced), columns, path, forced)
+    return list(by_id.values()), reader.notes()
 
 
-def _empty(source: Source) -> ClausewiseError:
-    return ClausewiseError(f"{source} is empty: it has no records. Export it again, or remove it.")
+def _refuse_parquet_copy(source: Source, files: Iterable[Path]) -> None:
+    """`train.parquet` beside `train.json` is taken for a copy, which would repeat every record."""
+    if source.suffix == ".parquet":
+        stem = str(source).removesuffix(".gz").rpartition(".")[0]
+        if any(file != source.path and str(file).removesuffix(".gz").rpartition(".")[0] == stem for file in files):
+            raise OtherContent(f"{source} is a copy of the file of the same name beside it.")
+
+
+def _first_few(items: Sequence[str]) -> str:
+    rest = len(items) - _NAMED_IN_A_NOTE
+    return ", ".join(items[:_NAMED_IN_A_NOTE]) + (f" and {rest:,} more" if rest > 0 else "")

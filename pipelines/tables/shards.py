@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from clausewise.errors import ClausewiseError
-from clausewise.versions import FORMAT_VERSION, check_version
+from clausewise.versions import FORMAT_VERSION, TABLE_VERSION_KEY, check_version
 from pipelines.engine.store.files import replacing
 
-_VERSION_KEY = b"clausewise_format_version"
 _ROW_GROUP = 2_500
 _PANDAS_TYPES = {pa.int32(): "Int32", pa.bool_(): "boolean"}
 
@@ -26,7 +25,7 @@ def write_table(path: Path, table: pa.Table) -> None:
         if field.nullable and field.type in _PANDAS_TYPES
     ]
     pandas = {"index_columns": [], "column_indexes": [], "columns": nullable}
-    metadata = {_VERSION_KEY: str(FORMAT_VERSION), b"pandas": json.dumps(pandas)}
+    metadata = {TABLE_VERSION_KEY: str(FORMAT_VERSION), b"pandas": json.dumps(pandas)}
     path.parent.mkdir(exist_ok=True)
     with replacing(path) as partial, partial.open("wb") as file:
         pq.write_table(table.replace_schema_metadata(metadata), file, row_group_size=_ROW_GROUP)
@@ -48,7 +47,7 @@ def open_shard(path: Path) -> pq.ParquetFile:
         file = pq.ParquetFile(path)
     except pa.ArrowInvalid as error:
         raise ClausewiseError(f"{path} is cut off or is not Parquet ({error}).") from error
-    check_version(int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0)), path)
+    check_version(int((file.schema_arrow.metadata or {}).get(TABLE_VERSION_KEY, 0)), path)
     return file
 
 

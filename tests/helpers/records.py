@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 GRANT = "# Café grant\n\nYou can get the grant if:\n\n* you own a café\n* you are not a student"
 PERMIT = 'You need a "night" permit if you trade after 11pm; it costs £1,000.50.'
@@ -54,6 +55,14 @@ def as_xlsx(*sheets):
         for cell in (cell for row in sheet for cell in row if isinstance(cell.value, str)):
             cell.data_type = "s"
     workbook.save(buffer)
+    return buffer.getvalue()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
     return buffer.getvalue()
 
 

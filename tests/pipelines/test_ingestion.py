@@ -1,8 +1,6 @@
 import gzip
-import io
 import json
 import tempfile
-import zipfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -24,11 +22,12 @@ from records import (
     record,
     save,
     turn,
+    zipped,
 )
 
 from clausewise import ClausewiseError
 from pipelines.formats import limits
-from pipelines.formats.discovery import DATA_SUFFIXES, find_files
+from pipelines.formats.registry import find_data_files
 from pipelines.steps.ingest import spool
 from pipelines.steps.ingest import utterances as stage
 from segmenter import rule_id
@@ -43,19 +42,11 @@ def ingest(tmp_path):
         if content is not None:
             save(path, content)
         read.out = Path(tempfile.mkdtemp(dir=tmp_path))
-        read.facts = stage.ingest(read.out, find_files(path, DATA_SUFFIXES), columns or {}, skip_invalid, False)
+        read.facts = stage.ingest(read.out, find_data_files(path), columns or {}, skip_invalid, False)
         return sorted(pq.read_table(read.out / "utterances").to_pylist(), key=lambda row: row["utterance_id"])
 
     read.folder = tmp_path / "my data [é]"
     return read
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def changed(rows, change):
@@ -291,6 +282,6 @@ def test_any_record_survives_each_format(ingest, rule_text, question, scenario, 
     forms = {"a.json": json.dumps([item]), "a.jsonl": as_lines([item]), "a.xlsx": as_xlsx(log)}
     for name, content in (forms | {"a.csv": as_csv(log), "a.tsv": as_csv(log, delimiter="\t")}).items():
         row = ingest(name, content)[-1]
-        history = [tuple(found.values()) for found in row["history"]]
-        found = (row["rule_text"], row["question"], row["scenario"], history, row["decision"])
-        assert found == (rule_text, question, scenario, turns, answer.lower()), name
+        history = [tuple(said.values()) for said in row["history"]]
+        stored = (row["rule_text"], row["question"], row["scenario"], history, row["decision"])
+        assert stored == (rule_text, question, scenario, turns, answer.lower()), name

@@ -6,7 +6,7 @@ import pytest
 from commands import contents, luigi, run
 
 from labeling.analysis import analyse_functions
-from pipelines.report import explorer, frames, labeller_figures
+from pipelines.report import explorer, frames, labeler_figures
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import Tables, rule_texts
 from pipelines.steps.label.report import write_dataset_report
@@ -120,7 +120,7 @@ def test_function_shares_are_those_of_the_split(folder, stats):
 def test_output_does_not_depend_on_place_or_batch_size(folder, tmp_path, monkeypatch):
     rebuild(folder, tmp_path / "whole")
     monkeypatch.setattr(frames, "_CHUNK", 1)
-    monkeypatch.setattr(labeller_figures, "_BATCH", 2)
+    monkeypatch.setattr(labeler_figures, "_BATCH", 2)
     rebuild(folder, tmp_path / "batched")
     assert contents(tmp_path / "whole") == contents(tmp_path / "batched")
 

@@ -15,7 +15,8 @@ from model.flow.datasets.scone import Scone
 from model.flow.datasets.table import DATASETS
 from pipelines.formats.conversations import read_dialogues
 from pipelines.formats.scone import read_stories
-from pipelines.formats.sources import Source, open_sources, split_named
+from pipelines.formats.sources import Source, open_sources
+from pipelines.formats.splits import split_named
 from pipelines.steps.ingest.spool import is_tuning
 from pipelines.tables import schemas
 from pipelines.tables.shards import table_of, write_table

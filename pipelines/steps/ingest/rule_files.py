@@ -6,24 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from pipelines.formats.dialogue_log import log_rows
-from pipelines.formats.rows import FieldNames
-from pipelines.formats.sources import Source
+from pipelines.formats.files import data_sources, file_rows
+from pipelines.formats.rows import OtherContent, text_field
 
 
-def list_rule_files(out: Path, logs: list[Path], columns: dict[str, str]) -> dict[str, Any]:
-    (out / "rule_files.json").write_text(json.dumps([_named(log, columns) for log in logs]), encoding="utf-8")
+def list_rule_files(out: Path, logs: list[Path], columns: dict[str, str], forced: str | None) -> dict[str, Any]:
+    """Write `rule_files.json`: for each log, the names of its rule files. `forced` is --format."""
+    names = [_rule_file_names(log, columns, forced) for log in logs]
+    (out / "rule_files.json").write_text(json.dumps(names), encoding="utf-8")
     return {}
 
 
-def _named(log: Path, columns: dict[str, str]) -> list[str]:
-    names = set()
-    for row in log_rows(Source(log), FieldNames(columns)):
-        if "rule_file" not in row.fields and Source(log).suffix != ".xlsx":  # Another sheet may have the column.
-            break
-        names.add(row.fields.get("rule_file", ""))
-    inside = set()
-    for name in filter(str.strip, names):
-        with contextlib.suppress(ClausewiseError):  # Ingestion refuses it, and names the row.
-            inside.add(Source(log).name_beside(name))
-    return sorted(inside)
+def _rule_file_names(log: Path, columns: dict[str, str], forced: str | None) -> list[str]:
+    ((source, input_format),) = data_sources([log], columns, forced=forced)
+    stated, names = set(), set()
+    # Ingestion reports what is suppressed here, and names the row.
+    with contextlib.suppress(OtherContent):
+        for row in file_rows(source, input_format):
+            if "rule_file" in row.fields:
+                with contextlib.suppress(ClausewiseError):
+                    stated.add(text_field(row.fields, "rule_file"))
+            elif input_format.has_one_header:
+                break
+    for name in filter(None, stated):
+        with contextlib.suppress(ClausewiseError):
+            names.add(source.name_beside(name))
+    return sorted(names)

@@ -39,19 +39,32 @@ class Spool:
 
     def keep(self, utterances: Sequence[Utterance]) -> str | None:
         """Store all the utterances; or none, and return an id that is taken."""
-        for count, u in enumerate(utterances):
-            history = list(map(tuple, u.history))
-            evidence = None if u.evidence is None else list(map(tuple, u.evidence))
-            content = (u.tree_id, u.source_url, u.question, u.scenario, history, evidence, u.decision, u.follow_up)
-            row = (u.utterance_id, u.split, self._rule_id(u.rule_text), marshal.dumps(content))
+        for count, utterance in enumerate(utterances):
+            history = list(map(tuple, utterance.history))
+            evidence = None if utterance.evidence is None else list(map(tuple, utterance.evidence))
+            content = (
+                utterance.tree_id,
+                utterance.source_url,
+                utterance.question,
+                utterance.scenario,
+                history,
+                evidence,
+                utterance.decision,
+                utterance.follow_up,
+            )
+            row = (utterance.utterance_id, utterance.split, self._rule_id(utterance.rule_text), marshal.dumps(content))
             try:
                 self._database.execute("INSERT INTO utterances VALUES (?, ?, ?, ?)", row)
             except sqlite3.IntegrityError:
                 stored = [(earlier.utterance_id,) for earlier in utterances[:count]]
                 self._database.executemany("DELETE FROM utterances WHERE id = ?", stored)
-                return u.utterance_id
-        for u in utterances:
-            self._note_rule(u.rule_text, u.split == "train", u.source_url if u.split == "train" else None)
+                return utterance.utterance_id
+        for utterance in utterances:
+            self._note_rule(
+                utterance.rule_text,
+                utterance.split == "train",
+                utterance.source_url if utterance.split == "train" else None,
+            )
         return None
 
     def _store_rule(self, text: str, in_train: bool, page: str | None) -> None:
@@ -71,7 +84,7 @@ class Spool:
             if split in splits
         }
         rules = self._database.execute("SELECT rule_id, text, in_train FROM rules ORDER BY rule_id")
-        rows = ((identity, text, bool(in_train)) for identity, text, in_train in rules)
+        rows = ((text_id, text, bool(in_train)) for text_id, text, in_train in rules)
         rule_count = _write_shards(out / "rules", "part", rows, schemas.RULES, RULES_A_SHARD)
         self._database.close()
         self._path.unlink()
@@ -80,13 +93,13 @@ class Spool:
     def _rows(self, split: str) -> Iterator[tuple[Any, ...]]:
         current, text, tuning = None, "", False
         ordered = "SELECT id, rule_id, content FROM utterances WHERE split = ? ORDER BY rule_id, rowid"
-        for utterance_id, identity, content in self._database.execute(ordered, (split,)):
-            if identity != current:
+        for utterance_id, text_id, content in self._database.execute(ordered, (split,)):
+            if text_id != current:
                 query = "SELECT text, first_page FROM rules WHERE rule_id = ?"
-                text, page = self._database.execute(query, (identity,)).fetchone()
-                current, tuning = identity, split == "train" and is_tuning(page, text)
+                text, page = self._database.execute(query, (text_id,)).fetchone()
+                current, tuning = text_id, split == "train" and is_tuning(page, text)
             tree_id, source_url, *rest = marshal.loads(content)
-            yield utterance_id, split, tuning, tree_id, identity, source_url, text, *rest
+            yield utterance_id, split, tuning, tree_id, text_id, source_url, text, *rest
 
 
 def _write_shards(folder: Path, prefix: str, rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int) -> int:

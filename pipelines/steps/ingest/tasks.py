@@ -1,13 +1,16 @@
 """Stages that bring data in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.files import read_json
-from pipelines.formats.discovery import DATA_SUFFIXES, SHEET_SUFFIXES, find_files, suffix_of
+from pipelines.formats.discovery import suffix_of
+from pipelines.formats.registry import find_data_files, format_code, format_of
+from pipelines.formats.splits import folder_splits
 
 SAMPLE = Path(__file__).parents[2] / "sample"
 GITHUB = "https://raw.githubusercontent.com"
@@ -38,15 +41,16 @@ class ListRuleFiles(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
+    formats = Input(lambda stage: format_code(_forced_format(stage.options)))
 
     @Input
     def logs(self) -> list[Path]:
-        return _logs(self.options["data"])
+        return _logs(self.options)
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.rule_files import list_rule_files
 
-        return list_rule_files(out, self.logs, self.columns)
+        return list_rule_files(out, self.logs, self.columns, _forced_format(self.options))
 
 
 class IngestSharc(Stage):
@@ -54,28 +58,36 @@ class IngestSharc(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
+    formats = Input(lambda stage: format_code(_forced_format(stage.options)))
     skip_invalid = option("skip_invalid")
 
     def needs(self) -> Sequence[type[Stage]]:
         data = self.options["data"]
         if data == "sharc":
             return [DownloadSharc]
-        return [ListRuleFiles] if _logs(data) else []
+        return [ListRuleFiles] if _logs(self.options) else []
 
     @Setting
     def is_sample(self) -> bool:
         return self.options["data"] == "sample"
 
+    @property
+    def root(self) -> Path | None:
+        """The file or folder that --data stands for. The sample has none."""
+        data = self.options["data"]
+        return None if self.is_sample else self.product(DownloadSharc, "sharc") if data == "sharc" else Path(data)
+
     @Input
     def files(self) -> list[Path]:
-        data = self.options["data"]
-        if data == "sample":
-            return [SAMPLE / "trees.json"]
-        return find_files(self.product(DownloadSharc, "sharc") if data == "sharc" else Path(data), DATA_SUFFIXES)
+        return find_data_files(self.root, _forced_format(self.options)) if self.root else [SAMPLE / "trees.json"]
+
+    @Input
+    def splits_of_folders(self) -> str:
+        return folder_splits(self.files, self.root)
 
     @Input
     def rule_files(self) -> dict[str, Path]:
-        logs = _logs(self.options["data"])
+        logs = _logs(self.options)
         if not logs:
             return {}
         named = enumerate(zip(logs, read_json(self.product(ListRuleFiles, "rule_files.json")), strict=False), 1)
@@ -85,7 +97,8 @@ class IngestSharc(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.utterances import ingest
 
-        return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample)
+        forced = _forced_format(self.options)
+        return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, forced, self.root)
 
 
 class HoldOutDev(Stage):
@@ -98,12 +111,12 @@ class HoldOutDev(Stage):
         return [IngestSharc]
 
     def passes_through(self) -> type[Stage] | None:
-        splits, wanted = self.outcome(IngestSharc)["facts"]["utterances"], self.options.get("split")
-        if wanted == "test" and "test" not in splits:
+        splits, asked_for = self.outcome(IngestSharc)["facts"]["utterances"], self.options.get("split")
+        if asked_for == "test" and "test" not in splits:
             raise ClausewiseError(
-                "The data has no test split. Add a file with `test` in its name, or leave out --split."
+                "The data has no test split. Add a file or folder with `test` in its name, or leave out --split."
             )
-        return None if wanted == "dev" and "dev" not in splits else IngestSharc
+        return None if asked_for == "dev" and "dev" not in splits else IngestSharc
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.hold_out import hold_out_dev
@@ -111,11 +124,18 @@ class HoldOutDev(Stage):
         return hold_out_dev(out, self.utterances)
 
 
-def _logs(data: str) -> list[Path]:
-    # A path that is wrong is reported by the stage that reads it, not while Luigi schedules.
-    if data in ("sample", "sharc"):
+def _forced_format(options: Mapping[str, Any]) -> str | None:
+    """The value of --format, which is about the user's files, not the sample or the download."""
+    return None if options["data"] in ("sample", "sharc") else options.get("format")
+
+
+def _logs(options: Mapping[str, Any]) -> list[Path]:
+    """The data's files that may be dialogue logs. A zip holds its own rule files, so it is none."""
+    if options["data"] in ("sample", "sharc"):
         return []
+    forced = _forced_format(options)
     try:
-        return [file for file in find_files(Path(data), DATA_SUFFIXES) if suffix_of(file.name) in SHEET_SUFFIXES]
-    except ClausewiseError:
+        files = [file for file in find_data_files(Path(options["data"]), forced) if suffix_of(file.name) != ".zip"]
+    except ClausewiseError:  # The stage that reads the path reports it. Luigi is only scheduling.
         return []
+    return [file for file in files if (entry := format_of(file.name, forced)) and entry.rows != "records"]

@@ -16,24 +16,28 @@ from pipelines.tables.shards import table_of, write_table
 
 @collecting_rarely()
 def ingest(
-    out: Path, files: list[Path], columns: dict[str, str], skip_invalid: bool, is_sample: bool
+    out: Path,
+    files: list[Path],
+    columns: dict[str, str],
+    skip_invalid: bool,
+    is_sample: bool,
+    forced: str | None = None,
+    root: Path | None = None,
 ) -> dict[str, Any]:
+    """Write the tables and return their counts. `forced` is --format, and `root` the path that the files are under."""
     if is_sample:
         records, files = sample_records(files[0]), [out / ".sample.json"]
         files[0].write_text(json.dumps(records), encoding="utf-8")
     spool, rejects = Spool(out / ".spool.sqlite"), _Rejects(out / "rejects")
     reader = UtteranceReader(spool.keep, rejects.add if skip_invalid else None)
-    reader.read(files, columns)
+    reader.read(files, columns, root, forced)
     if reader.rows_rejected == reader.rows_read:
         raise ClausewiseError(f"All {reader.rows_read:,} rows are invalid. The first: {rejects.first}")
     rejects.flush()
     counts = spool.write(out)
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
-    if reader.repairs:
-        notes.append(f"Repairs: {', '.join(f'{kind} ({count:,})' for kind, count in sorted(reader.repairs.items()))}.")
-    if reader.unread_columns:
-        notes.append(f"Columns that were not read (--columns maps them): {', '.join(sorted(reader.unread_columns))}.")
+    notes += reader.notes()
     if reader.rows_rejected:
         notes.append(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
@@ -49,7 +53,7 @@ class _Rejects:
 
     def add(self, row: Row, reason: str) -> None:
         self.first = self.first or f"{row.source}, {reason}"
-        cells = (row.source.path.name, row.position, reason, json.dumps(row.fields, ensure_ascii=False))
+        cells = (row.source.path.name, row.position, reason, json.dumps(row.fields, ensure_ascii=False, default=str))
         self.rows.append(tuple(cell.encode(errors="backslashreplace").decode() for cell in cells))
         if len(self.rows) == UTTERANCES_A_SHARD:
             self.flush()

@@ -8,6 +8,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage
+from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
 from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc
 from pipelines.steps.segment.tasks import SegmentRules
@@ -18,6 +19,7 @@ class ReadCorrections(Stage):
 
     priority = CHECKS_INPUT - 1
     option_name = "corrections"
+    formats = Input(lambda _: format_code())
     utterances = product(IngestSharc, "utterances")
 
     def needs(self) -> Sequence[type[Stage]]:

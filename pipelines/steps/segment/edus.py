@@ -13,8 +13,8 @@ from pipelines.sample.edus import sample_sentences
 from segmenter.scoring import EduSentence
 
 
-def ingest_edus(out: Path, files: list[Path], is_sample: bool) -> dict[str, Any]:
-    splits, masked = (sample_sentences(files[0]), 0) if is_sample else _read(files)
+def ingest_edus(out: Path, files: list[Path], is_sample: bool, root: Path | None = None) -> dict[str, Any]:
+    splits, masked = (sample_sentences(files[0]), 0) if is_sample else _read(files, root)
     (out / "edus").mkdir()
     for split in ("train", "dev", "test"):
         (out / "edus" / f"{split}.json").write_text(json.dumps(splits.get(split, [])), encoding="utf-8")
@@ -22,12 +22,12 @@ def ingest_edus(out: Path, files: list[Path], is_sample: bool) -> dict[str, Any]
     return {"sentences": {split: len(found) for split, found in splits.items()}, "masked": masked, "notes": notes}
 
 
-def _read(files: list[Path]) -> tuple[dict[str, list[EduSentence]], int]:
+def _read(files: list[Path], root: Path | None) -> tuple[dict[str, list[EduSentence]], int]:
     splits: dict[str, list[EduSentence]] = defaultdict(list)
     masked = 0
     seen = set()
     # DISRPT ships each text in both forms. The .conllu comes first, and has the sentence breaks.
-    for source in open_sources(files, EDU_SUFFIXES):
+    for source in open_sources(files, EDU_SUFFIXES, root):
         stem = str(source).lower().removesuffix(".gz").removesuffix(source.suffix)
         if stem in seen:
             continue

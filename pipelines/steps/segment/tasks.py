@@ -8,6 +8,7 @@ from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
+from pipelines.formats.splits import folder_splits
 from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev
 from segmenter.settings import SegmenterSettings
 
@@ -47,17 +48,24 @@ class IngestEdus(Stage):
     def is_sample(self) -> bool:
         return self.options["edu_corpus"] == "sample"
 
+    @property
+    def root(self) -> Path | None:
+        """The file or folder that --edu-corpus stands for. The sample has none."""
+        corpus = self.options["edu_corpus"]
+        return None if self.is_sample else self.product(DownloadGum, "gum") if corpus == "gum" else Path(corpus)
+
     @Input
     def files(self) -> list[Path]:
-        corpus = self.options["edu_corpus"]
-        if corpus == "sample":
-            return [SAMPLE / "edus.json"]
-        return find_files(self.product(DownloadGum, "gum") if corpus == "gum" else Path(corpus), EDU_SUFFIXES)
+        return find_files(self.root, EDU_SUFFIXES) if self.root else [SAMPLE / "edus.json"]
+
+    @Input
+    def splits_of_folders(self) -> str:
+        return folder_splits(self.files, self.root)
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.edus import ingest_edus
 
-        return ingest_edus(out, self.files, self.is_sample)
+        return ingest_edus(out, self.files, self.is_sample, self.root)
 
 
 class TrainSegmenter(TrainingStage):

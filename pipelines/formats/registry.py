@@ -1,0 +1,74 @@
+"""The table of input formats. It imports none of them, since a cached run finds its files with it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+
+from clausewise.plugins import Plugin, Registry
+from pipelines.formats.discovery import find_files, suffix_of
+
+if TYPE_CHECKING:
+    from pipelines.formats.rows import Row
+    from pipelines.formats.sources import Source
+
+
+class RowReader(Protocol):
+    """What an input format is: a function from a file to its rows."""
+
+    def __call__(self, source: "Source", /) -> Iterable["Mapping[str, Any] | Row"]:
+        """Yield a mapping from column names to values for each row, or a `Row`, which also knows its position."""
+
+
+class Format(NamedTuple):
+    """An entry of the table. A user's format has the defaults."""
+
+    reader: str
+    """The `module:name` of its `RowReader`."""
+    suffixes: tuple[str, ...] = ()
+    rows: Literal["records", "turns", "either"] = "either"
+    """Whether a row is a whole record or one turn of a dialogue log. With `either`, its columns tell."""
+    has_one_header: bool = False
+    """Whether every row of a file has the columns of the first."""
+
+    @property
+    def plugin(self) -> Plugin:
+        """The reader's code, not yet imported."""
+        return FORMATS.find(next((name for name, entry in BUILT_IN.items() if entry == self), self.reader))
+
+
+BUILT_IN = {
+    "json": Format("pipelines.formats.json_rows:json_rows", (".json", ".jsonl", ".ndjson"), "records"),
+    "csv": Format("pipelines.formats.csv_rows:csv_rows", (".csv", ".tsv"), "turns", has_one_header=True),
+    "xlsx": Format("pipelines.formats.xlsx_rows:xlsx_rows", (".xlsx",), "turns"),
+    "parquet": Format("pipelines.formats.parquet_rows:parquet_rows", (".parquet",), has_one_header=True),
+}
+FORMATS = Registry("format", {name: entry.reader for name, entry in BUILT_IN.items()})
+DATA_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() for suffix in entry.suffixes)
+
+
+def format_named(name: str) -> Format:
+    """The format that a value of --format stands for: a name in the table, or a user's `module:name`."""
+    FORMATS.find(name)
+    return BUILT_IN.get(name) or Format(name)
+
+
+def format_of(file_name: str, forced: str | None = None) -> Format | None:
+    """The format named `forced`, or else the one that has this file's suffix, if any has."""
+    if forced:
+        return format_named(forced)
+    return next((entry for entry in BUILT_IN.values() if suffix_of(file_name) in entry.suffixes), None)
+
+
+def data_suffixes(forced: str | None) -> tuple[str, ...]:
+    """The suffixes to look for in a folder or a zip."""
+    return format_named(forced).suffixes if forced else DATA_SUFFIXES
+
+
+def find_data_files(path: Path, forced: str | None = None) -> list[Path]:
+    """The files at or under `path` that the built-in formats, or the format named `forced`, should read."""
+    return find_files(path, data_suffixes(forced), any_suffix=bool(forced))
+
+
+def format_code(forced: str | None = None) -> dict[str, Plugin]:
+    """The code that may read the files, for a stage's key. A zip can hold any built-in format."""
+    return {"format": FORMATS.find(forced)} if forced else {f"{name} format": FORMATS.find(name) for name in BUILT_IN}
