@@ -73,10 +73,10 @@ class BuildLabels(options.LabelOptions, Command):
 class TrainDecision(options.DecisionOptions, Command):
     """The model that answers Yes, No or Irrelevant, or inquires."""
 
-    stages = (label.ReviewLabels, train.TrainDecision, train.TrainCombiner)
+    stages = (label.ReviewLabels, *train.READER_STAGES)
 
     def wants(self, stage: Stage) -> bool:
-        return isinstance(stage, (label.ReviewLabels, train.decision_stage(stage.options)))
+        return isinstance(stage, (label.ReviewLabels, *train.reader_stages(stage.options)))
 
 
 class TrainSpan(options.SpanOptions, Command):

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.plugins import Plugin
 from clausewise.versions import read_description
 from labeling.labelers import UserFunction, labeler_from
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Answer, UnitState, Verdict
-from model.discern.reader import DiscernDecider
-from model.factored.reader import FactoredDecider
 from model.history import HistoryAligner
 from model.protocol import Case, Decider, Runtime
 from model.questions.writer import QuestionWriter
+from model.registry import READERS
 from model.user_decider import UserDecider
 from model.verdicts import checked_verdicts
 from segmenter.cutting import segment, units_from_offsets
@@ -35,7 +35,7 @@ class Reader:
         device: str,
         segmenter: UserSegmenter | None,
         functions: Sequence[UserFunction] | None,
-        reader: type[Decider] | None = None,
+        reader: type[Decider] | str | None = None,
     ) -> None:
         self.description = description = read_description(folder, "bundle")
         if description["reader"] == "flow":
@@ -65,12 +65,12 @@ class Reader:
         device: str = "auto",
         segmenter: UserSegmenter | None = None,
         functions: Sequence[UserFunction] | None = None,
-        reader: type[Decider] | None = None,
+        reader: type[Decider] | str | None = None,
     ) -> Self:
         """Return the reader in a bundle's `folder`, on the torch `device`.
 
         A bundle holds no code. If it was made with your own `segmenter` (a function from text to offsets), labeling
-        `functions` or `reader` (a class), pass them again.
+        `functions` or `reader` (the class, or its `module:name`), pass them again.
         """
         return cls(Path(folder), device, segmenter, functions, reader)
 
@@ -118,10 +118,16 @@ def _answer(verdict: Verdict, with_question: bool) -> Answer:
 def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime: Runtime) -> Decider | UserDecider:
     name, files = description["reader"], folder / description.get("reader_folder", "")
     if "reader" in description["user_parts"]:
+        if isinstance(user_class, str):
+            user_class = Plugin.find(user_class).load()
         return UserDecider(user_class, name, files, runtime)
     if user_class is not None:
         raise ClausewiseError(f"The bundle {folder} was made with the built-in reader {name}. Leave out the reader.")
-    return (FactoredDecider if name == "factored" else DiscernDecider).load(files, runtime)
+    if name not in READERS.names:  # Only the caller may name a module, since importing one runs it.
+        raise ClausewiseError(
+            f"The bundle {folder} has the reader {shorten(name)}, which this release lacks. Upgrade Clausewise."
+        )
+    return READERS.find(name).load().load(files, runtime)
 
 
 def _inputs(utterance: Utterance) -> Utterance:

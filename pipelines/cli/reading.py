@@ -9,6 +9,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from model.answers import Answer
 from model.bundle import Reader
+from model.registry import READERS
 from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.files import write_json
@@ -19,6 +20,7 @@ from pipelines.formats.sources import Source, read_rule_text
 from pipelines.formats.utterances import read_utterances
 from pipelines.steps.evaluate.readers import answer_all, load_reader
 
+_NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
 _COMBINATIONS = {
     "single": "its condition",
     "all": "all its conditions",
@@ -27,14 +29,16 @@ _COMBINATIONS = {
 }
 
 
-def _reader(bundle: Path, device: str, segmenter: str | None, functions: str | None) -> Reader:
-    own = segmenter_choice(segmenter)[1] if segmenter else None
-    if segmenter and own is None:
+def _reader(bundle: Path, device: str, segmenter: str | None, functions: str | None, reader: str | None) -> Reader:
+    user_segmenter = segmenter_choice(segmenter)[1] if segmenter else None
+    if segmenter and user_segmenter is None:
         raise ClausewiseError("A bundle brings its segmenter. --segmenter is only for your own function or units file.")
-    return load_reader(bundle, device, own, Plugin.find(functions) if functions else None)
+    user_functions = Plugin.find(functions) if functions else None
+    return load_reader(bundle, device, user_segmenter, user_functions, READERS.find(reader) if reader else None)
 
 
 def predict(data: Path, output: Path, columns: str, input_format: str | None, **bundle: Any) -> None:
+    """Write the bundle's answer to each utterance in `data` to `output`, in ShARC's official form."""
     files = find_data_files(data, input_format)
     if output.is_dir() or any(output.resolve() == file.resolve() for file in files):
         raise ClausewiseError(f"--output {output} is a folder or one of the inputs. Name a new file.")
@@ -46,9 +50,10 @@ def predict(data: Path, output: Path, columns: str, input_format: str | None, **
 
 
 def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:
+    """Hold a dialogue in the terminal about the rule text in the file `rule`, until the reader decides."""
     text, reader = read_rule_text(Source(rule)), _reader(**bundle)
-    if not reader.asks:
-        raise ClausewiseError("This bundle was made with --ask-about nothing, so it cannot hold a dialogue.")
+    if not reader.may_ask:
+        raise ClausewiseError(_NO_QUESTIONS)
     history: list[tuple[str, bool]] = []
     try:
         asks_scenario = question is None and scenario is None
@@ -61,7 +66,9 @@ def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -
             if answer.decision != "inquire":
                 show("Answer: ", plain(answer.text, "bold"))
                 return
-            if answer.text in dict(history) or len(history) >= 2 * len(answer.units):
+            if not answer.follow_up:
+                raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
+            if answer.text in dict(history) or len(history) >= 2 * len(reader.units(text)):
                 show("Answer: undecided. The reader has nothing new to ask.")
                 return
             history.append((answer.text, _yes_or_no(answer.text)))

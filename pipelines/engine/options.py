@@ -14,8 +14,9 @@ from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import VARIANTS, FlowSettings
+from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
-from pipelines.engine.profiles import AUGMENTATIONS, DEFAULT_AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
+from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
 from pipelines.formats.columns import parse_columns
@@ -73,6 +74,11 @@ class Flag(Option):
 
 def _path(*keywords: str) -> Callable[[Any], str]:
     return lambda given: given if given in keywords else str(Path(given).expanduser().absolute())
+
+
+def _reader(given: Any) -> str:
+    READERS.find(str(given))
+    return str(given)
 
 
 def _augmentations(given: Any) -> list[str]:
@@ -139,7 +145,7 @@ class LabelOptions(UnitOptions):
 
 
 class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner"])):  # type: ignore[misc]
-    reader = Option("factored", "The model that decides.", choices=["discern", "factored"])
+    reader = Option("factored", f"The model that decides: {', '.join(READERS.names)} or your module:name.", _reader)
     augment = Option(None, f"none, or some of {','.join(AUGMENTATIONS)}. The reader sets the default.", _augmentations)
 
 
@@ -205,7 +211,7 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
         if f"{network}_learning_rate" in options:
             options |= _hyperparameters(network, settings, options)
     if "reader" in options and options["augment"] is None:
-        options["augment"] = DEFAULT_AUGMENTATIONS[options["reader"]]
+        options["augment"] = DEFAULT_AUGMENTATIONS.get(options["reader"], [])
     if options["name"]:
         check_name(options["name"])
     if "segmenter" in options and isinstance(path := segmenter_choice(options["segmenter"])[1], Path):

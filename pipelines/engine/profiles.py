@@ -23,7 +23,6 @@ _SECTION_3_1 = {
 _TINY = {"model": "tiny", "epochs": 1, "max_steps": 30, "learning_rate": 3e-3, "frozen_layers": 0}
 
 AUGMENTATIONS = ("bullet_order", "history_order", "retold", "unrelated_scenario")
-DEFAULT_AUGMENTATIONS: dict[str, list[str]] = {"discern": [], "factored": ["history_order"]}
 
 SAMPLE_SEGMENTER = _network("segmenter", batch_size=8, epochs=3)
 """The sample's 150 sentences would otherwise give ten updates, and a segmenter that cuts nothing."""

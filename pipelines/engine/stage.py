@@ -7,13 +7,14 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import luigi
 
 from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
 from clausewise.plugins import Plugin
+from clausewise.settings import Job
 from clausewise.source_code import method_code, module_code
 from pipelines.engine.cluster import Runner
 from pipelines.engine.failures import RunAlreadyFailed, explain, has_failed, report_failure
@@ -21,9 +22,6 @@ from pipelines.engine.progress import announce_build
 from pipelines.engine.reads import Content, Input, Setting, option
 from pipelines.engine.store.cache import Cache, Recipe
 from pipelines.engine.store.runs import Run
-
-if TYPE_CHECKING:
-    from clausewise.training import Job
 
 Facts = dict[str, Any]
 """What a stage counted, for `run.json`. Its `notes` are sentences for the command's summary."""
@@ -218,10 +216,8 @@ class TrainingStage(Stage):
         return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
 
     @property
-    def job(self) -> "Job":
+    def job(self) -> Job:
         """How and where to train."""
-        from clausewise.training import Job
-
         return Job(self.seed, self.device, self.checkpoints)
 
 

@@ -64,7 +64,7 @@ function predictionDetail(prediction) {
       ["Predicted", answer(prediction.decision, prediction.follow_up)],
       ["Read as", prediction.logic && logicOf(prediction.logic)],
     ]),
-    statesTable(prediction, view),
+    prediction.units.length > 0 && statesTable(prediction, view),
   ];
 }
 

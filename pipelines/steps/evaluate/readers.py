@@ -14,14 +14,21 @@ from clausewise.versions import read_description
 from labeling.records import Utterance
 from model.answers import Answer
 from model.bundle import Reader
+from model.registry import READERS
 from pipelines.steps.label.labelers import load_functions
 from pipelines.steps.segment.segmenters import make_segmenter
 from pipelines.steps.train.fingerprints import Part, fingerprint
 
 
-def load_reader(bundle: Path, device: str, segmenter: Part | None, functions: Plugin | None) -> Reader:
-    recorded = read_description(bundle, "bundle")["user_parts"]
-    for name, part in (("segmenter", segmenter), ("functions", functions)):
+def load_reader(
+    bundle: Path, device: str, segmenter: Part | None, functions: Plugin | None, reader: Plugin | None
+) -> Reader:
+    """Return the bundle's reader, given the user's parts again. Warn of one that differs from the one recorded."""
+    description = read_description(bundle, "bundle")
+    recorded = description["user_parts"]
+    if description["reader"] in READERS.names and reader == READERS.find(description["reader"]):
+        reader = None  # The bundle finds its built-in reader by itself.
+    for name, part in (("segmenter", segmenter), ("functions", functions), ("reader", reader)):
         if part and name not in recorded:
             raise ClausewiseError(f"The bundle {bundle} was not made with your own {name}. Leave out --{name}.")
         if part and fingerprint(part)["hash"] != recorded[name]["hash"]:
@@ -32,11 +39,14 @@ def load_reader(bundle: Path, device: str, segmenter: Part | None, functions: Pl
     if segmenter:
         cut = make_segmenter("function" if isinstance(segmenter, Plugin) else "file", segmenter)
         parts["segmenter"] = lambda text: cut([text])[0]
-    return Reader.load(bundle, device=device, **parts)
+    return Reader.load(bundle, device=device, reader=reader.load() if reader else None, **parts)
 
 
 def answer_all(reader: Reader, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
-    """The answers, with a progress bar. Utterances about one rule text go together, so the order is immaterial."""
+    """Return each utterance's answer, showing a progress bar.
+
+    Utterances about one rule text go together, so their order changes no answer.
+    """
     by_rule: dict[str, list[int]] = defaultdict(list)
     for index, utterance in enumerate(utterances):
         by_rule[utterance.rule_text].append(index)

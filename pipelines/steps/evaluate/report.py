@@ -12,6 +12,7 @@ from pipelines.report.predictions import listing, read_predictions
 def write_evaluation_report(
     out: Path, labels: list[Path], split: str, explanations: Path, metrics: Path | None, is_sample: bool
 ) -> dict[str, Any]:
+    """Write evaluation.html into `out`. With no `metrics` it lists every prediction, and else the wrong ones."""
     predictions = read_predictions(labels, explanations)
     listed = [prediction for prediction in predictions if prediction.is_wrong] if metrics else predictions
     write_page(

@@ -8,7 +8,7 @@ from pipelines.engine.reads import Input, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage
 from pipelines.steps.label.tasks import BuildLabels, Page, user_functions
-from pipelines.steps.train.tasks import BundleReader
+from pipelines.steps.train.tasks import BundleReader, chosen_reader
 
 
 class OnSplit(Stage):
@@ -31,6 +31,7 @@ class Evaluate(OnSplit):
 
     bundle = product(BundleReader, "bundle")
     functions = Input(user_functions)
+    reader = Input(chosen_reader)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [BundleReader]
@@ -44,7 +45,9 @@ class Evaluate(OnSplit):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.evaluate.predictions import evaluate
 
-        return evaluate(out, self.bundle, self.labels, self.split, self.segmenter, self.functions, self.device)
+        return evaluate(
+            out, self.bundle, self.labels, self.split, self.segmenter, self.functions, self.reader, self.device
+        )
 
 
 class EvaluationReport(OnSplit, Page):

@@ -20,6 +20,7 @@ def score_ceiling(
     split: str,
     segmenter: Part | None,
     functions: Plugin | None,
+    reader_plugin: Plugin,
     device: str,
 ) -> dict[str, Any]:
     cases = [
@@ -29,7 +30,7 @@ def score_ceiling(
         and u.decision not in (None, "irrelevant")
         and (u.evidence is not None or not u.scenario)
     ]
-    reader = load_reader(bundle, device, segmenter, functions)
+    reader = load_reader(bundle, device, segmenter, functions, reader_plugin)
     reader.asks = False
     answers = answer_all(reader, [utterance for _, utterance in cases])
     predicted = [

@@ -34,7 +34,15 @@ class ScoreCeiling(Evaluate):
         from pipelines.steps.papers.ceiling import score_ceiling
 
         return score_ceiling(
-            out, self.bundle, self.labels, self.utterances, self.split, self.segmenter, self.functions, self.device
+            out,
+            self.bundle,
+            self.labels,
+            self.utterances,
+            self.split,
+            self.segmenter,
+            self.functions,
+            self.reader,
+            self.device,
         )
 
 

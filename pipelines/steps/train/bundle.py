@@ -17,13 +17,19 @@ def write_bundle(
     labeler: Path,
     settings: dict[str, Any],
     models: dict[str, Path],
+    user_reader: Plugin | None,
 ) -> dict[str, Any]:
+    """Copy the trained `models`, by folder name, and the labeller into `out`/bundle. Return the stage's facts.
+
+    `kind` is the segmenter's. A user's parts are recorded by name and hash, and are not copied.
+    """
     bundle = out / "bundle"
     if kind == "pointer" and isinstance(segmenter, Path):
         models, segmenter = {**models, "segmenter": segmenter}, None
     for name, folder in models.items():
         shutil.copytree(folder, bundle / name)
     shutil.copyfile(labeler, bundle / "labeler.json")
-    own = {name: fingerprint(part) for name, part in (("segmenter", segmenter), ("functions", functions)) if part}
-    write_description(bundle, "bundle", **settings, segmenter=kind, user_parts=own)
+    parts = {"segmenter": segmenter, "functions": functions, "reader": user_reader}
+    fingerprints = {name: fingerprint(part) for name, part in parts.items() if part}
+    write_description(bundle, "bundle", **settings, segmenter=kind, user_parts=fingerprints)
     return {}

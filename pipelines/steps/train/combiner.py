@@ -18,20 +18,22 @@ from pipelines.tables.shards import read_rows
 
 
 def write_combiner(out: Path, labels: list[Path], trainer: CombinerTrainer) -> dict[str, Any]:
+    """Train the combiner on the files `labels`, into `out`/combiner. Return its accuracy on the tuning rows."""
     combiner, tuning = train_combiner(read_examples(labels), trainer)
     combiner.save(out / "combiner")
     if not tuning:
         return {}
-    decided = [likeliest(DECISIONS, p)[0] for p in combiner.decide([labeled.state for labeled in tuning])]
-    return {"tuning": weighted_accuracy([labeled.example for labeled in tuning], decided)}
+    decisions = [likeliest(DECISIONS, row)[0] for row in combiner.decide([labeled.state for labeled in tuning])]
+    return {"tuning": weighted_accuracy([labeled.example for labeled in tuning], decisions)}
 
 
 def load_trainer(
     trees: list[Path], readings: Path, labeler: Path, functions: Plugin | None, settings: CombinerSettings, seed: int
 ) -> CombinerTrainer:
+    """Return a trainer from the files of `trees/`, `scenario_readings.json` and `labeler.json`."""
     logic = {
         (row["rule_id"], row["tree_id"]): TreeLogic._make(row[name] for name in TreeLogic._fields)
         for row in read_rows(trees)
     }
-    read = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
-    return CombinerTrainer(HistoryAligner(load_labeler(labeler, functions)), logic, read, settings, seed)
+    pair_scores = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
+    return CombinerTrainer(HistoryAligner(load_labeler(labeler, functions)), logic, pair_scores, settings, seed)

@@ -1,4 +1,4 @@
-"""How a bundle records a user's segmenter or labeling functions, which it never holds."""
+"""How a bundle records a user's reader, segmenter or labeling functions, which it never holds."""
 
 from pathlib import Path
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from clausewise.plugins import Plugin
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
+from model.registry import READERS
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.profiles import AUGMENTATIONS
 from pipelines.engine.reads import Input, Setting, option, product
@@ -41,6 +43,8 @@ class AugmentLabels(Stage):
 class TrainsOnLabels(TrainingStage):
     """A stage that trains on train's labels, and on the augmented rows that suit it."""
 
+    trains: ClassVar[str | None] = None
+    """The name of the built-in reader that this stage trains a part of."""
     augmentations: ClassVar[Sequence[str]] = ()
     """The kinds of augmented rows that this model can learn from."""
 
@@ -61,6 +65,7 @@ class TrainsOnLabels(TrainingStage):
 class TrainDecision(TrainsOnLabels):
     """DISCERN's decision model, into decision/."""
 
+    trains = "discern"
     network = "decision"
     augmentations = AUGMENTATIONS
 
@@ -74,8 +79,9 @@ class TrainDecision(TrainsOnLabels):
 
 
 class TrainScenario(TrainsOnLabels):
-    """The factored reader's scenario model, and its out-of-fold readings of train."""
+    """The factored reader's scenario model, and its out-of-fold scores for train."""
 
+    trains = "factored"
     network = "scenario"
     augmentations = ("retold", "unrelated_scenario")
 
@@ -88,6 +94,7 @@ class TrainScenario(TrainsOnLabels):
 class TrainCombiner(TrainsOnLabels):
     """The factored reader's logic model and combiner."""
 
+    trains = "factored"
     network = "combiner"
     augmentations = ("bullet_order", "history_order")
     readings = product(TrainScenario, "scenario_readings.json")
@@ -107,6 +114,32 @@ class TrainCombiner(TrainsOnLabels):
         settings = CombinerSettings(**self.hyperparameters)
         trainer = load_trainer(self.trees, self.readings, self.labeler, self.functions, settings, self.seed)
         return write_combiner(out, self.labels, trainer)
+
+
+def chosen_reader(stage: Stage) -> Plugin:
+    """Return the class that `--reader` names, located but not imported."""
+    return READERS.find(stage.options["reader"])
+
+
+class TrainReader(TrainsOnLabels):
+    """Any reader that no other stage trains, by its `train` method, into reader/."""
+
+    network = "reader"
+    augmentations = AUGMENTATIONS
+    reader = Input(chosen_reader)
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.train.reader import write_reader
+
+        return write_reader(out / self.network, self.reader, self.labels, self.job)
+
+
+READER_STAGES: Sequence[type[TrainsOnLabels]] = (TrainDecision, TrainScenario, TrainCombiner, TrainReader)
+
+
+def reader_stages(options: dict[str, Any]) -> list[type[TrainsOnLabels]]:
+    """Return the stages that train the chosen reader: those that declare it, or else `TrainReader`."""
+    return [stage for stage in READER_STAGES if stage.trains == options["reader"]] or [TrainReader]
 
 
 class TrainSpan(TrainsOnLabels):
@@ -139,11 +172,6 @@ class TrainRephraser(TrainsOnLabels):
         return {"tuning_by_epoch": scores}
 
 
-def decision_stage(options: dict[str, Any]) -> type[Stage]:
-    """The last stage that trains the chosen reader to decide."""
-    return TrainCombiner if options["reader"] == "factored" else TrainDecision
-
-
 class BundleReader(UsesSegmenter):
     """All that inference needs, into bundle/."""
 
@@ -151,21 +179,33 @@ class BundleReader(UsesSegmenter):
     functions = Input(user_functions)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [decision_stage(self.options), *self._askers()]
+        return self._trainers()
 
-    def _askers(self) -> list[type[TrainsOnLabels]]:
-        return [] if self.options["ask_about"] == "nothing" else [TrainSpan, TrainRephraser]
+    def _trainers(self) -> list[type[TrainsOnLabels]]:
+        question_stages = [] if self.options["ask_about"] == "nothing" else [TrainSpan, TrainRephraser]
+        return [*reader_stages(self.options), *question_stages]
+
+    @Input
+    def user_reader(self) -> Plugin | None:
+        """A user's reader, which the bundle names but does not hold."""
+        return None if self.options["reader"] in READERS.names else chosen_reader(self)
 
     @Setting
     def inference(self) -> dict[str, Any]:
-        return {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
+        settings = {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
+        if self.user_reader:
+            settings["reader"] = str(self.user_reader)  # The option may be a path on this machine.
+        if TrainReader in self._trainers():
+            settings["reader_folder"] = TrainReader.network
+        return settings
 
     @Input
     def models(self) -> dict[str, Path]:
-        deciders = [TrainScenario, TrainCombiner] if self.options["reader"] == "factored" else [TrainDecision]
-        return {stage.network: self.product(stage, stage.network) for stage in [*deciders, *self._askers()]}
+        return {stage.network: self.product(stage, stage.network) for stage in self._trainers()}
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.train.bundle import write_bundle
 
-        return write_bundle(out, self.kind, self.segmenter, self.functions, self.labeler, self.inference, self.models)
+        return write_bundle(
+            out, self.kind, self.segmenter, self.functions, self.labeler, self.inference, self.models, self.user_reader
+        )

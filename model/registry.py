@@ -1,0 +1,14 @@
+"""The built-in readers, by the name that `--reader` takes. Each is a class that follows `model/protocol.py`."""
+
+from clausewise.plugins import Registry
+
+READERS = Registry(
+    "reader",
+    {
+        "discern": "model.discern.reader:DiscernDecider",
+        "factored": "model.factored.reader:FactoredDecider",
+    },
+)
+
+DEFAULT_AUGMENTATIONS = {"factored": ["history_order"]}
+"""What `--augment` is for a reader when it is left out. A reader that is not listed gets no augmented rows."""
