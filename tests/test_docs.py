@@ -1,12 +1,19 @@
-"""The manual's commands run, and its links and option tables are whole."""
+"""The manual's commands run, its examples are real, and its links and option tables are whole."""
 
+import csv
+import json
 import os
 import re
+from pathlib import Path
 
+import luigi
+import pyarrow.parquet as pq
 import pytest
 from commands import BIN, ROOT, run
 
 import workflow
+from labeling import Utterance, label
+from segmenter import rule_id, segment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -36,3 +43,64 @@ def test_every_task_and_option_is_documented():
     assert all(f"`{task}`" in page for task in workflow.__all__)
     for name in (name.replace("_", "-") for name in workflow.PaperTables.get_param_names()):
         assert f"`--{name}`" in page or f"`{name.partition('-')[2]}`" in page, name
+
+
+def tables_by_heading(page):
+    """Each Markdown table of a page, as its heading and its rows."""
+    for section in re.split(r"^##+ ", (ROOT / "docs" / page).read_text(), flags=re.MULTILINE):
+        for table in re.findall(r"(?:^\|.*\n)+", section, re.MULTILINE):
+            header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines())
+            yield section.partition("\n")[0].strip("`"), [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def as_cell(value):
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def test_the_walkthroughs_values_are_the_real_ones(tmp_path):
+    task = workflow.BuildLabels(out=str(tmp_path), segmenter="rules")
+    assert luigi.build([task])
+    folder = Path(task.output().path)
+    page = (ROOT / "docs" / "walkthrough.md").read_text()
+    rule_text = re.search(r"```text\n(.*?)\n```", page, re.DOTALL)[1]
+    real = {
+        table: pq.read_table(folder / table, filters=[("rule_id", "=", rule_id(rule_text))]).to_pylist()
+        for table in ("rules", "utterances", "units", "alignments", "trees", "labels")
+    }
+    for table in ("utterances", "labels"):
+        real[table] = [row for row in real[table] if row["utterance_id"] in re.findall(r"\| (hedgerow\S+) \|", page)]
+    [weedkiller] = [row for row in real["alignments"] if "weedkiller" in row["question"]]
+    real["votes"], real["sources"] = weedkiller["votes"], real["labels"][-1]["sources"]
+    with (folder / "review.csv").open(encoding="utf-8-sig", newline="") as file:
+        real["review.csv"] = [row for row in csv.DictReader(file) if row["question"] == weedkiller["question"]]
+
+    def cell(row, column):
+        if column == "Words":
+            return "" if row["span_start"] is None else rule_text[row["span_start"] : row["span_end"]]
+        return as_cell(row[column.strip("`")])
+
+    shown = [(table, rows) for table, rows in tables_by_heading("walkthrough.md") if table in real]
+    assert {table for table, _ in shown} == real.keys()
+    for table, rows in shown:
+        if "Value" in rows[0]:  # What all of the table's rows share.
+            rows = [{row["Column"]: row["Value"] for row in rows}] * len(real[table])
+        assert rows == [{column: cell(row, column) for column in rows[0]} for row in real[table]], table
+
+
+def test_the_examples_of_labelling_are_the_real_ones():
+    examples = dict(tables_by_heading("labels.md"))
+    for example in examples["Units"]:
+        text = example["Units"].replace(" / ", " ")
+        units = segment(text, conditions=example["`--conditions`"].strip("`"))
+        assert " / ".join(text[unit.start : unit.end] for unit in units) == example["Units"]
+
+    def after_yes(rule_text, question):
+        return label([Utterance(rule_text, "Can I apply?", history=[(question, True)])])[0]
+
+    for example in examples["Negation"]:
+        labels = after_yes(example["Rule text"], example["Question"]).entailment
+        assert f"`{labels[-1]}`" == example["Label after Yes"], example
+    rule_text = "You can get the grant if you own your home."
+    for example in examples["When `combined` abstains"]:
+        span = after_yes(rule_text, example["Question"]).alignments[example["Question"]].span
+        assert as_cell(span and rule_text[slice(*span)]) == example["Span"], example
