@@ -23,10 +23,12 @@ def real_data():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share the smoke run go to one worker, so that it is built once."""
+    """Tests that share the smoke run, or the release's store, go to one worker, so that it is built once."""
     for item in items:
         if "smoke_run" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("smoke"))
+        elif "release" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("release"))
 
 
 @pytest.fixture(scope="session")
@@ -40,3 +42,16 @@ def smoke_run(tmp_path_factory):
 @pytest.fixture
 def smoke_store(smoke_run, tmp_path):
     return shutil.copytree(smoke_run.parents[1], tmp_path / "moved store", symlinks=True)
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """A tiny store with bundles, from the released commit. Tests that would change it take `released_store`."""
+    from release import build_release
+
+    return build_release(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def released_store(release, tmp_path):
+    return shutil.copytree(release.store, tmp_path / "released store", symlinks=True)
