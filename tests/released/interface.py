@@ -23,6 +23,10 @@ UNLISTED_CHOICES = {
     "flow_architecture": ["flowqa", "bert"],
     "flow_decoding": ["likeliest", "expected-f1"],
     "history": ["gold", "predicted"],
+    "rows": [
+        *"discern bert no-edu no-trans no-encoded no-entailment combined edit-distance factored shortcuts".split(),
+        *"none flow skip double hadamard delta".split(),
+    ],
     "runner": ["local", "dask"],
     "segmenter": ["pointer", "rules", "sentences"],
     **{

@@ -81,6 +81,7 @@ def test_a_break_is_told_from_an_addition(changed, is_break):
 def settings_with(task, option, choice):
     # SCONE, the default data set, allows neither BERT nor gold history. PaperTables reads these for FlowDelta alone.
     is_for_flow = option.startswith("flow_") or option in ("history", "dataset", "variant")
+    is_for_flow |= option == "rows" and choice in RELEASED["tasks"]["FlowPipeline"]["variant"]
     context = {"dataset": "quac", **({"paper": "flowdelta"} if task == "PaperTables" else {})} if is_for_flow else {}
     return getattr(workflow, task)(**context | {option: choice}).settings()
 
@@ -91,8 +92,12 @@ def test_every_task_takes_its_released_options_and_choices(task):
     assert luigi.task_register.Register.get_task_cls(task) is getattr(workflow, task)
     assert not options.keys() - dict(getattr(workflow, task).get_params()).keys()
     for option, choices in options.items():
+        if task == "PaperTables" and option in ("reader", "variant"):
+            continue  # The release refuses these too: --rows takes their place.
         for choice in choices:
-            assert option in settings_with(task, option, choice)
+            settings = settings_with(task, option, choice)
+            value = (settings.get("shared", {}) | settings)[option]  # PaperTables holds its rows' options apart.
+            assert value in (choice, [choice]) or (choice, value) == ("none", []), option
 
 
 @pytest.mark.parametrize("option", ["profile", "segmenter", "labeler", "reader", "augment", "span_precision"])
