@@ -33,7 +33,9 @@ def cluster_address(runner: Runner) -> str:
     """The address of the runner's Dask scheduler, which is started if it is ours."""
     if importlib.util.find_spec("distributed") is None:
         raise ClausewiseError("--runner needs the dask extra. In your Clausewise checkout, run: pip install '.[dask]'")
-    return _local_cluster(runner.workers or os.cpu_count() or 1) if runner.name == "dask" else runner.name
+    from dask.system import cpu_count  # It heeds CPU affinity and a container's quota.
+
+    return _local_cluster(runner.workers or cpu_count()) if runner.name == "dask" else runner.name
 
 
 @functools.cache

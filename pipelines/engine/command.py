@@ -10,6 +10,8 @@ from clausewise.errors import ClausewiseError
 from pipelines.engine.failures import explain, report_failure
 from pipelines.engine.options import CommonOptions, configured, declared_by, resolve
 from pipelines.engine.stage import Stage
+from pipelines.engine.store.copies import check_aliases, restore_links
+from pipelines.engine.store.reviews import pin_review
 from pipelines.engine.store.runs import Run
 from pipelines.engine.summary import summary
 
@@ -91,6 +93,10 @@ class Command(CommonOptions):
             raise self._fail(error, run.store) from None
         print(self.report(run))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Where processes spawn, as on macOS, a worker gets a pickled task. The lock stays with this process."""
+        return {**vars(self), "_lock": None}
+
     def _open(self) -> Run:
         if self._error:
             raise self._error
@@ -99,10 +105,15 @@ class Command(CommonOptions):
             try:
                 options = self.settings()
                 store = Path(options["out"])
+                restore_links(store)
+                check_aliases(store, options["name"])
+                options |= {name: pin_review(options, name) for name in ("corrections", "gold") if options.get(name)}
                 if self._lock:
                     self._lock.close()
                 self._run, self._lock = Run.start(store, self.title, options, self.sweep)
-                self._run.plan(sorted({type(stage).__name__ for stage in upstream(self)}))
+                stages = upstream(self)
+                libraries = {library for stage in stages for library in stage.fragile_imports}
+                self._run.note(planned=sorted(type(s).__name__ for s in stages), fragile_imports=sorted(libraries))
                 self.announce(self._run)
             except (ClausewiseError, OSError) as error:
                 raise self._fail(error, store) from None

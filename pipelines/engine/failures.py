@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import functools
 import logging
+import subprocess
 import sys
 from pathlib import Path
 
@@ -46,6 +48,18 @@ def explain(error: BaseException, store: Path) -> ClausewiseError | None:
             "lower --flow-batch-tokens."
         )
     return None
+
+
+@functools.cache
+def check_loads(library: str) -> None:
+    """Import a library in a process of its own, where its OpenMP cannot meet torch's."""
+    tried = subprocess.run([sys.executable, "-P", "-c", f"import {library}"], capture_output=True, text=True)
+    if tried.returncode:
+        cause = next((line for line in reversed(tried.stderr.splitlines()) if "Error" in line), "it crashed")
+        raise ClausewiseError(
+            f"This command needs {library}, which does not load ({cause.replace('Error: ', 'Error, ')}). It needs "
+            "OpenMP: run `brew install libomp` on macOS, or `apt install libgomp1` on Debian and Ubuntu."
+        )
 
 
 def has_failed(run: Run) -> bool:

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from types import FrameType
 
 from luigi.configuration import get_config
@@ -26,6 +27,22 @@ def configure_luigi(defaults: dict[str, dict[str, str]]) -> None:
         for key, value in values.items():
             if not config.has_option(section, key) and not (key == "local_scheduler" and has_scheduler):
                 config.set(section, key, value)
+    _keep_output_plain()
+
+
+def set_up_worker() -> None:
+    """With --workers, each stage is a child process. One that is spawned, as on macOS, inherits no set-up."""
+    if parent := multiprocessing.parent_process():
+        _keep_output_plain()
+
+        def exit_with_parent() -> None:  # `kill -9` of the command would otherwise leave it running.
+            parent.join()
+            os._exit(1)
+
+        threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _keep_output_plain() -> None:
     logging.getLogger("luigi-interface").addFilter(is_unexplained)
     if "--module" in sys.argv:  # The luigi command, not a program that imports us.
         signal.signal(signal.SIGINT, _interrupt)

@@ -1,9 +1,6 @@
 """The base of every cached stage. A stage declares what it reads and how it builds; this class does the rest."""
 
 import functools
-import multiprocessing
-import os
-import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +14,8 @@ from clausewise.plugins import Plugin
 from clausewise.settings import Job
 from clausewise.source_code import method_code, module_code
 from pipelines.engine.cluster import Runner
-from pipelines.engine.failures import RunAlreadyFailed, explain, has_failed, report_failure
+from pipelines.engine.failures import RunAlreadyFailed, check_loads, explain, has_failed, report_failure
+from pipelines.engine.luigi_defaults import set_up_worker
 from pipelines.engine.progress import announce_build
 from pipelines.engine.reads import Content, Input, Setting, option
 from pipelines.engine.store.cache import Cache, Recipe
@@ -42,6 +40,8 @@ class Stage(luigi.Task):
     run_folder = luigi.Parameter()
     checkpoints: Path
     """A folder for `build` that outlives a failure or a kill."""
+    fragile_imports: ClassVar[Sequence[str]] = ()
+    """Libraries of `build` that can be installed and still not load. They are tried before any training starts."""
 
     def needs(self) -> Sequence[type["Stage"]]:
         """The stages that must run first."""
@@ -130,7 +130,7 @@ class Stage(luigi.Task):
     def run(self) -> None:
         if has_failed(self.current_run):
             raise RunAlreadyFailed
-        _exit_with_parent()
+        set_up_worker()
         try:
             if upstream := self.passes_through():
                 self.current_run.record(type(self).__name__, self.outcome(upstream)["address"], "skipped")
@@ -147,7 +147,9 @@ class Stage(luigi.Task):
         recipe = self._recipe(cache)
         run.record(task, recipe.address, "started")
         with cache.locked(recipe):
-            facts, reason = cache.facts(recipe), None
+            facts, reason, rescued = cache.facts(recipe), None, None
+            if facts is None and (rescued := cache.rescue(cache.entries / recipe.address)):
+                facts = cache.facts(recipe)  # It is whole again, if files were only added.
             if facts is None:
                 reason = announce_build(run, cache, recipe)
                 facts = cache.build(recipe, functools.partial(self._build, cache, recipe))
@@ -155,6 +157,7 @@ class Stage(luigi.Task):
         cache.digests.save()
         run.publish(cache.entries / recipe.address)
         details = {"seconds": round(time.monotonic() - started, 2), "reason": reason, "inputs": recipe.inputs}
+        details |= {"rescued": rescued} if rescued else {}
         run.record(task, recipe.address, "built" if reason else "cached", **details, facts=facts)
 
     def _build(self, cache: Cache, recipe: Recipe, out: Path, checkpoints: Path) -> Facts:
@@ -207,6 +210,11 @@ class TrainingStage(Stage):
         weighty = {name: value for name, value in self.hyperparameters.items() if name not in _CHANGE_NO_WEIGHT}
         return super().settings() | weighty
 
+    def _build(self, cache: Cache, recipe: Recipe, out: Path, checkpoints: Path) -> Facts:
+        for library in self.current_run.description["fragile_imports"]:
+            check_loads(library)
+        return super()._build(cache, recipe, out, checkpoints)
+
     @Input
     def model(self) -> Content:
         """The pretrained model that training starts from."""
@@ -231,14 +239,3 @@ def _check_imported(code: dict[str, str]) -> None:
     for path, digest in code.items():
         if _imported.setdefault(path, digest) != digest:
             raise ClausewiseError(f"{path} was edited after it was imported. Run again, in a new Python process.")
-
-
-def _exit_with_parent() -> None:
-    """With --workers, each stage is a child process, which `kill -9` of the command would leave running."""
-    if parent := multiprocessing.parent_process():
-
-        def wait() -> None:
-            parent.join()
-            os._exit(1)
-
-        threading.Thread(target=wait, daemon=True).start()

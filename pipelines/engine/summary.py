@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pipelines.engine.store.files import read_json
+from pipelines.engine.store.reviews import unused_review_notes
 from pipelines.engine.store.runs import Run
 
 _SAMPLE = (
@@ -21,6 +22,7 @@ def summary(run: Run) -> str:
         line = f"  {stage['task']:<18} {stage['status']:<6} {stage['seconds']:7.1f} s  {stage['reason'] or ''}"
         lines.append(line.rstrip())
     notes = [note for stage in stages for note in stage["facts"].get("notes", [])]
+    notes += [stage["rescued"] for stage in stages if "rescued" in stage] + unused_review_notes(run)
     lines += ["", *notes, *_figures(read_json(run.folder / "metrics.json") or {})]
     if _is_sample(description):
         lines += ["", _SAMPLE.format(task=description["task"])]

@@ -1,6 +1,5 @@
 """File operations that a kill or a second process cannot leave half done."""
 
-import fcntl
 import json
 import os
 import uuid
@@ -8,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+from clausewise.errors import ClausewiseError
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def link(path: Path, target: Path) -> None:
 
 def lock(path: Path, *, shared: bool = False, wait: bool = True) -> IO[bytes]:
     """An open file that holds a lock until it is closed or its process dies. Raises BlockingIOError unless `wait`."""
-    file = path.open("ab")
+    fcntl, file = _fcntl(), path.open("ab")
     try:
         fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
     except BaseException:
@@ -52,6 +53,8 @@ def lock(path: Path, *, shared: bool = False, wait: bool = True) -> IO[bytes]:
 
 
 def is_locked(path: Path) -> bool:
+    """Whether a process holds this file's lock."""
+    fcntl = _fcntl()
     try:
         with path.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -60,3 +63,14 @@ def is_locked(path: Path) -> bool:
     except BlockingIOError:
         return True
     return False
+
+
+def _fcntl() -> Any:
+    try:
+        import fcntl
+    except ImportError:
+        raise ClausewiseError(
+            "A store needs file locks and symbolic links, which Windows lacks. Run Clausewise inside WSL, the Windows "
+            "Subsystem for Linux: `wsl --install` sets it up."
+        ) from None
+    return fcntl

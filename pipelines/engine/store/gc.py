@@ -5,10 +5,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from pipelines.engine.store.cache import ADDRESS, MANIFEST, Cache
 from pipelines.engine.store.runs import REVIEW, Run, list_runs, run_names
+
+_WORK = {"out", "checkpoints", "discarded"}
+_RUN_FILES = {"run.json", "metrics.json", REVIEW, ".stages", ".lock", ".DS_Store"}
 
 
 class Garbage(NamedTuple):
+    """What `gc` would remove: only what the store wrote."""
+
+    store: Path
     runs: list[Path]
     outputs: list[Path]
     """Cached outputs, and the checkpoints of unfinished ones."""
@@ -22,6 +29,11 @@ class Garbage(NamedTuple):
         return sum(path.lstat().st_size for path in files if not path.is_dir())
 
     def remove(self) -> None:
+        """Files that a person saved or changed in a cached output are moved aside first."""
+        cache = Cache(self.store)
+        for folder in self.outputs:
+            if folder.parent == cache.entries:
+                cache.rescue(folder)
         for folder in [*self.runs, *self.outputs]:
             shutil.rmtree(folder)
         for path in self.locks:
@@ -43,11 +55,14 @@ def find_garbage(store: Path, keep: int) -> Garbage:
     addresses |= {part for path in read for part in path.parts}
 
     def unused(part: str) -> list[Path]:
-        return [path for path in sorted((store / part).glob("[!.]*")) if path.name not in addresses]
+        paths = (path for path in sorted(store.glob(f"{part}/*")) if not path.is_symlink())
+        return [path for path in paths if ADDRESS.fullmatch(path.name) and path.name not in addresses]
 
-    return Garbage(
-        [run.folder for run in runs if run not in kept], unused("cache") + unused("work"), unused("locks"), edited
-    )
+    # The store may share a project's folder, where cache/, work/ and runs/ hold the user's files too.
+    entries = [path for path in unused("cache") if (path / MANIFEST).exists()]
+    unfinished = [path for path in unused("work") if path.is_dir() and {p.name for p in path.iterdir()} <= _WORK]
+    locks = [path for path in unused("locks") if path.is_file() and not path.stat().st_size]
+    return Garbage(store, [run.folder for run in runs if run not in kept], entries + unfinished, locks, edited)
 
 
 def _paths_in_options(runs: Iterable[Run]) -> set[Path]:
@@ -57,11 +72,10 @@ def _paths_in_options(runs: Iterable[Run]) -> set[Path]:
 
 
 def _holds_a_persons_work(run: Run) -> bool:
-    for path in run.folder.glob("[!.]*"):
-        if path.name == REVIEW:
-            made = [run.store / "cache" / stage["address"] / REVIEW for stage in run.stages()]
-            if not any(file.is_file() and file.read_bytes() == path.read_bytes() for file in made):
-                return True
-        elif not path.is_symlink() and path.name not in ("run.json", "metrics.json"):
-            return True
-    return False
+    def is_ours(path: Path) -> bool:
+        if path.is_symlink():
+            return path.readlink().parts[:3] == ("..", "..", "cache")
+        return path.name in _RUN_FILES or path.match(".*.partial")
+
+    is_run = (run.folder / ".stages").is_dir()
+    return not is_run or run.has_edited_review or not all(map(is_ours, run.folder.iterdir()))

@@ -1,5 +1,6 @@
 """A run: the folder of links to everything that one command needed."""
 
+import filecmp
 import getpass
 import platform
 import re
@@ -88,9 +89,9 @@ class Run:
         with store_lock(self.store, shared=True):
             write_json(self.folder / ".stages" / f"{task}.json", record)
 
-    def plan(self, tasks: list[str]) -> None:
-        """Note the stages that the command needs, so that each can say how far the run has come."""
-        write_json(self.folder / "run.json", {**self.description, "planned": tasks})
+    def note(self, **facts: Any) -> None:
+        """Add to `run.json`."""
+        write_json(self.folder / "run.json", {**self.description, **facts})
 
     def keep_recipe(self, recipe: Recipe) -> None:
         """Note what a stage was made from, so that a later run can say what has changed."""
@@ -101,13 +102,27 @@ class Run:
         return read_json(self.folder / ".stages" / f"{task}.recipe")
 
     def publish(self, entry: Path) -> None:
-        for item in entry.iterdir():
-            if item.name == REVIEW:
-                # People type into this file, so it is the run's own and no rebuild can overwrite it.
-                with replacing(self.folder / REVIEW) as partial:
-                    shutil.copyfile(item, partial)
-            elif not item.name.startswith(".") and item.name != "metrics.json":
-                link(self.folder / item.name, item)
+        """Show a cache entry's files in the run's folder."""
+        if (entry / REVIEW).exists():
+            # People type into this file, so it is the run's own and no rebuild can overwrite it.
+            with replacing(self.folder / REVIEW) as partial:
+                shutil.copyfile(entry / REVIEW, partial)
+        for item in _linked_items(entry):
+            link(self.folder / item.name, item)
+
+    def published(self) -> dict[str, Path]:
+        """What each link in the run's folder points at, by the link's name."""
+        entries = [self.store / "cache" / s["address"] for s in self.stages() if s["status"] in ("built", "cached")]
+        return {item.name: item for entry in entries for item in _linked_items(entry)}
+
+    @property
+    def has_edited_review(self) -> bool:
+        """Whether the run's `review.csv` differs from the one that the store wrote."""
+        review, record = self.folder / REVIEW, self.stage("ReviewLabels")
+        if not review.is_file():
+            return False
+        written = self.store / "cache" / record["address"] / REVIEW if record else None
+        return not (written and written.is_file() and filecmp.cmp(review, written, shallow=False))
 
     def finish(self, error: str | None = None) -> None:
         stages = [stage for stage in self.stages() if stage["status"] in ("built", "cached")]
@@ -126,6 +141,10 @@ class Run:
                 link(self.store / "latest", self.folder)
 
 
+def _linked_items(entry: Path) -> list[Path]:
+    return [item for item in entry.glob("[!.]*") if item.name not in (REVIEW, "metrics.json")]
+
+
 def store_lock(store: Path, shared: bool) -> IO[bytes]:
     """Runs share this lock while they claim something; `gc` takes it alone."""
     return lock(store / STORE_MARKER, shared=shared)
@@ -135,13 +154,13 @@ def list_runs(store: Path) -> list[Run]:
     """Oldest first."""
     if not (store / STORE_MARKER).exists():
         raise ClausewiseError(f"{store} is not a Clausewise store. Pass the --out of your luigi commands.")
-    runs = [Run(path) for path in (store / "runs").iterdir() if _RUN_ID.fullmatch(path.name)]
+    runs = [Run(path) for path in store.glob("runs/*") if _RUN_ID.fullmatch(path.name) and path.is_dir()]
     return sorted(runs, key=lambda run: (run.description.get("started", ""), run.id))
 
 
 def run_names(store: Path) -> dict[str, str]:
     """The id behind each name, `latest` among them."""
-    links = [*sorted((store / "runs").iterdir()), store / "latest"]
+    links = [*sorted(store.glob("runs/*")), store / "latest"]
     return {path.name: path.readlink().name for path in links if path.is_symlink() and not path.name.startswith(".")}
 
 

@@ -96,6 +96,7 @@ class TrainCombiner(TrainsOnLabels):
 
     trains = "factored"
     network = "combiner"
+    fragile_imports = ("lightgbm",)
     augmentations = ("bullet_order", "history_order")
     readings = product(TrainScenario, "scenario_readings.json")
     labeler = product(AlignQuestions, "labeler.json")
