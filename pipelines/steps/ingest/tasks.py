@@ -41,7 +41,8 @@ class ListRuleFiles(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
-    formats = Input(lambda stage: format_code(_forced_format(stage.options)))
+    forced_format = Input(lambda stage: _forced_format(stage.options))
+    formats = Input(lambda stage: format_code(stage.forced_format))
 
     @Input
     def logs(self) -> list[Path]:
@@ -58,7 +59,8 @@ class IngestSharc(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
-    formats = Input(lambda stage: format_code(_forced_format(stage.options)))
+    forced_format = Input(lambda stage: _forced_format(stage.options))
+    formats = Input(lambda stage: format_code(stage.forced_format))
     skip_invalid = option("skip_invalid")
 
     def needs(self) -> Sequence[type[Stage]]:
@@ -79,7 +81,7 @@ class IngestSharc(Stage):
 
     @Input
     def files(self) -> list[Path]:
-        return find_data_files(self.root, _forced_format(self.options)) if self.root else [SAMPLE / "trees.json"]
+        return find_data_files(self.root, self.forced_format) if self.root else [SAMPLE / "trees.json"]
 
     @Input
     def splits_of_folders(self) -> str:
@@ -97,8 +99,7 @@ class IngestSharc(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.utterances import ingest
 
-        forced = _forced_format(self.options)
-        return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, forced, self.root)
+        return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root)
 
 
 class HoldOutDev(Stage):
