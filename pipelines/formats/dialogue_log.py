@@ -125,9 +125,13 @@ def _agree(fields: dict[str, Any], name: str, value: str) -> None:
     if earlier is None:
         fields[name] = value
     elif earlier != value and _comparable(name, earlier) != _comparable(name, value):
+        # Long texts are shown from just before they part, or both would look the same.
+        shared = sum(1 for _ in itertools.takewhile(bool, map(str.__eq__, earlier, value)))
+        start = max(0, shared - 20)
+        here, there = (shorten("…" * bool(start) + text[start:], 50) for text in (value, earlier))
         raise ClausewiseError(
-            f"field {name!r} is {shorten(value, 40)}, but an earlier row of dialogue {fields['dialogue_id']!r} has "
-            f"{shorten(earlier, 40)}. Make them agree, or give each dialogue its own 'dialogue_id'."
+            f"field {name!r} is {here}, but an earlier row of dialogue {fields['dialogue_id']!r} has "
+            f"{there}. Make them agree, or give each dialogue its own 'dialogue_id'."
         )
 
 

@@ -213,6 +213,7 @@ BAD = {
     "stray cell": ("a.csv", CSV + "10,Rule,Can I, please?,,,,Yes\n", "row 6: the row has 8 cells"),
     "log's answer": ("a.csv", CSV.replace("Irrelevant", "not sure"), "row 5: field 'answer' is 'not sure'"),
     "reused dialogue": ("a.csv", CSV.replace("\n8,", "\n007,"), "row 4: field 'rule_text'.*own 'dialogue_id'"),
+    "edited rule": ("a.csv", CSV.replace("not a student", "not a pupil", 1), "not a student', but.*not a pupil'"),
     "two splits": ("train_dev.json", JSON, "both dev and train"),
     "long rule": ("a.json", json.dumps([record("a", "x" * 200_001)]), "limit of 200,000"),
     "long question": ("a.json", json.dumps([record("a", question="x" * 2_001)]), "limit of 2,000"),
