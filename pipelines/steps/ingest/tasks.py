@@ -41,7 +41,7 @@ class ListRuleFiles(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
-    forced_format = Input(lambda stage: _forced_format(stage.options))
+    forced_format = Setting(lambda stage: _forced_format(stage.options))
     formats = Input(lambda stage: format_code(stage.forced_format))
 
     @Input
@@ -59,7 +59,7 @@ class IngestSharc(Stage):
 
     priority = CHECKS_INPUT
     columns = option("columns")
-    forced_format = Input(lambda stage: _forced_format(stage.options))
+    forced_format = Setting(lambda stage: _forced_format(stage.options))
     formats = Input(lambda stage: format_code(stage.forced_format))
     skip_invalid = option("skip_invalid")
 
