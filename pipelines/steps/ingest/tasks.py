@@ -51,7 +51,7 @@ class ListRuleFiles(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.rule_files import list_rule_files
 
-        return list_rule_files(out, self.logs, self.columns, _forced_format(self.options))
+        return list_rule_files(out, self.logs, self.columns, self.forced_format)
 
 
 class IngestSharc(Stage):
