@@ -1,4 +1,4 @@
-"""The hyperparameters of DISCERN's three networks. The defaults are the `cpu` profile's."""
+"""The hyperparameters of DISCERN's decision model and the question models. The defaults are the `cpu` profile's."""
 
 from dataclasses import dataclass
 
