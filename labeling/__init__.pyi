@@ -1,19 +1,28 @@
-from .alignment import Alignment, Vote
+from .alignment import Alignment, Correction, Vote
 from .analysis import analyse_functions
 from .in_memory import Labelled, label
-from .labelers import CombinedLabeler, EditDistanceLabeler
+from .labelers.base import Labeler, TrainingData
+from .labelers.combined import CombinedLabeler
+from .labelers.edit_distance import EditDistanceLabeler
 from .positions import token_positions
 from .records import DECISIONS, STATES, Turn, Utterance
+from .registry import LABELERS
+from .rule import Rule
 from .words import Rarity
 
 __all__ = [
     "DECISIONS",
+    "LABELERS",
     "STATES",
     "Alignment",
     "CombinedLabeler",
+    "Correction",
     "EditDistanceLabeler",
+    "Labeler",
     "Labelled",
     "Rarity",
+    "Rule",
+    "TrainingData",
     "Turn",
     "Utterance",
     "Vote",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from labeling.alignment import Alignment, Correction
-from labeling.labelers import Labeler
+from labeling.labelers.base import Labeler
 from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.trees import Ending, TreeLogic, tree_logic
@@ -43,6 +43,11 @@ class Dialogues:
         tree.paths.add(tuple(path))
         if not utterance.scenario and utterance.decision in ("yes", "no"):
             tree.endings.add((tuple(utterance.history), utterance.decision == "yes"))
+
+    @property
+    def questions(self) -> list[str]:
+        """The distinct questions, sorted."""
+        return sorted(self.touched)
 
     def align(self, rule: Rule, labeler: Labeler, corrections: Mapping[str, Correction]) -> dict[str, Alignment]:
         """Return each question's alignment, by question.

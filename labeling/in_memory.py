@@ -7,10 +7,10 @@ from typing import NamedTuple
 from labeling.alignment import Alignment
 from labeling.dialogues import Dialogues
 from labeling.entailment import Source, label_utterance
-from labeling.labelers import CombinedLabeler, EditDistanceLabeler, Labeler
+from labeling.labelers.base import Labeler, TrainingData
+from labeling.labelers.combined import CombinedLabeler
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
-from labeling.words import Rarity
 from segmenter.cutting import segment
 from segmenter.units import Span, Unit
 
@@ -33,19 +33,26 @@ def label(
     segmenter: Callable[[str], Sequence[Unit]] = segment,
     labeler: Labeler | None = None,
 ) -> list[Labelled]:
-    """The labels that `BuildLabels` would store. By default, the `rules` segmenter and the combined labeller."""
+    """Return the labels that `BuildLabels` would store, one for each utterance, in order.
+
+    `segmenter` cuts a rule text into units, by default as `--segmenter rules` does. A `labeler` that you pass is used
+    as it is, so fit it first if it learns. The default is the combined one, fitted on the train utterances.
+    """
     records = [u._replace(history=_turns(u.history), evidence=u.evidence and _turns(u.evidence)) for u in utterances]
-    labeler = labeler or CombinedLabeler(Rarity.fit({u.rule_text for u in records if u.split == "train"}))
+    labeler = labeler or CombinedLabeler().fit(
+        TrainingData(lambda: {u.rule_text for u in records if u.split == "train"})
+    )
     dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
     for utterance in records:
         dialogues[utterance.rule_text].add(utterance)
     rules = {text: Rule(text, segmenter(text)) for text in dialogues}
+    labeler.prepare([(rule, dialogues[text].questions) for text, rule in rules.items()])
     aligned = {text: dialogues[text].align(rule, labeler, {}) for text, rule in rules.items()}
     logic = {text: dialogues[text].logic(aligned[text]) for text in rules}
 
     def labelled(u: Utterance) -> Labelled:
         units, alignments = rules[u.rule_text].units, aligned[u.rule_text]
-        utterance_label = label_utterance(u, len(units), alignments, paper=isinstance(labeler, EditDistanceLabeler))
+        utterance_label = label_utterance(u, len(units), alignments, labeler.entailment_rule)
         logical_type = logic[u.rule_text][u.split, u.tree_id or u.question].logical_type
         return Labelled(
             u,

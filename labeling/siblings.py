@@ -11,11 +11,11 @@ from labeling.functions.case import Case
 from labeling.voting import Candidate
 from segmenter.units import Span
 
-Path = Sequence[str]
+QuestionPath = Sequence[str]
 """The questions of one dialogue, in the order asked."""
 
 
-def place_in_tree(cases: Mapping[str, Case], paths: Sequence[Path], spans: Mapping[str, Span]) -> None:
+def place_in_tree(cases: Mapping[str, Case], paths: Sequence[QuestionPath], spans: Mapping[str, Span]) -> None:
     """Set each case's `after`, `before` and `repeated` from the questions asked just before and after it.
 
     `spans` holds the best match so far of each question that has one.
@@ -36,7 +36,7 @@ def place_in_tree(cases: Mapping[str, Case], paths: Sequence[Path], spans: Mappi
 def share_out(
     cases: Mapping[str, Case],
     ranked: Mapping[str, Sequence[Candidate]],
-    paths: Sequence[Path],
+    paths: Sequence[QuestionPath],
     corrections: Mapping[str, Correction],
 ) -> dict[str, Candidate]:
     """Choose one of each question's `ranked` candidates, so that a dialogue's questions get different words.

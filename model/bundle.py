@@ -1,7 +1,6 @@
 """A trained reader: `Reader.load(folder).answer(rule_text, question)`."""
 
 import functools
-import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -9,7 +8,8 @@ from typing import Any, Self
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
 from clausewise.versions import read_description
-from labeling.labelers import UserFunction, labeler_from
+from labeling.labelers.base import Labeler, UserFunction
+from labeling.labelers.storing import open_labeler
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Answer, UnitState, Verdict
@@ -19,11 +19,12 @@ from model.questions.writer import QuestionWriter
 from model.registry import READERS
 from model.user_decider import UserDecider
 from model.verdicts import checked_verdicts
-from segmenter.cutting import segment, units_from_offsets
-from segmenter.pointer import PointerSegmenter
+from segmenter.registry import SEGMENTERS
+from segmenter.segmenters.base import Segmenter, SegmenterSetup
+from segmenter.segmenters.making import make_segmenter
 from segmenter.units import Span, Unit
 
-UserSegmenter = Callable[[str], Iterable[Span]]
+UserSegmenter = Callable[[str], Iterable[Span]] | type[Segmenter] | Segmenter
 
 
 class Reader:
@@ -36,19 +37,24 @@ class Reader:
         segmenter: UserSegmenter | None,
         functions: Sequence[UserFunction] | None,
         reader: type[Decider] | str | None = None,
+        labeler: type[Labeler] | Labeler | str | None = None,
     ) -> None:
         self.description = description = read_description(folder, "bundle")
         if description["reader"] == "flow":
             raise ClausewiseError(f"The bundle {folder} is from FlowPipeline. Load it with model.FlowReader.")
-        for name, passed in (("segmenter", segmenter), ("functions", functions), ("reader", reader)):
+        user_parts = {"segmenter": segmenter, "functions": functions, "reader": reader, "labeler": labeler}
+        for name, passed in user_parts.items():
             if name in description["user_parts"] and passed is None:
                 raise ClausewiseError(
                     f"The bundle {folder} was made with your own {name}, {description['user_parts'][name]['name']}, "
                     f"and holds no code. Pass it again: --{name} on the command line, or {name}=… to Reader.load."
                 )
-        cut = _segmenter(folder, description, segmenter, device)
-        self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cut(text)))
-        aligner = HistoryAligner(labeler_from(_labeler(folder), functions or ()))
+        if labeler is not None and "labeler" not in description["user_parts"]:
+            raise ClausewiseError(f"The bundle {folder} was made with a built-in labeller. Leave out the labeler.")
+        cutter = _segmenter(folder, description, segmenter, device)
+        self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cutter.units([text])[0]))
+        labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
+        aligner = HistoryAligner(open_labeler(folder / "labeler.json", labeler_source, functions or None))
         runtime = Runtime(device, aligner)
         self._decider = _decider(folder, description, reader, runtime)
         self.asks: bool = description["ask_about"] != "nothing"
@@ -66,13 +72,14 @@ class Reader:
         segmenter: UserSegmenter | None = None,
         functions: Sequence[UserFunction] | None = None,
         reader: type[Decider] | str | None = None,
+        labeler: type[Labeler] | Labeler | str | None = None,
     ) -> Self:
         """Return the reader in a bundle's `folder`, on the torch `device`.
 
-        A bundle holds no code. If it was made with your own `segmenter` (a function from text to offsets), labeling
-        `functions` or `reader` (the class, or its `module:name`), pass them again.
+        A bundle holds no code. If it was made with your own `segmenter` (a function or class), labeling
+        `functions`, `labeler` or `reader` (each a class, or its `module:name`), pass them again.
         """
-        return cls(Path(folder), device, segmenter, functions, reader)
+        return cls(Path(folder), device, segmenter, functions, reader, labeler)
 
     def answer(
         self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool]] = ()
@@ -142,21 +149,10 @@ def _inputs(utterance: Utterance) -> Utterance:
     return Utterance(utterance.rule_text, utterance.question, scenario, history, utterance_id=utterance.utterance_id)
 
 
-def _labeler(folder: Path) -> Any:
-    try:
-        return json.loads((folder / "labeler.json").read_bytes())
-    except (OSError, ValueError) as error:
-        raise ClausewiseError(f"The bundle {folder} is damaged or incomplete: {error}") from error
-
-
-def _segmenter(
-    folder: Path, description: dict[str, Any], user_segmenter: UserSegmenter | None, device: str
-) -> Callable[[str], list[Unit]]:
-    if user_segmenter:
-        return lambda text: units_from_offsets(text, user_segmenter(text))
-    if description["segmenter"] == "sentences":
-        return functools.partial(segment, edus=None)
-    cut = functools.partial(segment, conditions=description["conditions"])
-    if description["segmenter"] == "rules":
-        return cut
-    return functools.partial(cut, edus=PointerSegmenter.load(folder / "segmenter", device))
+def _segmenter(folder: Path, description: dict[str, Any], source: UserSegmenter | None, device: str) -> Segmenter:
+    if source is None:
+        # Only a name in the table: a bundle never chooses what code is imported.
+        if description["segmenter"] not in SEGMENTERS.names:
+            raise ClausewiseError(f"The bundle {folder} needs the segmenter {description['segmenter']}. Pass it.")
+        source = SEGMENTERS.find(description["segmenter"]).load()
+    return make_segmenter(source, SegmenterSetup(description["conditions"], device, folder / "segmenter"))

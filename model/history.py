@@ -4,7 +4,8 @@ import functools
 from typing import NamedTuple
 
 from labeling.alignment import Alignment
-from labeling.labelers import Labeler
+from labeling.labelers.base import Labeler
+from labeling.labelers.checks import naming_failures
 from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.words import Rarity
@@ -27,7 +28,14 @@ class HistoryAligner:
 
     def __init__(self, labeler: Labeler) -> None:
         self.rarity: Rarity = getattr(labeler, "rarity", Rarity())
-        self._align = functools.lru_cache(10_000)(lambda rule, question: labeler.align(rule, [question])[question])
+
+        @functools.lru_cache(10_000)
+        def align(rule: Rule, question: str) -> Alignment:
+            with naming_failures(labeler):
+                labeler.prepare([(rule, [question])])
+            return labeler.align(rule, [question])[question]
+
+        self._align = align
 
     def __call__(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
         """Return each turn of the utterance's history, aligned to `rule`."""

@@ -1,5 +1,17 @@
 from .cutting import segment, segment_many, units_from_offsets
 from .pointer import PointerSegmenter
+from .registry import SEGMENTERS
+from .segmenters.base import Segmenter, SegmenterSetup
 from .units import Unit, rule_id
 
-__all__ = ["PointerSegmenter", "Unit", "rule_id", "segment", "segment_many", "units_from_offsets"]
+__all__ = [
+    "SEGMENTERS",
+    "PointerSegmenter",
+    "Segmenter",
+    "SegmenterSetup",
+    "Unit",
+    "rule_id",
+    "segment",
+    "segment_many",
+    "units_from_offsets",
+]

@@ -30,7 +30,7 @@ class Case:
         """The question's words, without punctuation.
 
         A word that the rule text lacks takes the stem of its opposite or of a near spelling there, so that "unemployed"
-        or "resdent" can still be matched.
+        matches "employed", and "license" matches "licence".
         """
         rule_stems = set(self.rule.stems)
         words = [word for word in words_of(self.question) if not word.is_punctuation]

@@ -43,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     bundle.add_argument("--device", default="auto")
     bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
     bundle.add_argument("--reader", help="your module:name, if the bundle was made with your own reader")
+    bundle.add_argument("--labeler", help="your module:name, if the bundle was made with it")
     bundle.add_argument("--functions", help="your module:name, if the bundle was made with it")
 
     score = command("score:score", "ShARC's official figures for a prediction file", as_json, log)

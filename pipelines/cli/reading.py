@@ -7,6 +7,7 @@ from rich.text import Text
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
+from labeling.registry import LABELERS
 from model.answers import Answer
 from model.bundle import Reader
 from model.registry import READERS
@@ -29,12 +30,16 @@ _COMBINATIONS = {
 }
 
 
-def _reader(bundle: Path, device: str, segmenter: str | None, functions: str | None, reader: str | None) -> Reader:
-    user_segmenter = segmenter_choice(segmenter)[1] if segmenter else None
+def _reader(
+    bundle: Path, device: str, segmenter: str | None, functions: str | None, reader: str | None, labeler: str | None
+) -> Reader:
+    user_segmenter = segmenter_choice(segmenter).user_part if segmenter else None
     if segmenter and user_segmenter is None:
         raise ClausewiseError("A bundle brings its segmenter. --segmenter is only for your own function or units file.")
     user_functions = Plugin.find(functions) if functions else None
-    return load_reader(bundle, device, user_segmenter, user_functions, READERS.find(reader) if reader else None)
+    reader_plugin = READERS.find(reader) if reader else None
+    labeler_plugin = LABELERS.find(labeler) if labeler else None
+    return load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin)
 
 
 def predict(data: Path, output: Path, columns: str, input_format: str | None, **bundle: Any) -> None:

@@ -10,6 +10,7 @@ from luigi.configuration import get_config
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
+from labeling.registry import LABELERS
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
@@ -21,6 +22,7 @@ from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import FORMATS
+from segmenter.registry import SEGMENTERS
 from segmenter.settings import SegmenterSettings
 
 CONFIG_SECTION = "clausewise"
@@ -128,7 +130,7 @@ class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]
 
 
 class SegmenterOptions(PointerOptions):
-    segmenter = Option("pointer", "pointer, rules, sentences, module:function, a trained segmenter or a units file.")
+    segmenter = Option("pointer", f"{', '.join(SEGMENTERS.names)}, module:name, a trained segmenter or a units file.")
 
 
 class UnitOptions(DataOptions, SegmenterOptions):
@@ -138,7 +140,7 @@ class UnitOptions(DataOptions, SegmenterOptions):
 
 
 class LabelOptions(UnitOptions):
-    labeler = Option("combined", "How questions are tied to spans.", choices=["combined", "edit-distance"])
+    labeler = Option("combined", f"What ties questions to spans: {', '.join(LABELERS.names)} or module:name.")
     functions = Option(None, "module:name, your own labeling functions.")
     corrections = Option(None, "A file of alignments that overrule the labeller.", _path())
     gold = Option(None, "A file of alignments that measure the labeller.", _path())
@@ -214,15 +216,23 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
         options["augment"] = DEFAULT_AUGMENTATIONS.get(options["reader"], [])
     if options["name"]:
         check_name(options["name"])
-    if "segmenter" in options and isinstance(path := segmenter_choice(options["segmenter"])[1], Path):
+    if "segmenter" in options and (path := segmenter_choice(options["segmenter"]).path):
         options["segmenter"] = str(path.resolve())  # latest/ may move on while this run reads from it.
     if options.get("format"):
         FORMATS.find(options["format"])
-    if options.get("functions"):
-        Plugin.find(options["functions"])
-        if options["labeler"] != "combined":
-            raise ClausewiseError("--functions adds to the combined labeller. Pass --labeler combined.")
+    if "labeler" in options:
+        labeler = LABELERS.find(options["labeler"])
+        if options["functions"]:
+            _check_takes_functions(labeler, options["functions"])
     return options
+
+
+def _check_takes_functions(labeler: Plugin, functions: str) -> None:
+    """Refuse --functions now, and not after a segmenter has been trained."""
+    from labeling.labelers.storing import make_labeler
+
+    Plugin.find(functions)
+    make_labeler(labeler.load(), functions=[])
 
 
 def _flow_history(options: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from labeling.alignment import Alignment
-from labeling.entailment import Label, label_utterance
+from labeling.entailment import EntailmentRule, Label, label_utterance
 from labeling.records import Utterance
 from pipelines.tables.records import alignments_by_rule, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files
@@ -43,7 +43,7 @@ class RuleText(NamedTuple):
     utterance_counts: dict[str, int]
     """In how many utterances each question occurs."""
     rows: list[Labelled]
-    paper: bool
+    entailment_rule: EntailmentRule
 
     @property
     def is_bulleted(self) -> bool:
@@ -51,10 +51,10 @@ class RuleText(NamedTuple):
 
     def label(self, utterance: Utterance) -> Label:
         """The stored labels say neither where answers conflict nor how things stood at an earlier turn."""
-        return label_utterance(utterance, len(self.units), self.alignments, self.paper)
+        return label_utterance(utterance, len(self.units), self.alignments, self.entailment_rule)
 
 
-def rule_texts(tables: Tables, labeler: str) -> Iterator[RuleText]:
+def rule_texts(tables: Tables, entailment_rule: EntailmentRule) -> Iterator[RuleText]:
     """In the order of `rule_id`, by which every table is sorted."""
     streams = [
         _tagged("units", read_rows(shard_files(tables.units))),
@@ -73,7 +73,7 @@ def rule_texts(tables: Tables, labeler: str) -> Iterator[RuleText]:
                 alignments_by_rule(rows["alignments"])[rule_id],
                 {row["question"]: row["utterances"] for row in rows["alignments"]},
                 [Labelled(Utterance.from_row(row), row["entailment"], row["logical_type"]) for row in rows["labels"]],
-                labeler == "edit-distance",
+                entailment_rule,
             )
 
 

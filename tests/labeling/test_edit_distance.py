@@ -26,8 +26,8 @@ def align(text, question):
 
 def test_auxiliaries_and_the_question_mark_cost_nothing():
     text = "You can apply if you have a permit."
-    found = align(text, "Do you have a permit?")
-    assert (text[slice(*found.span)], found.distance) == ("you have a permit", 0)
+    match = align(text, "Do you have a permit?")
+    assert (text[slice(*match.span)], match.distance) == ("you have a permit", 0)
 
 
 def test_a_question_attaches_to_every_unit_that_its_span_overlaps():

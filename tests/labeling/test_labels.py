@@ -18,63 +18,67 @@ RULE = "You can get the grant if:\n\n* you are not a student\n* you own your hom
 STUDENT, OWNER = "Are you a student?", "Do you own your home?"
 
 
-def one(labeler=None, **fields):
+def labelled(labeler=None, **fields):
     return label([Utterance(RULE, "Can I get the grant?", **fields)], labeler=labeler)[0]
 
 
 def align(text, *questions, labeler=None, paths=()):
-    found = (labeler or CombinedLabeler()).align(Rule(text, segment(text)), questions, paths)
-    return [found[question] for question in questions]
+    result = (labeler or CombinedLabeler()).align(Rule(text, segment(text)), questions, paths)
+    return [result[question] for question in questions]
 
 
 def test_history_and_evidence_give_each_units_truth_and_its_source():
-    found = one(scenario="I own a flat.", history=[Turn(STUDENT, True)], evidence=[Turn(OWNER, True)])
-    assert found.entailment == ["neutral", "contradiction", "entailment"]
-    assert sorted(found.sources) == [(1, "history", 0, True), (2, "evidence", 0, True)]
+    result = labelled(scenario="I own a flat.", history=[Turn(STUDENT, True)], evidence=[Turn(OWNER, True)])
+    assert result.entailment == ["neutral", "contradiction", "entailment"]
+    assert sorted(result.sources) == [(1, "history", 0, True), (2, "evidence", 0, True)]
 
 
 def test_the_papers_rule_ignores_negation_and_lets_yes_win():
     history = [Turn(STUDENT, True), Turn(OWNER, False), Turn("Do you own the home?", True)]
-    assert one(EditDistanceLabeler(), history=history).entailment == ["neutral", "entailment", "entailment"]
+    assert labelled(EditDistanceLabeler(), history=history).entailment == ["neutral", "entailment", "entailment"]
 
 
 def test_answers_that_conflict_give_an_unknown():
-    assert one(history=[Turn(OWNER, True)], evidence=[Turn(OWNER, False)]).entailment == ["neutral", "neutral", None]
+    assert labelled(history=[Turn(OWNER, True)], evidence=[Turn(OWNER, False)]).entailment == [
+        "neutral",
+        "neutral",
+        None,
+    ]
 
 
 def test_a_scenario_without_evidence_leaves_open_units_unknown():
     asked = {"scenario": "I moved last year.", "history": [Turn(OWNER, True)]}
-    assert one(**asked).entailment == [None, None, "entailment"]
-    assert one(**asked, evidence=[]).entailment == ["neutral", "neutral", "entailment"]
+    assert labelled(**asked).entailment == [None, None, "entailment"]
+    assert labelled(**asked, evidence=[]).entailment == ["neutral", "neutral", "entailment"]
 
 
 def test_an_inquiry_gets_its_span():
-    assert RULE[slice(*one(decision="inquire", follow_up=OWNER).span)] == "own your home"
+    assert RULE[slice(*labelled(decision="inquire", follow_up=OWNER).span)] == "own your home"
 
 
 @pytest.mark.parametrize("question", ["Is there anything else I can help with?", "Do you have a dog?", "?"])
 def test_the_labeller_abstains_where_the_rule_states_no_such_condition(question):
-    (found,) = align(RULE, question)
-    assert (found.span, found.unit_index, found.confidence) == (None, None, None)
-    assert len(found.votes) == 7
+    (result,) = align(RULE, question)
+    assert (result.span, result.unit_index, result.confidence) == (None, None, None)
+    assert len(result.votes) == 7
 
 
 @pytest.mark.parametrize("ending", ["", " in Wales"])
 @pytest.mark.parametrize(("item", "unit"), [("car", 1), ("boat", 2), ("house", 3)])
 def test_a_question_about_one_item_of_a_list_labels_only_that_item(item, unit, ending):
-    (found,) = align(f"You qualify if you own a car, a boat or a house{ending}.", f"Do you own a {item}{ending}?")
-    assert found.unit_indices == [unit]
+    (result,) = align(f"You qualify if you own a car, a boat or a house{ending}.", f"Do you own a {item}{ending}?")
+    assert result.unit_indices == [unit]
 
 
 def test_a_question_about_a_whole_list_labels_every_item():
-    (found,) = align("You qualify if you own a car, a boat or a house.", "Do you own a car, a boat or a house?")
-    assert found.unit_indices == [1, 2, 3]
+    (result,) = align("You qualify if you own a car, a boat or a house.", "Do you own a car, a boat or a house?")
+    assert result.unit_indices == [1, 2, 3]
 
 
 def test_the_rules_topic_does_not_draw_a_question_to_the_title():
     text = "# Taking a pet abroad\n\nYour pet can travel if it:\n\n* has a microchip\n* is vaccinated"
     questions = ["Does your pet have a microchip?", "Is your pet vaccinated?"]
-    assert [text[slice(*found.span)] for found in align(text, *questions, paths=[questions])] == [
+    assert [text[slice(*result.span)] for result in align(text, *questions, paths=[questions])] == [
         "a microchip",
         "vaccinated",
     ]
@@ -88,7 +92,7 @@ def test_a_looser_question_gets_a_lower_confidence():
 
 def test_questions_that_differ_in_a_number_go_to_different_units():
     text = "Apply if:\n\n* you hold a level 8 licence\n* you hold a level 10 licence"
-    assert [found.unit_index for found in align(text, "Is your licence level 8?", "Is your licence level 10?")] == [
+    assert [result.unit_index for result in align(text, "Is your licence level 8?", "Is your licence level 10?")] == [
         1,
         2,
     ]
@@ -97,8 +101,8 @@ def test_questions_that_differ_in_a_number_go_to_different_units():
 def test_two_questions_of_a_dialogue_do_not_claim_one_span_when_another_fits():
     text = "You qualify if:\n\n* you draw a war pension\n* your partner is paid a pension"
     questions = ["Do you draw a war pension?", "Does your spouse draw a pension?"]
-    assert [found.unit_index for found in align(text, *questions)] == [1, 1]
-    assert [found.unit_index for found in align(text, *questions, paths=[questions])] == [1, 2]
+    assert [result.unit_index for result in align(text, *questions)] == [1, 1]
+    assert [result.unit_index for result in align(text, *questions, paths=[questions])] == [1, 2]
 
 
 @given(
@@ -108,14 +112,14 @@ def test_two_questions_of_a_dialogue_do_not_claim_one_span_when_another_fits():
 )
 def test_any_alignment_fits_its_text_and_follows_a_unanimous_vote(text, questions, labeler):
     units = segment(text)
-    for found in align(text, *questions, labeler=labeler, paths=[questions]):
-        if found.span:
-            assert 0 <= found.span[0] < found.span[1] <= len(text)
-            assert found.unit_index in found.unit_indices
-            assert all(units[i].start < found.span[1] and units[i].end > found.span[0] for i in found.unit_indices)
-            assert 0 <= found.confidence <= 1
-            cast = {vote.span for vote in found.votes if vote.span}
-            assert len(cast) > 1 or agree(found.span, cast.pop())
+    for result in align(text, *questions, labeler=labeler, paths=[questions]):
+        if result.span:
+            assert 0 <= result.span[0] < result.span[1] <= len(text)
+            assert result.unit_index in result.unit_indices
+            assert all(units[i].start < result.span[1] and units[i].end > result.span[0] for i in result.unit_indices)
+            assert 0 <= result.confidence <= 1
+            cast = {vote.span for vote in result.votes if vote.span}
+            assert len(cast) > 1 or agree(result.span, cast.pop())
 
 
 def test_a_users_function_votes_with_its_weight():
@@ -124,8 +128,8 @@ def test_a_users_function_votes_with_its_weight():
 
     synonyms.weight = 9
     labeler = CombinedLabeler(functions=[synonyms])
-    found, other = align(RULE, "Are you a student freeholder?", STUDENT, labeler=labeler)
-    assert (found.unit_index, other.unit_index) == (2, 1)
+    result, other = align(RULE, "Are you a student freeholder?", STUDENT, labeler=labeler)
+    assert (result.unit_index, other.unit_index) == (2, 1)
     assert ("synonyms", None) in other.votes
 
 

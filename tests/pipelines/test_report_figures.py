@@ -61,7 +61,9 @@ def tables(folder):
 
 def rebuild(folder, out, is_sample=False):
     out.mkdir(exist_ok=True)
-    notes = write_dataset_report(out, *tables(folder), folder / "gold.json", "combined", is_sample, INGESTION)["notes"]
+    notes = write_dataset_report(
+        out, *tables(folder), folder / "gold.json", "combined", "as-written", is_sample, INGESTION
+    )["notes"]
     return json.loads((out / "stats.json").read_bytes()), (out / "report.html").read_text(encoding="utf-8"), notes
 
 
@@ -126,7 +128,7 @@ def test_output_does_not_depend_on_place_or_batch_size(folder, tmp_path, monkeyp
 
 
 def test_a_dialogues_last_step_is_its_stored_label(folder):
-    rules = explorer.explorer_rules(rule_texts(tables(folder), "combined"), {}, len(RECORDS))
+    rules = explorer.explorer_rules(rule_texts(tables(folder), "as-written"), {}, len(RECORDS))
     last = {packed[0]: rule["strings"][packed[5][-1]] for rule in rules for packed in rule["dialogues"]}
     labels = pd.read_parquet(folder / "labels").set_index("utterance_id")["entailment"]
     assert last == labels.map(state_letters).to_dict()

@@ -8,6 +8,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.records import Utterance
+from labeling.registry import user_labeler
 from model.answers import Answer
 from model.bundle import Reader
 from model.examples import Example, weighted_accuracy
@@ -26,6 +27,7 @@ def evaluate(
     segmenter: Part | None,
     functions: Plugin | None,
     reader_plugin: Plugin,
+    labeler: Plugin,
     device: str,
 ) -> dict[str, Any]:
     """Predict the `split` rows of `labels`, and write the predictions, explanations and metrics into `out`.
@@ -35,7 +37,7 @@ def evaluate(
     examples = [Example.from_row(row) for row in read_rows(labels) if row["tuning"] or split != "tuning"]
     if not examples:
         raise ClausewiseError(f"The data has no {split} rows to predict.")
-    reader = load_reader(bundle, device, segmenter, functions, reader_plugin)
+    reader = load_reader(bundle, device, segmenter, functions, reader_plugin, user_labeler(labeler))
     utterances = [example.utterance for example in examples]
     answers = answer_all(reader, utterances)
     predictions = {u.utterance_id: answer.text for u, answer in zip(utterances, answers, strict=True)}

@@ -16,19 +16,24 @@ from model.answers import Answer
 from model.bundle import Reader
 from model.registry import READERS
 from pipelines.steps.label.labelers import load_functions
-from pipelines.steps.segment.segmenters import make_segmenter
+from pipelines.steps.segment.segmenters import UnitsFile
 from pipelines.steps.train.fingerprints import Part, fingerprint
 
 
 def load_reader(
-    bundle: Path, device: str, segmenter: Part | None, functions: Plugin | None, reader: Plugin | None
+    bundle: Path,
+    device: str,
+    segmenter: Part | None,
+    functions: Plugin | None,
+    reader: Plugin | None,
+    labeler: Plugin | None,
 ) -> Reader:
     """Return the bundle's reader, given the user's parts again. Warn of one that differs from the one recorded."""
     description = read_description(bundle, "bundle")
     recorded = description["user_parts"]
     if description["reader"] in READERS.names and reader == READERS.find(description["reader"]):
         reader = None  # The bundle finds its built-in reader by itself.
-    for name, part in (("segmenter", segmenter), ("functions", functions), ("reader", reader)):
+    for name, part in (("segmenter", segmenter), ("functions", functions), ("reader", reader), ("labeler", labeler)):
         if part and name not in recorded:
             raise ClausewiseError(f"The bundle {bundle} was not made with your own {name}. Leave out --{name}.")
         if part and fingerprint(part)["hash"] != recorded[name]["hash"]:
@@ -37,8 +42,9 @@ def load_reader(
             )
     parts: dict[str, Any] = {"functions": load_functions(functions) if functions else None}
     if segmenter:
-        cut = make_segmenter("function" if isinstance(segmenter, Plugin) else "file", segmenter)
-        parts["segmenter"] = lambda text: cut([text])[0]
+        parts["segmenter"] = segmenter.load() if isinstance(segmenter, Plugin) else UnitsFile(segmenter)
+    if labeler:
+        parts["labeler"] = labeler.load()
     return Reader.load(bundle, device=device, reader=reader.load() if reader else None, **parts)
 
 

@@ -7,7 +7,7 @@ from clausewise.plugins import Plugin
 from pipelines.engine.reads import Input, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage
-from pipelines.steps.label.tasks import BuildLabels, Page, user_functions
+from pipelines.steps.label.tasks import BuildLabels, Page, chosen_labeler, user_functions
 from pipelines.steps.train.tasks import BundleReader, chosen_reader
 
 
@@ -32,6 +32,8 @@ class Evaluate(OnSplit):
     bundle = product(BundleReader, "bundle")
     functions = Input(user_functions)
     reader = Input(chosen_reader)
+    labeler = Input(chosen_labeler)
+    segmenter_code = Input(lambda stage: segmenter_choice(stage.options["segmenter"]).plugin)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [BundleReader]
@@ -39,14 +41,21 @@ class Evaluate(OnSplit):
     @Input
     def segmenter(self) -> Path | Plugin | None:
         """A user's segmenter, which the bundle does not hold."""
-        kind, source = segmenter_choice(self.options["segmenter"])
-        return None if kind == "pointer" else source
+        return segmenter_choice(self.options["segmenter"]).user_part
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.evaluate.predictions import evaluate
 
         return evaluate(
-            out, self.bundle, self.labels, self.split, self.segmenter, self.functions, self.reader, self.device
+            out,
+            self.bundle,
+            self.labels,
+            self.split,
+            self.segmenter,
+            self.functions,
+            self.reader,
+            self.labeler,
+            self.device,
         )
 
 

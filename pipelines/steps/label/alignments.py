@@ -1,19 +1,21 @@
 """Each question's span and units in `alignments/`, and each tree's logic in `trees/`."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from clausewise.plugins import Plugin
 from labeling.alignment import Alignment
 from labeling.dialogues import Dialogues
+from labeling.labelers.base import TrainingData
+from labeling.labelers.checks import naming_failures
+from labeling.labelers.storing import fit_and_store, make_labeler
+from labeling.registry import labeler_name
 from labeling.rule import Rule
-from labeling.words import Rarity
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
-from pipelines.engine.store.files import write_json
-from pipelines.steps.label.labelers import load_labeler
+from pipelines.steps.label.labelers import load_functions, load_labeler
 from pipelines.tables import schemas
 from pipelines.tables.records import DIALOGUE_COLUMNS, dialogue_of, load_corrections, units_by_rule
 from pipelines.tables.shards import (
@@ -35,51 +37,61 @@ def align_questions(
     utterances: Path,
     rules: Path,
     units: Path,
-    labeler: str,
+    labeler: Plugin,
     functions: Plugin | None,
     corrections: Path | None,
     runner: Runner,
 ) -> dict[str, Any]:
-    train_texts = (row["rule_text"] for row in read_rows(shard_files(rules)) if row["in_train"])
-    rarity = Rarity.fit(train_texts) if labeler == "combined" else Rarity()
-    write_json(out / "labeler.json", {"name": labeler, "rarity": asdict(rarity)})
+    """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
+    train = TrainingData(lambda: (row["rule_text"] for row in read_rows(shard_files(rules)) if row["in_train"]))
+    unfitted = make_labeler(labeler.load(), load_functions(functions) or None)
+    fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json")
     ranges = rule_ranges(shard_files(utterances))
     shards = [
-        AlignShard(file, units / file.name, overlapping(ranges, held), held, functions, corrections, out)
+        AlignShard(file, units / file.name, overlapping(ranges, held), held, labeler, functions, corrections, out)
         for file, held in rule_ranges(shard_files(rules)).items()
     ]
     counts = run_shards(shards, out, runner)
     if not counts["questions"]:
         write_table(out / "alignments" / "part-00000.parquet", table_of([], schemas.ALIGNMENTS))
     facts = {name: counts[name] for name in ("questions", "abstained", "negated", "corrected")}
-    return {**facts, "notes": [f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."]}
+    note = f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."
+    return {**facts, "entailment_rule": unfitted.entailment_rule, "notes": [note]}
 
 
 @dataclass
 class AlignShard:
+    """One worker's task: the questions about one shard of rule texts, to shards of alignments and trees."""
+
     rules: Path
     units: Path
     utterances: list[Path]
+    """The shards of utterances that may hold these rule texts."""
     held: RuleRange
+    labeler: Plugin
     functions: Plugin | None
     corrections: Path | None
     out: Path
 
     def run(self) -> dict[str, int]:
-        labeler = load_labeler(self.out / "labeler.json", self.functions)
+        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):
             dialogues[row["rule_id"]].add(dialogue_of(row))
+        rules = {row["rule_id"]: Rule(row["rule_text"], units[row["rule_id"]]) for row in read_rows([self.rules])}
+        with naming_failures(labeler):
+            labeler.prepare([(rule, dialogues[identity].questions) for identity, rule in rules.items()])
         alignments: list[Alignment] = []
         rows: list[tuple[Any, ...]] = []
         trees = defaultdict(list)
-        for row in read_rows([self.rules]):
-            identity, asked = row["rule_id"], dialogues[row["rule_id"]]
-            found = asked.align(Rule(row["rule_text"], units[identity]), labeler, corrections.get(identity, {}))
-            alignments += found.values()
-            rows += [(identity, *_columns(alignment), asked.touched[q]) for q, alignment in found.items()]
-            for (split, tree_id), logic in asked.logic(found).items():
+        for identity in list(rules):
+            asked = dialogues[identity]
+            # A rule keeps its words once they are worked out, so each is let go after use.
+            by_question = asked.align(rules.pop(identity), labeler, corrections.get(identity, {}))
+            alignments += by_question.values()
+            rows += [(identity, *_columns(alignment), asked.touched[q]) for q, alignment in by_question.items()]
+            for (split, tree_id), logic in asked.logic(by_question).items():
                 trees[split].append((identity, split, tree_id, *logic))
         if rows:
             write_table(self.out / "alignments" / self.rules.name, table_of(rows, schemas.ALIGNMENTS))
@@ -95,7 +107,15 @@ class AlignShard:
         }
 
 
-def _columns(found: Alignment) -> tuple[Any, ...]:
-    votes = [(vote.function, *(vote.span or _NO_SPAN)) for vote in found.votes]
-    place = (found.unit_index, found.unit_indices if found.span else None, *(found.span or _NO_SPAN))
-    return found.question, *place, found.negated, found.distance, found.confidence, found.corrected, votes
+def _columns(alignment: Alignment) -> tuple[Any, ...]:
+    votes = [(vote.function, *(vote.span or _NO_SPAN)) for vote in alignment.votes]
+    place = (alignment.unit_index, alignment.unit_indices if alignment.span else None, *(alignment.span or _NO_SPAN))
+    return (
+        alignment.question,
+        *place,
+        alignment.negated,
+        alignment.distance,
+        alignment.confidence,
+        alignment.corrected,
+        votes,
+    )

@@ -10,6 +10,7 @@ from pipelines.tables.shards import read_rows, shard_files
 
 
 def read_corrections(out: Path, name: str, file: Path, utterances: Path) -> dict[str, Any]:
+    """Write the matched rows of `file` to `out/NAME.json`. `name` is `corrections` or `gold`."""
     matched = match_file(file, utterances)
     write_json(
         out / f"{name}.json", {identity: dict(sorted(matched[identity].items())) for identity in sorted(matched)}
@@ -19,6 +20,7 @@ def read_corrections(out: Path, name: str, file: Path, utterances: Path) -> dict
 
 
 def match_file(file: Path, utterances: Path) -> Corrections:
+    """The corrections in `file`, by rule id and question, matched with the questions in `utterances`."""
     return match_entries(read_entries(file), _asked(utterances))
 
 

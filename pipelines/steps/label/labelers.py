@@ -1,17 +1,17 @@
-"""Builds the labeller that the options describe."""
+"""Loads a run's labeller, and the user's labeling functions."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin, guarded
-from labeling.labelers import Labeler, UserFunction, labeler_from
+from labeling.labelers.base import Labeler, UserFunction
+from labeling.labelers.storing import open_labeler
 
 
-def load_labeler(description: Path, functions: Plugin | None) -> Labeler:
-    """From a run's `labeler.json`."""
-    return labeler_from(json.loads(description.read_bytes()), load_functions(functions))
+def load_labeler(description: Path, functions: Plugin | None, code: Plugin | None = None) -> Labeler:
+    """The fitted labeller in a run's `labeler.json`. A user's labeller needs its `code`."""
+    return open_labeler(description, code.load() if code else None, load_functions(functions) or None)
 
 
 def load_functions(plugin: Plugin | None) -> list[UserFunction]:

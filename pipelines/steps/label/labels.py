@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from labeling.entailment import label_utterance
+from labeling.entailment import EntailmentRule, label_utterance
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
 from pipelines.tables import schemas
@@ -26,11 +26,20 @@ _ALIGNMENT_COLUMNS = [name for name in schemas.ALIGNMENTS.names if name != "vote
 
 
 def build_labels(
-    out: Path, utterances: Path, units: Path, alignments: Path, trees: Path, labeler: str, runner: Runner
+    out: Path,
+    utterances: Path,
+    units: Path,
+    alignments: Path,
+    trees: Path,
+    entailment_rule: EntailmentRule,
+    runner: Runner,
 ) -> dict[str, Any]:
+    """Label each shard of `utterances` into `out/labels`, and return the counts."""
     ranges = [rule_ranges(shard_files(table)) for table in (units, alignments, trees)]
     shards = [
-        LabelShard(file, out / "labels" / file.name, held, [overlapping(table, held) for table in ranges], labeler)
+        LabelShard(
+            file, out / "labels" / file.name, held, [overlapping(table, held) for table in ranges], entailment_rule
+        )
         for file, held in rule_ranges(shard_files(utterances)).items()
     ]
     counts = run_shards(shards, out, runner)
@@ -40,17 +49,19 @@ def build_labels(
 
 @dataclass
 class LabelShard:
+    """One worker's task: the shard `utterances` to the shard `labels`."""
+
     utterances: Path
     labels: Path
     held: RuleRange
     joined: list[list[Path]]
     """The shards of units, alignments and trees that may hold these rule texts."""
-    labeler: str
+    entailment_rule: EntailmentRule
 
     def run(self) -> dict[str, int]:
         unit_files, alignment_files, tree_files = self.joined
-        found_units = units_by_rule(read_range(unit_files, self.held))
-        units = {identity: [unit[:2] for unit in found] for identity, found in found_units.items()}
+        stored_units = units_by_rule(read_range(unit_files, self.held))
+        units = {identity: [unit[:2] for unit in rule_units] for identity, rule_units in stored_units.items()}
         alignments = alignments_by_rule(read_range(alignment_files, self.held, _ALIGNMENT_COLUMNS))
         types = {(t["rule_id"], t["split"], t["tree_id"]): t["logical_type"] for t in read_range(tree_files, self.held)}
         table = open_shard(self.utterances).read(use_threads=False)
@@ -58,9 +69,9 @@ class LabelShard:
         for row in table.select(DIALOGUE_COLUMNS).to_pylist():
             identity = row["rule_id"]
             spans, aligned = units[identity], alignments[identity]
-            label = label_utterance(dialogue_of(row), len(spans), aligned, self.labeler == "edit-distance")
-            kind = types[identity, row["split"], row["tree_id"]]
-            rows.append((spans, label.entailment, label.sources, *(label.span or (None, None)), kind))
+            label = label_utterance(dialogue_of(row), len(spans), aligned, self.entailment_rule)
+            logical_type = types[identity, row["split"], row["tree_id"]]
+            rows.append((spans, label.entailment, label.sources, *(label.span or (None, None)), logical_type))
             conflicts += label.has_conflict
         columns = [*table.drop_columns("evidence").columns, *table_of(rows, schemas.LABEL_COLUMNS).columns]
         write_table(self.labels, pa.Table.from_arrays(columns, schema=schemas.LABELS))

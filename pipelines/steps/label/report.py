@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from labeling.entailment import EntailmentRule
 from pipelines.engine.store.files import write_json
 from pipelines.report import explorer
 from pipelines.report.checks import run_checks
@@ -24,13 +25,15 @@ def write_dataset_report(
     labels: Path,
     gold: Path | None,
     labeler: str,
+    entailment_rule: EntailmentRule,
     is_sample: bool,
     ingestion: dict[str, Any],
 ) -> dict[str, Any]:
-    tables, wanted = Tables(utterances, units, alignments, labels), load_corrections(gold)
-    frames = frames_of(rule_texts(tables, labeler))
-    splits, checks = _by_split(tables, frames, wanted), run_checks(frames.utterances)
-    rules = explorer.explorer_rules(rule_texts(tables, labeler), wanted, len(frames.utterances))
+    """Write the report on the four tables into `out`, and return its warnings as notes."""
+    tables, gold_by_rule = Tables(utterances, units, alignments, labels), load_corrections(gold)
+    frames = frames_of(rule_texts(tables, entailment_rule))
+    splits, checks = _by_split(tables, frames, gold_by_rule), run_checks(frames.utterances)
+    rules = explorer.explorer_rules(rule_texts(tables, entailment_rule), gold_by_rule, len(frames.utterances))
     shown = sum(len(rule["dialogues"]) for rule in rules)
     stats: dict[str, Any] = {
         **splits,

@@ -27,19 +27,27 @@ _HEADER = (
 def write_review(
     out: Path, rules: Path, units: Path, alignments: Path, corrections: Path | None, gold: Path | None
 ) -> dict[str, Any]:
-    corrected, wanted = load_corrections(corrections), load_corrections(gold)
+    """Write the `ROWS` alignments that most need checking to `out/review.csv`, and any gold figures beside it."""
+    corrected, gold_by_rule = load_corrections(corrections), load_corrections(gold)
     ranked = heapq.nlargest(ROWS, _open_questions(alignments), key=lambda item: review_priority(*item[1:]))
-    needed = {identity for identity, *_ in ranked} | corrected.keys() | wanted.keys()
+    needed = {identity for identity, *_ in ranked} | corrected.keys() | gold_by_rule.keys()
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(rules, needed)}
-    rows = [_to_check(identity, texts[identity], found, count) for identity, found, count in ranked]
+    rows = [_to_check(identity, texts[identity], alignment, count) for identity, alignment, count in ranked]
     # The corrections in force come along, so that the newest review.csv always holds them all.
     rows += [
-        _done(i, texts[i], question, one) for i, questions in corrected.items() for question, one in questions.items()
+        _done(i, texts[i], question, correction)
+        for i, questions in corrected.items()
+        for question, correction in questions.items()
     ]
     write_csv(out / "review.csv", _HEADER.split(), ([row.get(name) for name in _HEADER.split()] for row in rows))
     if gold:
-        cut, found = units_by_rule(read_rules(units, wanted)), alignments_by_rule(read_rules(alignments, wanted))
-        marks = [mark_rule(Rule(texts[i], cut[i]), found[i], questions) for i, questions in wanted.items()]
+        units_by_id, aligned = (
+            units_by_rule(read_rules(units, gold_by_rule)),
+            alignments_by_rule(read_rules(alignments, gold_by_rule)),
+        )
+        marks = [
+            mark_rule(Rule(texts[i], units_by_id[i]), aligned[i], questions) for i, questions in gold_by_rule.items()
+        ]
         write_json(out / "metrics.json", {"labels": label_quality(marks)})
     return {}
 
@@ -50,14 +58,14 @@ def _open_questions(alignments: Path) -> Iterator[tuple[str, Alignment, int]]:
             yield row["rule_id"], alignments_by_rule([row])[row["rule_id"]][row["question"]], row["utterances"]
 
 
-def _to_check(identity: str, text: str, found: Alignment, utterances: int) -> dict[str, Any]:
+def _to_check(identity: str, text: str, alignment: Alignment, utterances: int) -> dict[str, Any]:
     return {
         "rule_id": identity,
-        "question": found.question,
-        "suggested": text[slice(*found.span)] if found.span else NO_CONDITION,
-        "suggested_negated": found.negated,
-        "confidence": found.confidence,
-        "disagreement": round(disagreement(found), 2),
+        "question": alignment.question,
+        "suggested": text[slice(*alignment.span)] if alignment.span else NO_CONDITION,
+        "suggested_negated": alignment.negated,
+        "confidence": alignment.confidence,
+        "disagreement": round(disagreement(alignment), 2),
         "utterances": utterances,
         "rule_text": text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)",
     }

@@ -6,7 +6,8 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
-from pipelines.engine.reads import Input, Setting, option, product
+from labeling.registry import LABELERS, labeler_name
+from pipelines.engine.reads import Input, Setting, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
@@ -59,10 +60,20 @@ def user_functions(stage: Stage) -> Plugin | None:
     return Plugin.find(stage.options["functions"]) if stage.options["functions"] else None
 
 
+def chosen_labeler(stage: Stage) -> Plugin:
+    """The code of the labeller that --labeler names."""
+    return LABELERS.find(stage.options["labeler"])
+
+
+def labeler_entailment_rule(stage: Stage) -> Any:
+    """The labeller's `entailment_rule`. It is read from what the alignment noted, so a cached run loads no labeller."""
+    return stage.outcome(AlignQuestions)["facts"]["entailment_rule"]
+
+
 class AlignQuestions(Stage):
     """Each question's span and units, into alignments/, and each tree's logic, into trees/."""
 
-    labeler = option("labeler")
+    labeler = Input(chosen_labeler)
     utterances = product(HoldOutDev, "utterances")
     rules = product(HoldOutDev, "rules")
     units = product(SegmentRules, "units")
@@ -83,7 +94,7 @@ class AlignQuestions(Stage):
 class BuildLabels(Stage):
     """Each utterance's labels, into labels/."""
 
-    labeler = option("labeler")
+    entailment_rule = Setting(labeler_entailment_rule)
     utterances = product(HoldOutDev, "utterances")
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
@@ -95,7 +106,9 @@ class BuildLabels(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.labels import build_labels
 
-        return build_labels(out, self.utterances, self.units, self.alignments, self.trees, self.labeler, self.runner)
+        return build_labels(
+            out, self.utterances, self.units, self.alignments, self.trees, self.entailment_rule, self.runner
+        )
 
 
 class ReviewLabels(Stage):
@@ -131,7 +144,8 @@ class DatasetReport(Page):
     """report.html and stats.json."""
 
     priority = 1
-    labeler = option("labeler")
+    labeler = Setting(lambda stage: labeler_name(chosen_labeler(stage)))
+    entailment_rule = Setting(labeler_entailment_rule)
     utterances = product(HoldOutDev, "utterances")
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
@@ -150,4 +164,6 @@ class DatasetReport(Page):
         from pipelines.steps.label.report import write_dataset_report
 
         tables = self.utterances, self.units, self.alignments, self.labels
-        return write_dataset_report(out, *tables, self.gold, self.labeler, self.is_sample, self.ingestion)
+        return write_dataset_report(
+            out, *tables, self.gold, self.labeler, self.entailment_rule, self.is_sample, self.ingestion
+        )

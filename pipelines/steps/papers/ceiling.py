@@ -5,6 +5,7 @@ from typing import Any
 
 from clausewise.plugins import Plugin
 from labeling.records import Utterance
+from labeling.registry import user_labeler
 from model.metrics.subsets import subset_figures
 from pipelines.engine.store.files import write_json
 from pipelines.steps.evaluate.readers import answer_all, load_reader
@@ -21,6 +22,7 @@ def score_ceiling(
     segmenter: Part | None,
     functions: Plugin | None,
     reader_plugin: Plugin,
+    labeler: Plugin,
     device: str,
 ) -> dict[str, Any]:
     cases = [
@@ -30,7 +32,7 @@ def score_ceiling(
         and u.decision not in (None, "irrelevant")
         and (u.evidence is not None or not u.scenario)
     ]
-    reader = load_reader(bundle, device, segmenter, functions, reader_plugin)
+    reader = load_reader(bundle, device, segmenter, functions, reader_plugin, user_labeler(labeler))
     reader.asks = False
     answers = answer_all(reader, [utterance for _, utterance in cases])
     predicted = [

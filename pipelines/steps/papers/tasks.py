@@ -42,6 +42,7 @@ class ScoreCeiling(Evaluate):
             self.segmenter,
             self.functions,
             self.reader,
+            self.labeler,
             self.device,
         )
 

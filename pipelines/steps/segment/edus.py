@@ -14,12 +14,17 @@ from segmenter.scoring import EduSentence
 
 
 def ingest_edus(out: Path, files: list[Path], is_sample: bool, root: Path | None = None) -> dict[str, Any]:
+    """Read the corpus's `files` into `out/edus`, and return the count of sentences in each split."""
     splits, masked = (sample_sentences(files[0]), 0) if is_sample else _read(files, root)
     (out / "edus").mkdir()
     for split in ("train", "dev", "test"):
         (out / "edus" / f"{split}.json").write_text(json.dumps(splits.get(split, [])), encoding="utf-8")
     notes = [f"Skipped {masked} documents of the EDU corpus whose words are masked."] if masked else []
-    return {"sentences": {split: len(found) for split, found in splits.items()}, "masked": masked, "notes": notes}
+    return {
+        "sentences": {split: len(sentences) for split, sentences in splits.items()},
+        "masked": masked,
+        "notes": notes,
+    }
 
 
 def _read(files: list[Path], root: Path | None) -> tuple[dict[str, list[EduSentence]], int]:

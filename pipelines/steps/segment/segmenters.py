@@ -1,65 +1,47 @@
-"""Each kind of --segmenter, as one function from rule texts to their units."""
+"""Loads the segmenter that --segmenter chose."""
 
-import functools
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
-from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.plugins import Plugin, guarded
+from clausewise.plugins import Plugin
 from pipelines.formats.units_file import read_units_file
-from segmenter.cutting import segment_many, units_from_offsets
-from segmenter.units import Unit, rule_id
+from segmenter.segmenters.base import Segmenter, SegmenterSetup
+from segmenter.segmenters.making import make_segmenter
+from segmenter.units import Span, rule_id
 
-Segmenter = Callable[[Sequence[str]], list[list[Unit]]]
 
-
-def make_segmenter(
-    kind: str, source: Any, conditions: str = "split", device: str = "auto", wanted: Container[str] | None = None
+def load_segmenter(
+    plugin: Plugin | None,
+    path: Path | None,
+    conditions: str = "split",
+    device: str = "auto",
+    rule_ids: Container[str] | None = None,
 ) -> Segmenter:
-    """`kind` and `source` are as `segmenter_choice` gives them. Of a units file, only the `wanted` ids are kept."""
-    if kind == "sentences":
-        return functools.partial(segment_many, edus=None)
-    if kind == "rules":
-        return functools.partial(segment_many, conditions=conditions)
-    if kind == "pointer":
-        return functools.partial(segment_many, edus=load_pointer(source, device), conditions=conditions)
-    return _from_function(source) if kind == "function" else _from_file(source, wanted)
+    """`plugin` and `path` are a `SegmenterChoice`'s. Of a units file, only the rows for `rule_ids` are kept."""
+    if plugin:
+        return make_segmenter(plugin.load(), SegmenterSetup(conditions, device, path), str(plugin))
+    assert path is not None
+    return UnitsFile(path, rule_ids)
 
 
-def load_pointer(folder: Path, device: str) -> Any:
-    from segmenter.pointer import PointerSegmenter
+class UnitsFile(Segmenter):
+    """Looks up each rule text's units in a file, by `rule_id`."""
 
-    return PointerSegmenter.load(folder, device)
+    def __init__(self, path: Path, rule_ids: Container[str] | None = None) -> None:
+        self._path, self._offsets = path, read_units_file(path, rule_ids)
 
+    @property
+    def name(self) -> str:
+        return str(self._path)
 
-def _from_function(plugin: Plugin) -> Segmenter:
-    function = plugin.load()
+    def offsets(self, rule_texts: Sequence[str]) -> list[list[Span]]:
+        for text in rule_texts:
+            if rule_id(text) not in self._offsets:
+                raise ClausewiseError(
+                    f"{self._path} has no units for the rule text {rule_id(text)}, {shorten(text)}. Add them."
+                )
+        return [self._offsets[rule_id(text)] for text in rule_texts]
 
-    def offsets(text: str) -> Any:
-        found = function(text)
-        return list(found) if isinstance(found, Iterable) else found  # A generator fails only once it is read.
-
-    return _checked(guarded(offsets, str(plugin)), str(plugin))
-
-
-def _from_file(path: Path, wanted: Container[str] | None) -> Segmenter:
-    known = read_units_file(path, wanted)
-
-    def offsets(text: str) -> Any:
-        if rule_id(text) not in known:
-            raise ClausewiseError(f"{path} has no units for the rule text {rule_id(text)}, {shorten(text)}. Add them.")
-        return known[rule_id(text)]
-
-    return _checked(offsets, str(path))
-
-
-def _checked(offsets: Callable[[str], Any], name: str) -> Segmenter:
-    def units(text: str) -> list[Unit]:
-        found = offsets(text)
-        try:
-            return units_from_offsets(text, found)
-        except ClausewiseError as error:
-            raise ClausewiseError(f"{name}, on the rule text {rule_id(text)}, {shorten(text, 50)}: {error}") from None
-
-    return lambda texts: [units(text) for text in texts]
+    def edu_starts(self, sentences: Sequence[Sequence[str]]) -> list[list[int]]:
+        raise ClausewiseError("A units file cannot be scored on an EDU corpus: it holds only its own rule texts.")

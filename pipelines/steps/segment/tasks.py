@@ -1,11 +1,11 @@
 """Stages that train, score and apply a segmenter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from clausewise.plugins import Plugin
 from pipelines.engine.reads import Input, Setting, option, product
-from pipelines.engine.segmenter_choice import segmenter_choice
+from pipelines.engine.segmenter_choice import SegmenterChoice, segmenter_choice
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
 from pipelines.formats.splits import folder_splits
@@ -85,20 +85,19 @@ class TrainSegmenter(TrainingStage):
 
 
 class UsesSegmenter(Stage):
-    """A stage that reads the chosen segmenter, as `kind` and `segmenter`."""
+    """A stage that reads the chosen `segmenter`. Its kind, code and files are part of the key."""
+
+    kind = Setting(lambda stage: segmenter_choice(stage.options["segmenter"]).kind)
+    segmenter_code = Input(lambda stage: stage.segmenter.plugin)
+    segmenter_files = Input(lambda stage: stage.segmenter.path)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [TrainSegmenter] if self.options["segmenter"] == "pointer" else []
+        return [TrainSegmenter] if segmenter_choice(self.options["segmenter"]).needs_training else []
 
-    @Setting
-    def kind(self) -> str:
-        return segmenter_choice(self.options["segmenter"])[0]
-
-    @Input
-    def segmenter(self) -> Path | Plugin | None:
-        if self.options["segmenter"] == "pointer":
-            return self.product(TrainSegmenter, "segmenter")
-        return segmenter_choice(self.options["segmenter"])[1]
+    @property
+    def segmenter(self) -> SegmenterChoice:
+        choice = segmenter_choice(self.options["segmenter"])
+        return replace(choice, path=self.product(TrainSegmenter, "segmenter")) if choice.needs_training else choice
 
 
 class EvaluateSegmenter(UsesSegmenter):
@@ -112,7 +111,7 @@ class EvaluateSegmenter(UsesSegmenter):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.scoring import score_segmenter
 
-        return score_segmenter(out, self.test, self.kind, self.segmenter, self.device)
+        return score_segmenter(out, self.test, self.segmenter, self.device)
 
 
 class SegmentRules(UsesSegmenter):
@@ -127,4 +126,4 @@ class SegmentRules(UsesSegmenter):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.units import segment_rules
 
-        return segment_rules(out, self.rules, self.kind, self.segmenter, self.conditions, self.device, self.runner)
+        return segment_rules(out, self.rules, self.segmenter, self.conditions, self.device, self.runner)

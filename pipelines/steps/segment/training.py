@@ -12,6 +12,7 @@ from segmenter.training import train_segmenter
 
 
 def train_pointer(out: Path, train: Path, dev: Path, settings: SegmenterSettings, job: Job) -> dict[str, Any]:
+    """Train on the sentences in `train`, and write the epoch that does best on `dev` to `out/segmenter`."""
     sentences, held_out = ([EduSentence(*item) for item in json.loads(path.read_bytes())] for path in (train, dev))
     if not sentences:
         raise ClausewiseError(

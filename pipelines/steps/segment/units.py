@@ -4,40 +4,39 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from clausewise.plugins import Plugin
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
-from pipelines.steps.segment.segmenters import make_segmenter
+from pipelines.engine.segmenter_choice import SegmenterChoice
+from pipelines.steps.segment.segmenters import load_segmenter
 from pipelines.tables import schemas
 from pipelines.tables.shards import read_rows, shard_files, table_of, write_table
 
 
 def segment_rules(
-    out: Path, rules: Path, kind: str, segmenter: Path | Plugin | None, conditions: str, device: str, runner: Runner
+    out: Path, rules: Path, choice: SegmenterChoice, conditions: str, device: str, runner: Runner
 ) -> dict[str, Any]:
-    shards = [
-        SegmentShard(file, out / "units" / file.name, kind, segmenter, conditions, device)
-        for file in shard_files(rules)
-    ]
+    """Cut each shard of `rules` into a shard of `out/units`, and return the count of units."""
+    shards = [SegmentShard(file, out / "units" / file.name, choice, conditions, device) for file in shard_files(rules)]
     counts = run_shards(shards, out, runner)
     return {"units": counts["units"], "notes": [f"Units: {counts['units']:,}."]}
 
 
 @dataclass
 class SegmentShard:
+    """One worker's task: the shard `rules` to the shard `units`."""
+
     rules: Path
     units: Path
-    kind: str
-    segmenter: Path | Plugin | None
+    choice: SegmenterChoice
     conditions: str
     device: str
 
     def run(self) -> dict[str, int]:
         texts = {row["rule_id"]: row["rule_text"] for row in read_rows([self.rules])}
-        segment = make_segmenter(self.kind, self.segmenter, self.conditions, self.device, texts)
+        segmenter = load_segmenter(self.choice.plugin, self.choice.path, self.conditions, self.device, texts)
         rows = [
             (identity, index, unit.sentence_index, unit.kind, unit.start, unit.end, text[unit.start : unit.end])
-            for (identity, text), units in zip(texts.items(), segment(list(texts.values())), strict=True)
+            for (identity, text), units in zip(texts.items(), segmenter.units(list(texts.values())), strict=True)
             for index, unit in enumerate(units)
         ]
         write_table(self.units, table_of(rows, schemas.UNITS))

@@ -28,7 +28,13 @@ def write_combiner(out: Path, labels: list[Path], trainer: CombinerTrainer) -> d
 
 
 def load_trainer(
-    trees: list[Path], readings: Path, labeler: Path, functions: Plugin | None, settings: CombinerSettings, seed: int
+    trees: list[Path],
+    readings: Path,
+    labeler: Path,
+    functions: Plugin | None,
+    settings: CombinerSettings,
+    seed: int,
+    labeler_code: Plugin | None = None,
 ) -> CombinerTrainer:
     """Return a trainer from the files of `trees/`, `scenario_readings.json` and `labeler.json`."""
     logic = {
@@ -36,4 +42,5 @@ def load_trainer(
         for row in read_rows(trees)
     }
     pair_scores = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
-    return CombinerTrainer(HistoryAligner(load_labeler(labeler, functions)), logic, pair_scores, settings, seed)
+    aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code))
+    return CombinerTrainer(aligner, logic, pair_scores, settings, seed)

@@ -12,7 +12,7 @@ from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.profiles import AUGMENTATIONS
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, TrainingStage
-from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, user_functions
+from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, chosen_labeler, user_functions
 from pipelines.steps.segment.tasks import UsesSegmenter
 
 
@@ -100,6 +100,7 @@ class TrainCombiner(TrainsOnLabels):
     augmentations = ("bullet_order", "history_order")
     readings = product(TrainScenario, "scenario_readings.json")
     labeler = product(AlignQuestions, "labeler.json")
+    labeler_code = Input(chosen_labeler)
     functions = Input(user_functions)
 
     def needs(self) -> Sequence[type[Stage]]:
@@ -113,7 +114,9 @@ class TrainCombiner(TrainsOnLabels):
         from pipelines.steps.train.combiner import load_trainer, write_combiner
 
         settings = CombinerSettings(**self.hyperparameters)
-        trainer = load_trainer(self.trees, self.readings, self.labeler, self.functions, settings, self.seed)
+        trainer = load_trainer(
+            self.trees, self.readings, self.labeler, self.functions, settings, self.seed, self.labeler_code
+        )
         return write_combiner(out, self.labels, trainer)
 
 
@@ -177,6 +180,7 @@ class BundleReader(UsesSegmenter):
     """All that inference needs, into bundle/."""
 
     labeler = product(AlignQuestions, "labeler.json")
+    labeler_code = Input(chosen_labeler)
     functions = Input(user_functions)
 
     def needs(self) -> Sequence[type[Stage]]:
@@ -208,5 +212,12 @@ class BundleReader(UsesSegmenter):
         from pipelines.steps.train.bundle import write_bundle
 
         return write_bundle(
-            out, self.kind, self.segmenter, self.functions, self.labeler, self.inference, self.models, self.user_reader
+            out,
+            self.segmenter,
+            self.functions,
+            self.labeler,
+            self.labeler_code,
+            self.inference,
+            self.models,
+            self.user_reader,
         )

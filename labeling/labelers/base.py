@@ -1,0 +1,117 @@
+"""What every labeller is: the methods to write, and what is done for it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self, final
+
+from clausewise.errors import ClausewiseError
+from labeling.alignment import Alignment, Correction, Vote
+from labeling.entailment import EntailmentRule
+from labeling.functions.case import Case
+from labeling.labelers.checks import check_alignments, checked_span, naming_failures
+from labeling.placing import alignment_at, corrected_alignment
+from labeling.rule import Rule
+from labeling.siblings import QuestionPath
+from labeling.words import Rarity
+from segmenter.units import Span
+
+UserFunction = Callable[[str, str], Span | None]
+"""`(rule_text, question)` to a `(start, end)` or None. Its vote weighs 1, or its `weight` attribute."""
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """What a labeller may fit itself on. It holds nothing from dev or test."""
+
+    rule_texts: Callable[[], Iterable[str]]
+    """Call it to read the distinct rule texts of train."""
+
+
+class Labeler:
+    """Ties follow-up questions to the words of a rule text. Subclass it, and write `locate` or `propose`.
+
+    A run calls `fit` and `save` once. Each worker, and later the reader, then calls `load`, and for each batch
+    `prepare` and `align`.
+    """
+
+    entailment_rule: ClassVar[EntailmentRule] = "as-written"
+    """`paper` is for DISCERN's labels, in which Yes is entailment whatever the unit's wording."""
+
+    def locate(self, rule: Rule, question: str) -> Span | None:
+        """Return the (start, end) in `rule.text` of the condition that the question asks about, or None to abstain."""
+        raise ClausewiseError(f"The labeller {type(self).__name__} needs a method locate(self, rule, question).")
+
+    def propose(
+        self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath], corrections: Mapping[str, Correction]
+    ) -> dict[str, Alignment]:
+        """Return an alignment for each question, by question. By default, `place` what `locate` finds.
+
+        Write this in place of `locate` to give a confidence, or to weigh the questions together. `paths` are the
+        dialogues, as questions in the order asked; there are none at inference. `corrections` are only for
+        information, since `align` applies them afterwards.
+        """
+        return {question: self.place(rule, question, self.locate(rule, question)) for question in questions}
+
+    def fit(self, train: TrainingData) -> Self:
+        """Return the labeller, having learnt what it needs from train. By default it learns nothing."""
+        return self
+
+    def save(self, folder: Path) -> Mapping[str, Any] | None:
+        """Store what `fit` learnt: write any files into the empty `folder`, and return any values that suit JSON."""
+        return None
+
+    def load(self, folder: Path, saved: Mapping[str, Any]) -> Self:
+        """Return the labeller as it was stored, given the files in `folder` and the values that `save` returned."""
+        return self
+
+    def prepare(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
+        """See the rules about to be aligned, each with its questions, so as to encode them all at once.
+
+        A batch mixes the splits, so nothing may be learnt from it.
+        """
+
+    def with_functions(self, functions: Sequence[UserFunction]) -> Self:
+        """Return the labeller with a user's labeling functions added. By default it takes none."""
+        raise ClausewiseError(
+            f"--functions adds to the combined labeller, and {type(self).__name__} takes none. Pass --labeler combined."
+        )
+
+    def place(self, rule: Rule, question: str, span: Span | None, confidence: float | None = None) -> Alignment:
+        """Return the alignment of a question with a span, its units and polarity worked out. A span of None abstains.
+
+        `confidence` is from 0 to 1. By default it says how alike the words of the question and the span are.
+        """
+        name = type(self).__name__
+        if span is None:
+            return Alignment(question, votes=[Vote(name, None)])
+        span = checked_span(rule, question, span, f"The labeller {name}")
+        case = Case(rule, question, Rarity())
+        if confidence is None:
+            confidence = round(min(1.0, case.overlap(rule.words_in(span))), 3)
+        alignment = alignment_at(case, span, needs_asking=False)
+        negated = self._reads_negation and alignment.negated
+        return alignment._replace(negated=negated, confidence=confidence, votes=[Vote(name, span)])
+
+    @final
+    def align(
+        self,
+        rule: Rule,
+        questions: Iterable[str],
+        paths: Iterable[QuestionPath] = (),
+        corrections: Mapping[str, Correction] | None = None,
+    ) -> dict[str, Alignment]:
+        """Return each question's alignment, by question: what `propose` gives, unless a correction overrules it."""
+        questions, corrections = list(dict.fromkeys(questions)), corrections or {}
+        with naming_failures(self):
+            proposed = self.propose(rule, questions, list(paths), corrections)
+        check_alignments(rule, questions, proposed, f"The labeller {type(self).__name__}")
+        alignments = {question: proposed[question] for question in questions}
+        for question in alignments.keys() & corrections.keys():
+            case, correction = Case(rule, question, Rarity()), corrections[question]
+            alignments[question] = corrected_alignment(case, proposed[question], correction, self._reads_negation)
+        return alignments
+
+    @property
+    def _reads_negation(self) -> bool:
+        return self.entailment_rule != "paper"

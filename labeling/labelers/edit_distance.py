@@ -1,0 +1,36 @@
+"""`--labeler edit-distance`: the labeller of DISCERN's paper."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from labeling.alignment import Alignment, Correction, Vote, main_unit
+from labeling.edit_distance import match_span, nearest_run, strip_clause
+from labeling.entailment import EntailmentRule
+from labeling.labelers.base import Labeler
+from labeling.rule import Rule
+from labeling.siblings import QuestionPath
+
+
+class EditDistanceLabeler(Labeler):
+    """Ties each question to the run of words that is fewest edits away, however far. It knows nothing of negation."""
+
+    name: ClassVar[str] = "edit-distance"
+    entailment_rule: ClassVar[EntailmentRule] = "paper"
+
+    def propose(
+        self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath], corrections: Mapping[str, Correction]
+    ) -> dict[str, Alignment]:
+        """Return each question's nearest run. Its confidence is 1 less the edits for each character of the question."""
+        return {question: self._nearest(rule, question) for question in questions}
+
+    def _nearest(self, rule: Rule, question: str) -> Alignment:
+        stripped = strip_clause(question).text
+        match = nearest_run(stripped, rule.clauses)
+        if match is None:
+            return Alignment(question, votes=[Vote("edit_distance", None)])
+        span = match_span(rule.text, rule.clauses, match)
+        confidence = round(max(0.0, 1 - match.distance / max(1, len(stripped))), 3)
+        unit_indices, votes = list(rule.units_in(span)), [Vote("edit_distance", span)]
+        return Alignment(
+            question, span, main_unit(rule, span), unit_indices, False, match.distance, confidence, False, votes
+        )
