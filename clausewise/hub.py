@@ -1,39 +1,78 @@
 """Finds pretrained models. One that is already cached needs no network."""
 
+import functools
+import sys
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 
 TINY = "tiny"
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
+"""The commit of each model that a default or a profile names, so that a change on the hub changes no result."""
 
 
 def model_folder(name: str) -> Path:
-    """Return the folder with a model's files: `name` itself, or the hub's snapshot, which is named by its revision."""
+    """Return the folder with a model's files: `name` itself, or the hub's snapshot, which is named by its commit.
+
+    A hub name may end in `@revision`: a branch, a tag or a commit. Without one, it means the commit in `REVISIONS`,
+    or else `main`. If a commit in `REVISIONS` cannot be downloaded, another cached one is used, with a warning.
+    """
     if Path(name).is_dir():
         return Path(name)
-    return _cached(name) or _download(name)
-
-
-def _cached(name: str) -> Path | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
-    reference = repository / "refs" / "main"
-    if not reference.is_file():
-        return None
-    folder = repository / "snapshots" / reference.read_text().strip()
+    repository, _, asked_revision = name.partition("@")
+    revision = asked_revision or REVISIONS.get(repository, "main")
+    cache = Path(HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}"
+    if folder := _cached(cache, revision):
+        return folder
+    if name in REVISIONS:
+        return _pinned_or_substitute(name, cache)
+    return _download(name, repository, revision)
+
+
+def _cached(cache: Path, revision: str) -> Path | None:
+    reference = cache / "refs" / revision
+    folder = cache / "snapshots" / (reference.read_text().strip() if reference.is_file() else revision)
     needs = [("config.json",), WEIGHTS, ("tokenizer.json", "vocab.*", "*.model")]
     return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
 
 
-def _download(name: str) -> Path:
+@functools.cache  # So that a process waits for the network, and warns, only once.
+def _pinned_or_substitute(name: str, cache: Path) -> Path:
+    try:
+        return _download(name, name, REVISIONS[name])
+    except ClausewiseError:
+        for revision in ["main", *sorted(snapshot.name for snapshot in cache.glob("snapshots/*"))]:
+            if folder := _cached(cache, revision):
+                print(
+                    f"Warning: revision {REVISIONS[name][:7]} of {name} could not be downloaded, so the cached "
+                    f"{folder.name[:7]} is used, and results may differ. To choose it, name the model "
+                    f"{name}@{folder.name}.",
+                    file=sys.stderr,
+                )
+                return folder
+        raise
+
+
+def _download(name: str, repository: str, revision: str) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
         for weights in WEIGHTS:
             patterns = ["*.json", "*.txt", "*.model", weights]
-            folder = Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"]))
+            folder = Path(
+                snapshot_download(repository, revision=revision, allow_patterns=patterns, ignore_patterns=["*/*"])
+            )
             if any(folder.glob(weights)):
                 return folder
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.

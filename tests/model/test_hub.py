@@ -1,0 +1,63 @@
+"""Which revision of a pretrained model is used. No test reaches a network."""
+
+import re
+
+import huggingface_hub.constants
+import pytest
+from commands import ROOT
+
+from clausewise import ClausewiseError
+from clausewise.hub import REVISIONS, model_folder
+
+NAME = "google/flan-t5-small"
+OTHER_COMMIT = "a" * 40
+
+
+@pytest.fixture
+def add_to_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+
+    def add(name, commit, reference=None):
+        repository = tmp_path / f"models--{name.replace('/', '--')}"
+        (repository / "snapshots" / commit).mkdir(parents=True)
+        for file in ("config.json", "model.safetensors", "tokenizer.json"):
+            (repository / "snapshots" / commit / file).touch()
+        if reference:
+            (repository / "refs").mkdir(exist_ok=True)
+            (repository / "refs" / reference).write_text(commit)
+
+    return add
+
+
+def test_every_model_that_the_code_names_is_pinned():
+    files = [
+        file for package in ("clausewise", "segmenter", "model", "pipelines") for file in (ROOT / package).rglob("*.py")
+    ]
+    code = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r'(?:model|MODEL|BERT)(?:"|: str)? ?[:=] ?"([\w-]+/[\w.-]+)"', code))
+    assert len(named) >= 6
+    assert named <= REVISIONS.keys()
+
+
+def test_the_pinned_commit_is_used_unless_a_revision_is_named(add_to_cache, capsys):
+    add_to_cache(NAME, REVISIONS[NAME])
+    add_to_cache(NAME, OTHER_COMMIT, "main")
+    add_to_cache("example/encoder", "b" * 40, "v2")
+    assert model_folder(NAME).name == REVISIONS[NAME]
+    assert model_folder(f"{NAME}@main").name == model_folder(f"{NAME}@{OTHER_COMMIT}").name == OTHER_COMMIT
+    assert model_folder("example/encoder@v2").name == "b" * 40
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("reference", ["main", None])
+def test_offline_another_cached_revision_stands_in_for_a_pin_but_not_for_a_users_choice(
+    add_to_cache, capsys, reference
+):
+    with pytest.raises(ClausewiseError, match="could not be downloaded"):
+        model_folder(NAME)
+    add_to_cache(NAME, OTHER_COMMIT, reference)
+    assert model_folder(NAME).name == model_folder(NAME).name == OTHER_COMMIT
+    assert capsys.readouterr().err.count(f"{NAME}@{OTHER_COMMIT}") == 1
+    with pytest.raises(ClausewiseError, match="could not be downloaded"):
+        model_folder(f"{NAME}@{REVISIONS[NAME]}")
