@@ -5,8 +5,10 @@ import shutil
 
 import pytest
 from commands import ROOT, built, luigi, luigi_error
+from luigi import build
 from records import GRANT, save
 
+import workflow
 from clausewise import ClausewiseError
 from model import Reader, Verdict
 from pipelines.cli import main
@@ -79,14 +81,15 @@ def test_the_example_is_trained_scored_reported_and_predicts(smoke_store, tmp_pa
 
 def test_a_readers_questions_and_states_are_scored_and_an_edit_retrains_it(smoke_store, tmp_path, monkeypatch, capsys):
     save(tmp_path / "asker.py", ASKER)
-    options = ("--reader", "asker:Asker", "--ask-about", "nothing", "--augment", "history_order")
-    latest = luigi("Evaluate", smoke_store, *options, cwd=tmp_path)
+    monkeypatch.chdir(tmp_path)
+    options = {"reader": "asker:Asker", "ask_about": "nothing", "augment": "history_order"}
+    assert build([workflow.Evaluate(out=str(smoke_store), profile="smoke", **options)], local_scheduler=True)
+    latest = (smoke_store / "latest").resolve()
     assert read(latest / "bundle" / "reader" / "seen.json") == [["train"], ["None", "history_order"], 0]
     assert {row["answer"] for row in read(latest / "predictions.json")} == {"Yes", "Are you ill?"}
     metrics = read(latest / "metrics.json")["dev"]
     assert all(metrics[name] > 0 for name in ("bleu_1", "oracle_bleu_1", "entailment_accuracy"))
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("builtins.input", lambda prompt: "yes")
     ask = ["ask", "--bundle", str(latest / "bundle"), "--rule", str(save(tmp_path / "rule.md", GRANT))]
     assert main([*ask, "--question", "Can I?", "--reader", "asker:Asker"]) == 0
@@ -94,7 +97,9 @@ def test_a_readers_questions_and_states_are_scored_and_an_edit_retrains_it(smoke
     assert "Are you ill?" in shown and "Answer: Yes" in shown
 
     save(tmp_path / "asker.py", ASKER.replace("job.seed", "job.sead"))
-    error = luigi_error("TrainDecision", smoke_store, *options[:2], *options[4:], cwd=tmp_path)
+    error = luigi_error(
+        "TrainDecision", smoke_store, "--reader", "asker:Asker", "--augment", "history_order", cwd=tmp_path
+    )
     assert "asker:Asker raised AttributeError" in error and "asker.py:9" in error
 
 
