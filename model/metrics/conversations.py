@@ -1,5 +1,6 @@
 """The official figures of CoQA and QuAC."""
 
+import functools
 import operator
 import re
 import string
@@ -27,11 +28,16 @@ def word_f1(predicted: Sequence[str], reference: Sequence[str]) -> float:
     return 2 * shared / (len(predicted) + len(reference)) if shared else 0.0
 
 
+def _mean(scores: Sequence[float]) -> float:
+    """Added from left to right, as the official scorers do. Another rounding would break HEQ's ties another way."""
+    return functools.reduce(operator.add, scores) / len(scores)
+
+
 def _leaving_one_out(scores: Sequence[float]) -> float:
     """People are scored against the other references, so a model is scored against as many."""
     if len(scores) == 1:
         return scores[0]
-    return fmean(max(*scores[:left], *scores[left + 1 :], 0.0) for left in range(len(scores)))
+    return _mean([max(*scores[:left], *scores[left + 1 :], 0.0) for left in range(len(scores))])
 
 
 def score_coqa(turns: Sequence[Answered]) -> dict[str, Any]:
@@ -56,15 +62,22 @@ def _coqa_f1(predicted: list[str], reference: list[str]) -> float:
 def _quac_f1(prediction: str, reference: str) -> float:
     if reference == CANNOT_ANSWER:
         return float(prediction == reference)
-    return word_f1(answer_words(prediction), answer_words(reference))
+    predicted_words, reference_words = answer_words(prediction), answer_words(reference)
+    shared = (Counter(predicted_words) & Counter(reference_words)).total()
+    if not shared:
+        return 0.0
+    # `word_f1` can differ from the official scorer's form in the last bit, which decides a tie with people's F1.
+    precision, recall = shared / len(predicted_words), shared / len(reference_words)
+    return 2 * precision * recall / (precision + recall)
 
 
 def _human_f1(references: Sequence[str]) -> float:
     """The mean of each reference's best F1 against the others."""
-    return fmean(
+    best_f1s = [
         max((_quac_f1(reference, other) for other in [*references[:n], *references[n + 1 :]]), default=1.0)
         for n, reference in enumerate(references)
-    )
+    ]
+    return _mean(best_f1s)
 
 
 def _against_people(prediction: str | None, references: Sequence[str]) -> tuple[float, bool] | None:

@@ -5,11 +5,14 @@ import http.client
 import os
 import shutil
 import urllib.request
+import zipfile
+import zlib
 from pathlib import Path
 
 from tqdm import tqdm
 
 from clausewise.errors import ClausewiseError
+from pipelines.formats.sources import open_zip
 
 MIRROR_VARIABLE = "CLAUSEWISE_MIRROR"
 
@@ -36,9 +39,20 @@ def download(url: str, checksum: str, folder: Path, option: str) -> Path:
         found = _checksum(partial, checksum.partition(":")[0])
         if checksum and found != checksum:
             raise ClausewiseError(f"{url} has the checksum {found}, and {checksum} was expected. {advice}")
+        if not checksum and name.endswith(".zip") and not _is_usable_zip(partial):
+            raise ClausewiseError(f"{url} did not give a usable zip. It may be an error page, or damaged. {advice}")
         return partial.replace(folder / name)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _is_usable_zip(path: Path) -> bool:
+    """Whether the file is a zip that has members, each of which can be unpacked and matches its own CRC."""
+    try:
+        with open_zip(path, path.name) as archive:
+            return bool(archive.namelist()) and archive.testzip() is None
+    except (ClausewiseError, EOFError, NotImplementedError, OSError, ValueError, zipfile.BadZipFile, zlib.error):
+        return False
 
 
 def _checksum(path: Path, kind: str) -> str:

@@ -101,6 +101,22 @@ def test_quacs_figures(turns, expected):
     assert tuple(score_quac([turns]).values()) == expected
 
 
+@pytest.mark.parametrize(
+    ("prediction", "references", "heq"),
+    [
+        ((2, 7), [(0, 4), (4, 8), (4, 8)], 0),  # 0.6666666666666665 against people's 0.6666666666666666
+        ((3, 6), [(4, 7), (1, 3), (1, 9), (3, 10)], 100),  # Both are 0.6499999999999999.
+        ((4, 9), [(5, 10), (1, 6), (0, 3)], 100),  # People's 0.4000000000000001 counts,
+        ((3, 4), [(2, 10), (4, 6), (3, 5), (1, 3)], None),  # and their 0.39999999999999997 does not.
+    ],
+)
+def test_a_tie_in_quacs_heq_falls_as_in_the_official_scorers_arithmetic(prediction, references, heq):
+    words = "one two three four five six seven eight nine ten".split()
+    predicted_text, *reference_texts = (" ".join(words[start:end]) for start, end in [prediction, *references])
+    metrics = score_quac([[(predicted_text, reference_texts)]])
+    assert metrics["heq_q"] == heq
+
+
 def test_the_next_sentence_baseline_passes_over_an_abstention():
     replies = [Reply("", "span", (13, 21)), Reply("", "unknown"), Reply("", "span", (0, 3)), Reply("", "unknown")]
     predicted = next_sentence(Conversation(STORY, ["?"] * 4, replies))

@@ -1,5 +1,7 @@
 import hashlib
+import io
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -42,6 +44,28 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, name, message):
     with pytest.raises(ClausewiseError, match=f"{message}.*--data PATH"):
         download(f"{server}/{name}", SHA256, tmp_path, "--data")
     assert not list(tmp_path.iterdir())
+
+
+def zipped(**members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"<html>Sign in</html>", b"", zipped(), zipped(a="rows")[:-9], zipped(a="rows").replace(b"rows", b"rowz")],
+    ids=["error page", "no bytes", "no members", "cut off", "damaged member"],
+)
+def test_a_zip_with_no_checksum_is_kept_only_if_it_is_usable(tmp_path, content):
+    remote, folder = tmp_path / "scone.zip", tmp_path / "downloads"
+    remote.write_bytes(content)
+    with pytest.raises(ClausewiseError, match=r"usable zip.*--data PATH"):
+        download(remote.as_uri(), "", folder, "--data")
+    assert not list(folder.iterdir())
+    remote.write_bytes(zipped(a="rows"))
+    assert download(remote.as_uri(), "", folder, "--data").read_bytes() == remote.read_bytes()
 
 
 @pytest.mark.parametrize(

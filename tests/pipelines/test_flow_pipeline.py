@@ -30,10 +30,13 @@ def test_scone_is_predicted_from_the_first_state_alone_and_by_a_moved_bundle(tmp
         cells[3::2] = prediction["states"]
     lines[0][3::2], lines[1][3::2] = ["1:r 2:r 3:r 4:r 5:r 6:r 7:r"] * 5, [""] * 5
     (data / "alchemy-test.tsv").write_text(tsv(lines))
+    (tmp_path / "mirror").mkdir()
+    mirror = {"CLAUSEWISE_MIRROR": (tmp_path / "mirror").as_uri()}
+    # An error page in place of the download must not be cached, or the next run would fail too.
+    (tmp_path / "mirror" / "scone.zip").write_text("<html>Try later</html>")
+    assert "usable zip" in luigi_error("FlowPipeline", tmp_path / "store", *options, env=mirror)
     shutil.make_archive(tmp_path / "mirror" / "scone", "zip", tmp_path, "data")
-    second = luigi(
-        "FlowPipeline", tmp_path / "store", *options, env={"CLAUSEWISE_MIRROR": (tmp_path / "mirror").as_uri()}
-    )
+    second = luigi("FlowPipeline", tmp_path / "store", *options, env=mirror)
     assert list(built(second)) == ["DownloadFlow", "IngestFlow", "EvaluateFlow"]
     assert stored(second, "predictions.json") == predictions
     assert stored(second, "metrics.json") == {"test": {"accuracy_3": 80.0, "accuracy_5": 80.0}}
