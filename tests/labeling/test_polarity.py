@@ -4,8 +4,8 @@ from labeling import Turn, Utterance, label
 
 
 def state_after_yes(rule, question):
-    (found,) = label([Utterance(rule, "Can I apply?", history=[Turn(question, True)])])
-    return found.entailment[found.alignments[question].unit_index]
+    (labelled,) = label([Utterance(rule, "Can I apply?", history=[Turn(question, True)])])
+    return labelled.entailment[labelled.alignments[question].unit_index]
 
 
 @pytest.mark.parametrize(
