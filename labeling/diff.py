@@ -67,16 +67,28 @@ def judge(old: Labelling, new: Labelling, gold: Mapping[str, Mapping[str, Correc
     """Measure both runs against `gold`, and say which is better.
 
     Returns each run's quality (`old`, `new`), the 95% `intervals` of each measure's change, from a paired bootstrap
-    over rule texts, and a `verdict`. That is `better` if some interval lies wholly above zero and none wholly below,
-    `worse` in the opposite case, and otherwise `unclear`.
+    over rule texts, and a `verdict`: `better`, `worse` or `unclear`.
     """
     shared = sorted(gold.keys() & old.rules.keys() & new.rules.keys())
     before, after = ([mark_rule(side.rules[i], side.alignments[i], gold[i]) for i in shared] for side in (old, new))
     intervals = {measure: _interval(before, after, measure) for measure in MEASURES}
-    rose = any(interval[0] > 0 for interval in intervals.values() if interval)
-    fell = any(interval[1] < 0 for interval in intervals.values() if interval)
-    verdict = "unclear" if rose == fell else "better" if rose else "worse"
+    added_wrong = sum(sum(new["wrong_unit"]) - sum(old["wrong_unit"]) for old, new in zip(before, after, strict=True))
+    verdict = _verdict(intervals, added_wrong)
     return {"old": label_quality(before), "new": label_quality(after), "intervals": intervals, "verdict": verdict}
+
+
+def _verdict(intervals: Mapping[str, tuple[float, float] | None], added_wrong: float) -> str:
+    """`better` if some measure surely improved and none surely got worse, where a wrong label costs more than none."""
+    # 1 where a measure surely rose, -1 where it surely fell.
+    sure = {name: (bounds[0] > 0) - (bounds[1] < 0) if bounds else 0 for name, bounds in intervals.items()}
+    # Guessing raises right_unit and span_f1, and abstaining lowers them, so `net` speaks for both where it can.
+    signs = {sure["net"] or sure["span_f1"], -sure["wrong_unit"], sure["whole"], sure["separated"]} - {0}
+    if len(signs) != 1:
+        return "unclear"
+    (sign,) = signs
+    if sign * added_wrong > 0 and sure["net"] != sign:
+        return "unclear"
+    return "better" if sign > 0 else "worse"
 
 
 def _interval(before: Sequence[Marks], after: Sequence[Marks], measure: str) -> tuple[float, float] | None:

@@ -1,7 +1,5 @@
 """Which alignments a person should check first."""
 
-import math
-
 from labeling.alignment import Alignment
 from labeling.voting import agree
 
@@ -14,10 +12,9 @@ def disagreement(alignment: Alignment) -> float:
     return sum(not agree(span, alignment.span) for span in cast) / len(cast)
 
 
-def review_priority(alignment: Alignment, utterances: int) -> float:
-    """How much an alignment needs checking, given how many `utterances` have its question. Higher comes first.
+def review_priority(alignment: Alignment, utterances: int) -> tuple[float, int, float]:
+    """How much an alignment needs checking. Higher comes first: abstentions, and then the least confident.
 
-    Disagreement among the votes counts four times as much as low confidence.
+    Among equals, it is the question that more `utterances` have, and then the one whose votes disagree more.
     """
-    doubt = 1 - (alignment.confidence or 0.0)
-    return (disagreement(alignment) + 0.25 * doubt) * math.log2(2 + utterances)
+    return -(alignment.confidence or 0.0), utterances, disagreement(alignment)

@@ -30,6 +30,7 @@ _SHORTCUTS = {
 _QUALITY = {
     "questions": "Gold questions",
     "right_unit": "Tied to the right unit",
+    "wrong_unit": "Tied to a wrong unit",
     "span_f1": "Span F1, by words",
     "whole": "Condition lies within one unit",
     "separated": "Conditions on one line are cut apart",
@@ -43,7 +44,7 @@ def dataset_sections(splits: BySplit, ingestion: Mapping[str, Any]) -> list[Sect
         Section("warnings", "Warnings", list(_shortcuts(splits))),
         Section("dialogues", "Dialogues", list(_dialogues(splits))),
         Section("rules", "Rule texts", list(_rules(splits))),
-        Section("labels", "Labels", [*_labels(splits), *_quality(splits), *_functions(splits)]),
+        Section("labels", "Labels", [*_labels(splits), *_quality(splits), *_coverage(splits), *_functions(splits)]),
     ]
 
 
@@ -86,6 +87,19 @@ def _quality(splits: BySplit) -> Iterator[Exhibit]:
     if marked := {split: figures["label_quality"] for split, figures in splits.items() if figures["label_quality"]}:
         exhibit = _listed("label_quality", "Label quality", "Against the spans in --gold.", marked, _QUALITY)
         yield exhibit._replace(form="percents", is_wide=True)
+
+
+def _coverage(splits: BySplit) -> Iterator[Exhibit]:
+    note = (
+        "What a higher --min-confidence would give. Coverage: the gold questions that keep a label. "
+        "Accuracy: those labels that are on the right unit."
+    )
+    header = ["min_confidence", "labels", "coverage", "accuracy"]
+    for split, figures in splits.items():
+        if levels := figures["accuracy_by_confidence"]:
+            rows = [[level[name] for name in header] for level in levels]
+            title = f"Accuracy against coverage on {split}"
+            yield Exhibit(f"coverage_{split}", title, note, header, rows, "percents", is_wide=True, split=split)
 
 
 def _functions(splits: BySplit) -> Iterator[Exhibit]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from labeling.alignment import Correction
 from labeling.analysis import analyse_functions
-from labeling.quality import label_quality, mark_rule
+from labeling.quality import accuracy_by_confidence, is_right, label_quality, mark_rule
 from labeling.rule import Rule
 from pipelines.report.figures import percent
 from pipelines.report.rule_texts import Tables
@@ -46,18 +46,26 @@ def function_figures(alignments: Path, questions: pd.DataFrame, gold: Gold) -> d
 
 
 def gold_quality(tables: Tables, questions: pd.DataFrame, gold: Gold) -> dict[str, dict[str, Any]]:
-    """For each split that asks a question with a gold span."""
+    """The `label_quality` and `accuracy_by_confidence` of each split that is about a rule text with gold."""
     if not gold:
         return {}
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(tables.utterances, gold)}
     units = units_by_rule(read_rules(tables.units, gold))
     alignments = alignments_by_rule(read_rules(tables.alignments, gold))
-    marks = defaultdict(list)
+    marks, outcomes = defaultdict(list), defaultdict(list)
     for (split, group_id), asked in questions[questions["rule_id"].isin(list(gold))].groupby(["split", "rule_id"]):
         rule_id, split_questions = str(group_id), set(asked["question"])
         split_gold = {
             question: correction for question, correction in gold[rule_id].items() if question in split_questions
         }
-        marks[str(split)].append(mark_rule(Rule(texts[rule_id], units[rule_id]), alignments[rule_id], split_gold))
+        rule, aligned = Rule(texts[rule_id], units[rule_id]), alignments[rule_id]
+        marks[str(split)].append(mark_rule(rule, aligned, split_gold))
+        outcomes[str(split)] += [(aligned[q].confidence, is_right(rule, aligned[q], g)) for q, g in split_gold.items()]
     sizes = {split: sum(len(rule["span_f1"]) for rule in rules) for split, rules in marks.items()}
-    return {split: {"questions": size, **label_quality(marks[split])} for split, size in sizes.items() if size}
+    return {
+        split: {
+            "label_quality": {"questions": size, **label_quality(marks[split])} if size else None,
+            "accuracy_by_confidence": accuracy_by_confidence(outcomes[split]) if outcomes[split] else None,
+        }
+        for split, size in sizes.items()
+    }

@@ -111,6 +111,7 @@ def test_label_quality_is_that_of_metrics_json(folder, stats):
     assert stats["train"]["label_quality"] == {"questions": 2, **measured}
     assert measured["right_unit"] == stats["train"]["functions"]["rare_stems"]["accuracy"] == 50
     assert stats["dev"]["label_quality"] is None
+    assert stats["train"]["accuracy_by_confidence"][0]["accuracy"] == measured["right_unit"]
 
 
 def test_function_shares_are_those_of_the_split(folder, stats):

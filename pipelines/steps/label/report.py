@@ -70,7 +70,7 @@ def _by_split(tables: Tables, frames: Frames, gold: Gold) -> dict[str, dict[str,
             **split_figures(frames.of(split)),
             "shortcuts": shortcut_figures(frames.utterances, split),
             "functions": functions.get(split, {}),
-            "label_quality": quality.get(split),
+            **quality.get(split, {"label_quality": None, "accuracy_by_confidence": None}),
         }
         for split in frames.splits
     }
