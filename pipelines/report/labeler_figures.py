@@ -52,7 +52,8 @@ def gold_quality(tables: Tables, questions: pd.DataFrame, gold: Gold) -> dict[st
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(tables.utterances, gold)}
     units = units_by_rule(read_rules(tables.units, gold))
     alignments = alignments_by_rule(read_rules(tables.alignments, gold))
-    marks, outcomes = defaultdict(list), defaultdict(list)
+    marks = defaultdict(list)
+    outcomes: dict[str, list[tuple[float | None, bool | None]]] = defaultdict(list)
     for (split, group_id), asked in questions[questions["rule_id"].isin(list(gold))].groupby(["split", "rule_id"]):
         rule_id, split_questions = str(group_id), set(asked["question"])
         split_gold = {
