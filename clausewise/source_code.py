@@ -73,6 +73,32 @@ def module_code(start: Module, remember: Remember = _compute_now) -> dict[Module
     return _with_imports(_with_packages(start), user_modules, remember)
 
 
+def our_code_behind(start: Module, remember: Remember = _compute_now) -> dict[str, str]:
+    """The digest of each module of ours that a plug-in runs, by path: a user's class may build on one of ours."""
+    used = [start]
+    if not start.is_ours:
+        imports = {
+            (level, name)
+            for module in module_code(start, remember)
+            for level, name in remember(module.file, _summarise_module)[1]
+        }
+        named = {name for level, name in imports if not level}
+        named -= {name.partition(".")[0] for name in named if "." in name}  # Only the names that are taken.
+        names = {behind for name in named for behind in [name, *_exported_from(name, remember)]}
+        used = [module for name in names for module in _our_modules(start, 0, name)]
+    return {module.path: digest for module, digest in _with_imports(used, _our_modules, remember).items()}
+
+
+def _exported_from(name: str, remember: Remember) -> list[str]:
+    """The module behind a name such as `labeling.Rule`. For a whole package, those behind all its names."""
+    package, _, export = name.partition(".")
+    stub = ROOT / package / "__init__.pyi"
+    if package not in PACKAGES or not stub.is_file():
+        return []
+    exports = (origin.rpartition(".") for _, origin in remember(stub, _summarise_module)[1])
+    return [f"{package}.{module}" for module, _, exported in exports if module and export in ("", exported)]
+
+
 def method_code(file: Path, method: str, remember: Remember = _compute_now) -> dict[str, str]:
     """The digest of a method such as `SegmentRules.build`, and of each module of ours that it uses, by path."""
     digest, imports = remember(file, _summarise_methods)[method]

@@ -12,7 +12,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
 from clausewise.plugins import Plugin
 from clausewise.settings import Job
-from clausewise.source_code import method_code, module_code
+from clausewise.source_code import method_code, module_code, our_code_behind
 from pipelines.engine.cluster import Runner
 from pipelines.engine.failures import RunAlreadyFailed, check_loads, explain, has_failed, report_failure
 from pipelines.engine.luigi_defaults import set_up_worker
@@ -177,9 +177,8 @@ class Stage(luigi.Task):
         build = type(self).build.__code__
         code = method_code(Path(build.co_filename).resolve(), build.co_qualname, cache.digests.remember)
         for plugin in self.inputs().values():
-            if isinstance(plugin, Plugin) and plugin.is_built_in:
-                modules = module_code(plugin.module, cache.digests.remember)
-                code |= {module.path: digest for module, digest in modules.items()}
+            if isinstance(plugin, Plugin):
+                code |= our_code_behind(plugin.module, cache.digests.remember)
         return code
 
     def _digests(self, cache: Cache) -> dict[str, str]:

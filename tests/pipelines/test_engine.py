@@ -15,7 +15,7 @@ from records import save
 import workflow
 from clausewise import ClausewiseError
 from clausewise.plugins import Plugin
-from clausewise.source_code import module_code
+from clausewise.source_code import module_code, our_code_behind
 from pipelines.engine import cluster
 from pipelines.engine.help import answer_help
 from pipelines.engine.stage import Stage
@@ -111,6 +111,13 @@ def test_an_installed_function_is_hashed_without_its_neighbours(tmp_path, monkey
     monkeypatch.syspath_prepend(installed)
     hashed = {module.path for module in module_code(Plugin.find("mine.votes:vote").module)}
     assert hashed == {"mine/__init__.py", "mine/helper.py", "mine/votes.py"}
+
+
+@pytest.mark.parametrize("statement", ["from labeling import CombinedLabeler", "import labeling"])
+def test_a_users_key_covers_the_code_of_ours_that_it_builds_on(tmp_path, statement):
+    hashed = our_code_behind(Plugin.find(f"{save(tmp_path / 'mine.py', statement)}:Mine").module)
+    assert {"labeling/labelers/combined.py", "labeling/voting.py"} <= hashed.keys()
+    assert not any(path.startswith("model/") for path in hashed)
 
 
 def test_workers_run_and_fail_plainly_where_processes_spawn(tmp_path):
