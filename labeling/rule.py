@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from labeling.edit_distance import Clause, strip_clause
 from labeling.words import Word, words_of
 from segmenter.layout import Sentence, sentences
+from segmenter.nesting import lead_in_indices
 from segmenter.units import Span, Unit
 
 
@@ -71,3 +72,20 @@ class Rule:
     def sentence_at(self, offset: int) -> int:
         """The index of the sentence that holds a character offset."""
         return max(0, bisect.bisect_right(self.sentences, offset, key=lambda part: part.start) - 1)
+
+    def lead_ins(self, unit_index: int) -> list[Span]:
+        """The sentences that introduce the lists that a unit is in, outermost first, without their bullets.
+
+        In "You must not:\\n* own:\\n  * a car", "a car" has "You must not:" and "own:". A title counts only if the list
+        follows it directly. A unit that is in no list has none.
+        """
+        spans: list[Span] = []
+        index = self._parents[self.sentence_at(self.units[unit_index].start)] if self.sentences else None
+        while index is not None:
+            spans.insert(0, (self.sentences[index].body, self.sentences[index].end))
+            index = self._parents[index]
+        return spans
+
+    @functools.cached_property
+    def _parents(self) -> list[int | None]:
+        return lead_in_indices(self.text, self.sentences)
