@@ -26,6 +26,11 @@ def pad_tokens(rows: Sequence[Sequence[int]], pad_id: int) -> dict[str, torch.Te
     return {"input_ids": pad(rows, pad_id), "attention_mask": pad([[1] * len(row) for row in rows], 0)}
 
 
+def slices(length: int, size: int, overlap: int = 0) -> list[slice]:
+    """Return slices of at most `size` that cover `length` items, each sharing `overlap` with the next. Never none."""
+    return [slice(start, start + size) for start in range(0, max(length - overlap, 1), size - overlap)]
+
+
 def always(batch: Sequence[Any]) -> bool:
     """The `Fits` that lets any examples share a batch."""
     return True

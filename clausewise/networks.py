@@ -1,5 +1,6 @@
 """Stores trained networks as safetensors and JSON, so that loading one never runs code."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -10,18 +11,31 @@ import torch
 import transformers
 
 from clausewise.deberta import narrow_relative_attention
+from clausewise.descriptions import check_files, check_keys, damaged, read_description, write_description
 from clausewise.errors import ClausewiseError
 from clausewise.pretrained import load_tokenizer
 from clausewise.settings import TrainingSettings
-from clausewise.versions import read_description, write_description
 
 WEIGHTS_FILE = "weights.safetensors"
+_CONFIG_FILE = "config.json"
+_NEEDED_FILES = (_CONFIG_FILE, "tokenizer.json", "tokenizer_config.json", WEIGHTS_FILE)
+_NEEDED_SETTINGS = {
+    "segmenter": "hidden_size dropout",
+    "decision model": "layers vectors",
+    "span extractor": "dropout",
+    "rephraser": "beams context",
+    "flow model": "architecture marks answer_tokens decoding encoder_layers word_size hidden_size attention_size "
+    "question_tokens window stride",
+}
+"""The settings that inference reads and every release has stored. A default in place of one could change answers."""
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    """Return the torch device called `name`. `auto` is the GPU if there is one, and else the CPU."""
+    """Return the torch device called `name`. `auto` is the first there is of CUDA, Apple's MPS and the CPU."""
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return torch.device(
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
     try:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
@@ -30,17 +44,29 @@ def choose_device(name: str = "auto") -> torch.device:
 
 
 def save_network(
-    folder: Path, kind: str, network: torch.nn.Module, config: Any, tokenizer: Any, settings: TrainingSettings
+    folder: Path,
+    kind: str,
+    network: torch.nn.Module,
+    config: Any,
+    tokenizer: Any,
+    settings: TrainingSettings,
+    **content: Any,
 ) -> None:
-    """Write a network's weights, transformers config, tokenizer and settings to `folder`, marked as a `kind`."""
-    write_description(folder, kind, settings=asdict(settings))
+    """Write a network's weights, transformers config, tokenizer and settings to `folder`, marked as a `kind`.
+
+    `content` goes to `write_description`. Files that were in `folder` before are no part of the network.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
     config.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
+    tokenizer_files = [Path(name) for name in tokenizer.save_pretrained(folder)]
     # Tied weights are stored once. save_model would also list them, in an order that differs from run to run.
     weights = network.state_dict(keep_vars=True)
     names = {id(weights[name]): name for name in sorted(weights, reverse=True)}.values()
     distinct = {name: weights[name].detach().cpu().contiguous() for name in names}
     safetensors.torch.save_file(distinct, folder / WEIGHTS_FILE)
+    shutil.copymode(folder / _CONFIG_FILE, folder / WEIGHTS_FILE)  # safetensors ignores the umask, and writes 0600.
+    files = [folder / _CONFIG_FILE, folder / WEIGHTS_FILE, *filter(Path.is_file, tokenizer_files)]
+    write_description(folder, kind, files=files, settings=asdict(settings), **content)
 
 
 def load_network(
@@ -48,16 +74,30 @@ def load_network(
 ) -> tuple[Any, Any, dict[str, Any]]:
     """Return the network, tokenizer and settings that `save_network` wrote, with the network on `device`.
 
-    `build` makes an empty network from the stored config and settings.
+    `build` makes an empty network from the stored config and settings. A missing or altered file raises
+    `ClausewiseError`.
     """
     description, target = read_description(folder, kind), choose_device(device)
+    check_keys(folder, kind, description, {"settings": dict})
+    settings = description["settings"]
+    check_keys(folder, kind, settings, dict.fromkeys(_NEEDED_SETTINGS.get(kind, "").split(), object))
+    check_files(folder, description, _NEEDED_FILES)
+    reading = f"{_CONFIG_FILE}, or the settings"
     try:
-        settings = description["settings"]
         network = build(transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False), settings)
+        reading = WEIGHTS_FILE
         safetensors.torch.load_model(network, folder / WEIGHTS_FILE)
+        reading = "tokenizer.json or tokenizer_config.json"
         tokenizer = load_tokenizer(folder)
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise ClausewiseError(f"The {kind} in {folder} is damaged or incomplete: {cause}") from error
+    except Exception as error:  # tokenizers raises a bare Exception, and a config's validators raise their own.
+        raise damaged(folder, kind, f"{reading}: {str(error).strip()}") from error
+    if "digests" not in description and (name := _zeroed_matrix(network)):
+        raise damaged(folder, kind, f"{WEIGHTS_FILE} has only zeros for {name}")
     narrow_relative_attention(network)
     return network.to(target).eval(), tokenizer, settings
+
+
+def _zeroed_matrix(network: torch.nn.Module) -> str | None:
+    """Without digests, zeros are the damage that shows. A thin matrix, such as of token types, may truly be zero."""
+    matrices = ((name, weight) for name, weight in network.named_parameters() if weight.ndim == 2)
+    return next((name for name, weight in matrices if min(weight.shape) > 8 and not weight.any()), None)

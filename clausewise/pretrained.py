@@ -1,10 +1,13 @@
 """Loads the transformer that a network starts from."""
 
+import importlib.util
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import safetensors
 import tokenizers
 import torch
 import transformers
@@ -21,25 +24,67 @@ transformers.logging.disable_progress_bar()
 def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **config: Any) -> tuple[Any, Any]:
     """Return the model `name` as a transformers `auto_class`, and its fast tokenizer.
 
-    `tiny` is a small untrained model whose vocabulary is the words of `texts`.
+    `tiny` is a small untrained model whose vocabulary is the words of `texts`. A head with another number of classes
+    than `num_labels` in `config` is replaced by an untrained one, with a warning.
     """
     if name == TINY:
         tokenizer = _word_tokenizer(texts)
         return auto_class.from_config(_tiny_config(auto_class, len(tokenizer), config)), tokenizer
     folder = model_folder(name)
+    _check_tokenizer_files(name, folder)
     try:
-        network = auto_class.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False, **config)
-        narrow_relative_attention(network)
-        return network, load_tokenizer(folder)
-    except (OSError, ValueError, RuntimeError) as error:
+        network, report = auto_class.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            ignore_mismatched_sizes=True,
+            output_loading_info=True,
+            **config,
+        )
+        tokenizer = load_tokenizer(folder)
+    except (OSError, ValueError, RuntimeError, ImportError, safetensors.SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ClausewiseError(f"The model {name!r} does not load as {auto_class.__name__}: {cause}") from error
+    _check_shapes(name, report["mismatched_keys"], network, config.get("num_labels"))
+    narrow_relative_attention(network)
+    return network, tokenizer
+
+
+def _check_tokenizer_files(name: str, folder: Path) -> None:
+    """transformers makes an empty tokenizer from no files, and blames tiktoken when sentencepiece is missing."""
+    if any(folder.glob("tokenizer.json")) or any(folder.glob("vocab.*")):
+        return
+    if not any(folder.glob("*.model")):
+        raise ClausewiseError(f"The model {name!r} has no tokenizer. Save one into {folder} with save_pretrained.")
+    if not importlib.util.find_spec("sentencepiece"):
+        raise ClausewiseError(
+            f"The model {name!r} has its tokenizer only as a SentencePiece file. "
+            "To read that, run: pip install 'clausewise[sentencepiece]'"
+        )
+
+
+def _check_shapes(name: str, mismatches: Iterable[tuple[str, Any, Any]], network: Any, classes: int | None) -> None:
+    stored_classes = None
+    for key, stored_shape, shape in sorted(mismatches):
+        if key.startswith(f"{network.base_model_prefix}.") or shape[0] != classes:
+            raise ClausewiseError(f"The weights of the model {name!r} do not fit its config.json, at {key}.")
+        stored_classes = stored_shape[0]
+    if stored_classes:
+        network.config.problem_type = None  # The old head may have been for regression.
+        print(
+            f"Warning: the model {name!r} has a {stored_classes}-class head, and {classes} classes are needed. "
+            "It gets a new head, which knows only what it learns from your labels.",
+            file=sys.stderr,
+        )
 
 
 def load_tokenizer(folder: Path) -> Any:
-    """Return the tokenizer stored in `folder`."""
+    """Return the tokenizer stored in `folder`, which neither truncates nor pads."""
     # A user's "[CLS]" or "</s>" is text, not a marker.
-    return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, split_special_tokens=True)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, split_special_tokens=True)
+    # The first call clears the stored truncation and padding. Made here, it cannot race with another thread's.
+    tokenizer("")
+    return tokenizer
 
 
 def max_length(encoder: Any) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, SCENARIO_CHARACTERS, TURNS, check_limit
 from clausewise.plugins import Plugin
-from clausewise.versions import read_description
 from labeling.labelers.base import Labeler, UserFunction
 from labeling.labelers.storing import open_labeler
 from labeling.records import Turn, Utterance
@@ -28,7 +29,10 @@ UserSegmenter = Callable[[str], Iterable[Span]] | type[Segmenter] | Segmenter
 
 
 class Reader:
-    """A loaded bundle. It sees a rule text, a question, a scenario and a history, and nothing else."""
+    """A loaded bundle. It sees a rule text, a question, a scenario and a history, and nothing else.
+
+    Several threads may share one.
+    """
 
     def __init__(
         self,
@@ -39,9 +43,8 @@ class Reader:
         reader: type[Decider] | str | None = None,
         labeler: type[Labeler] | Labeler | str | None = None,
     ) -> None:
-        self.description = description = read_description(folder, "bundle")
-        if description["reader"] == "flow":
-            raise ClausewiseError(f"The bundle {folder} is from FlowPipeline. Load it with model.FlowReader.")
+        self.description = description = read_bundle_description(folder)
+        check_files(folder, description, ["labeler.json"])
         user_parts = {"segmenter": segmenter, "functions": functions, "reader": reader, "labeler": labeler}
         for name, passed in user_parts.items():
             if name in description["user_parts"] and passed is None:
@@ -84,7 +87,11 @@ class Reader:
     def answer(
         self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool]] = ()
     ) -> Answer:
-        """Return the `Answer` to a question. `history` holds each follow-up question with its answer, True or False."""
+        """Return the `Answer` to a question. `history` holds each follow-up question with its answer, True or False.
+
+        The limits are ingestion's: 200,000 characters of rule text, 20,000 of scenario, 2,000 in each question, and 200
+        turns. All within them is read, in windows if need be. More raises `ClausewiseError`.
+        """
         return self.answer_many([Utterance(rule_text, question, scenario, [Turn(*turn) for turn in history])])[0]
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
@@ -114,6 +121,19 @@ class Reader:
     def may_ask(self) -> bool:
         """Whether an inquiry can come with a question, written by the bundle or by the reader itself."""
         return self.asks or getattr(self._decider, "writes_questions", True)
+
+
+def read_bundle_description(folder: Path) -> dict[str, Any]:
+    """Return the `clausewise.json` of a bundle that `Reader` loads. Raise `ClausewiseError` if it lacks anything."""
+    description = read_description(folder, "bundle")
+    if description.get("reader") == "flow":
+        raise ClausewiseError(f"The bundle {folder} is from FlowPipeline. Load it with model.FlowReader.")
+    types = {"reader": str, "segmenter": str, "conditions": object, "ask_about": str, "rephraser_beams": int}
+    check_keys(folder, "bundle", description, {**types, "user_parts": dict})
+    for name, part in description["user_parts"].items():
+        if not isinstance(part, dict) or not {"name", "hash"} <= part.keys():
+            raise damaged(folder, "bundle", f"clausewise.json has no name and hash for your {name}")
+    return description
 
 
 def _answer(verdict: Verdict, with_question: bool) -> Answer:
@@ -146,6 +166,12 @@ def _inputs(utterance: Utterance) -> Utterance:
         if answer not in (True, False):
             raise ClausewiseError(f"The answer to {shorten(question)} should be True or False, not {shorten(answer)}.")
     scenario = utterance.scenario or ""
+    owner = f" of utterance {shorten(utterance.utterance_id)}" if utterance.utterance_id else ""
+    check_limit(len(utterance.rule_text), RULE_TEXT_CHARACTERS, f"The rule text{owner}", "characters")
+    check_limit(len(scenario), SCENARIO_CHARACTERS, f"The scenario{owner}", "characters")
+    check_limit(len(history), TURNS, f"The history{owner}", "turns")
+    for question in (utterance.question, *(turn.question for turn in history)):
+        check_limit(len(question), QUESTION_CHARACTERS, f"The question {shorten(question, 40)}{owner}", "characters")
     return Utterance(utterance.rule_text, utterance.question, scenario, history, utterance_id=utterance.utterance_id)
 
 

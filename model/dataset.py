@@ -18,11 +18,13 @@ class LabelDataset(torch.utils.data.Dataset):
     `rows` is `labels/` as a DataFrame, an Arrow table, a Hugging Face dataset or dicts. An item has `input_ids`;
     `labels`, an index into `DECISIONS`; `unit_starts`, `unit_ends` (exclusive) and `entailment` (indices into
     `STATES`), by unit; and `start_positions` and `end_positions` (inclusive) of an inquiry's span. What is unknown
-    is -100. A row longer than `max_length` is refused, never cut.
+    is -100. A row longer than `max_length` is refused, never cut. With `token_types`, an item also has
+    the tokenizer's `token_type_ids`, by which BERT tells the two texts apart.
     """
 
-    def __init__(self, rows: Any, tokenizer: Any, max_length: int | None = None) -> None:
-        self.items = [_item(row, tokenizer, max_length or tokenizer.model_max_length) for row in _as_mappings(rows)]
+    def __init__(self, rows: Any, tokenizer: Any, max_length: int | None = None, *, token_types: bool = False) -> None:
+        limit = max_length or tokenizer.model_max_length
+        self.items = [_item(row, tokenizer, limit, token_types) for row in _as_mappings(rows)]
 
     def __len__(self) -> int:
         return len(self.items)
@@ -39,9 +41,10 @@ def _as_mappings(rows: Any) -> Iterable[Mapping[str, Any]]:
     return rows
 
 
-def _item(row: Mapping[str, Any], tokenizer: Any, limit: int) -> dict[str, Any]:
+def _item(row: Mapping[str, Any], tokenizer: Any, limit: int, token_types: bool) -> dict[str, Any]:
     turns = [f"{turn['question']} {'Yes' if turn['answer'] else 'No'}" for turn in row["history"]]
-    encoding = tokenizer(row["rule_text"], " ".join(filter(None, [row["question"], row["scenario"], *turns])))
+    dialogue = " ".join(filter(None, [row["question"], row["scenario"], *turns]))
+    encoding = tokenizer(row["rule_text"], dialogue, return_token_type_ids=token_types)
     if len(encoding["input_ids"]) > limit:
         raise ClausewiseError(
             f"Utterance {row['utterance_id']!r} has {len(encoding['input_ids']):,} tokens, over the limit of {limit}. "
@@ -53,6 +56,7 @@ def _item(row: Mapping[str, Any], tokenizer: Any, limit: int) -> dict[str, Any]:
     span = None if start is None else token_positions(encoding, int(start), int(end))
     return {
         "input_ids": encoding["input_ids"],
+        **({"token_type_ids": encoding["token_type_ids"]} if token_types else {}),
         "labels": DECISIONS.index(row["decision"]) if row["decision"] in DECISIONS else IGNORE,
         "unit_starts": [start for start, _ in units],
         "unit_ends": [end for _, end in units],

@@ -53,7 +53,10 @@ class CombinedLabeler(Labeler):
 
     def load(self, folder: Path, saved: Mapping[str, Any]) -> Self:
         """Return a copy with the saved word counts."""
-        return replace(self, rarity=Rarity(**saved["rarity"]))
+        texts, counts = saved["rarity"]["texts"], saved["rarity"]["counts"]
+        if not isinstance(counts, dict) or not all(isinstance(count, int) for count in (texts, *counts.values())):
+            raise TypeError("'rarity' should hold whole numbers")
+        return replace(self, rarity=Rarity(texts, counts))
 
     def with_functions(self, functions: Sequence[UserFunction]) -> Self:
         """Return a copy in which `functions` vote too."""

@@ -82,15 +82,18 @@ def open_labeler(description: Path, source: Any = None, functions: Sequence[User
         source = LABELERS.find(stored["name"]).load()
     labeler = make_labeler(source, functions)
     saved = {key: value for key, value in stored.items() if key not in _RESERVED_KEYS}
-    with naming_failures(labeler):
-        return _returned(labeler, "load", labeler.load(folder, saved))
+    try:
+        with naming_failures(labeler):
+            return _returned(labeler, "load", labeler.load(folder, saved))
+    except (KeyError, TypeError) as error:
+        raise ClausewiseError(f"{description} is damaged: a value is missing or of the wrong type: {error}") from error
 
 
 def copy_labeler(description: Path, destination: Path) -> None:
     """Copy a stored labeller, with its files, into the folder `destination`."""
     shutil.copyfile(description, destination / description.name)
     if (folder := _files_folder(description)).is_dir():
-        shutil.copytree(folder, destination / folder.name)
+        shutil.copytree(folder, destination / folder.name, copy_function=shutil.copyfile)
 
 
 def _files_folder(description: Path) -> Path:
@@ -104,6 +107,8 @@ def _read(description: Path) -> dict[str, Any]:
         raise ClausewiseError(f"{description.parent} is damaged or incomplete: {description.name}: {error}") from error
     if not isinstance(stored, dict) or not isinstance(stored.get("name"), str):
         raise ClausewiseError(f"{description} is damaged: it names no labeller.")
+    if not isinstance(stored.get("files", {}), dict):
+        raise ClausewiseError(f"{description} is damaged: its list of files cannot be read.")
     return stored
 
 

@@ -15,7 +15,7 @@ from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import DECISIONS, STATES
 from model.answers import likeliest
-from model.encoding import Encoded, collate_windows, encode, states_at
+from model.encoding import Encoded, collate_windows, encode, fit_together, states_at
 from model.examples import Example, split_tuning, texts_of, weighted_accuracy
 from model.settings import DecisionSettings
 
@@ -42,10 +42,16 @@ class DecisionNetwork(nn.Module):
         self.w_z = nn.Linear(len(self.vectors) * d, len(DECISIONS))
 
     def score(
-        self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, is_condition: Tensor
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        positions: Tensor,
+        is_condition: Tensor,
+        first_positions: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         """Return the logits of `DECISIONS`, (B, 4), and of each sequence's `STATES`, (B, S, 3)."""
-        encoded = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # e: (B, S, d)
+        encoded = states_at(self.encoder, input_ids, attention_mask, positions, first_positions)  # e: (B, S, d)
+        encoded = self.dropout(encoded)
         for layer in self.inter_sentence:
             encoded = layer(encoded, src_key_padding_mask=positions < 0)  # ẽ: (B, S, d)
         state_scores = self.w_c(encoded)  # Eq. 1, c: (B, S, 3)
@@ -66,9 +72,10 @@ class DecisionNetwork(nn.Module):
         is_condition: Tensor,
         decisions: Tensor,
         states: Tensor,
+        first_positions: Tensor | None = None,
     ) -> dict[str, Tensor]:
         """Return the training loss, given the gold `decisions`, (B,), and `states`, (B, S)."""
-        decision_scores, state_scores = self.score(input_ids, attention_mask, positions, is_condition)
+        decision_scores, state_scores = self.score(input_ids, attention_mask, positions, is_condition, first_positions)
         known_states = (states != IGNORE).sum().clamp(min=1)  # K
         summed_loss = cross_entropy(state_scores.flatten(0, 1), states.flatten(), reduction="sum")
         entailment_loss = summed_loss / known_states  # Eq. 2: scalar
@@ -129,7 +136,8 @@ class DecisionModel:
             unit_counts = inputs["is_condition"].sum(-1).tolist()
             return [DecisionProbabilities(decisions[row], states[row][:count]) for row, count in enumerate(unit_counts)]
 
-        return infer(self.network, step, [self.encode(e) for e in examples], self.collate, lambda e: e.length, 16)
+        encoded = [self.encode(example) for example in examples]
+        return infer(self.network, step, encoded, self.collate, lambda e: e.length, 16, fit_together)
 
 
 def train_decision(
@@ -169,5 +177,6 @@ def train_decision(
         score=accuracy if tuning else None,
         settings=settings,
         job=job,
+        fits=lambda items: fit_together([encoded for encoded, _ in items]),
     )
     return model, scores

@@ -58,6 +58,18 @@ class Classifier:
         data = lightgbm.Dataset(matrix, np.array(labels), weight=weights, init_score=start, params=parameters)
         return cls(classes, names, lightgbm.train(parameters, data, rounds).model_to_string())
 
+    @classmethod
+    def from_stored(cls, fields: Mapping[str, Any]) -> Self:
+        """Return the classifier with these fields. Raise `ValueError` if its trees cannot be read."""
+        classifier = cls(**fields)
+        try:
+            features = classifier._booster.num_feature() if classifier.trees else 0
+        except lightgbm.basic.LightGBMError as error:
+            raise ValueError(str(error)) from error
+        if features != len(classifier.names):
+            raise ValueError(f"the trees read {features} features, and {len(classifier.names)} are named")
+        return classifier
+
     @cached_property
     def _booster(self) -> Any:
         return lightgbm.Booster(model_str=self.trees)

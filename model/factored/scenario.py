@@ -10,8 +10,8 @@ from typing import Any, Self
 import torch
 from transformers import AutoModelForSequenceClassification, set_seed
 
-from clausewise.batching import infer, pad_tokens
-from clausewise.errors import ClausewiseError, shorten
+from clausewise.batching import infer, pad, pad_tokens
+from clausewise.descriptions import damaged, read_description
 from clausewise.networks import choose_device, load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
@@ -19,14 +19,12 @@ from labeling.records import STATES, Utterance
 from labeling.retelling import in_first_person
 from model.examples import Example, split_tuning, texts_of
 from model.factored.folds import folds_by_tree
+from model.factored.pair_windows import PAIR_ENCODINGS, Pair, PairTokens, pair_windows, plain_pair
 from model.factored.settings import ScenarioSettings
 from segmenter.units import Span
 
-Pair = tuple[str, str]
-"""A scenario, and a unit as a statement."""
-
 _LEADING = re.compile(r"^(?:[#*•\-\s]+|(?:and|or|but|if|when|as long as)\s+)+", re.IGNORECASE)
-_LEAST_UNIT_TOKENS = 32
+_KIND = "scenario model"
 
 
 def pair_of(utterance: Utterance, unit: Span) -> Pair:
@@ -39,10 +37,14 @@ def pair_of(utterance: Utterance, unit: Span) -> Pair:
 
 
 class ScenarioModel:
-    """An entailment cross-encoder with its tokenizer and settings."""
+    """An entailment cross-encoder with its tokenizer and settings. `pair_encoding` is a key of `PAIR_ENCODINGS`."""
 
-    def __init__(self, network: Any, tokenizer: Any, settings: ScenarioSettings) -> None:
+    def __init__(
+        self, network: Any, tokenizer: Any, settings: ScenarioSettings, pair_encoding: str = "tokenizer"
+    ) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
+        self.pair_encoding = pair_encoding
+        self._reads_token_types = getattr(network.config, "type_vocab_size", 0) > 1
         # An NLI model's outputs keep their meanings; any other model's are given them.
         output_of = {name.lower(): int(index) for index, name in network.config.id2label.items()}
         self.outputs = [output_of[state] for state in STATES] if output_of.keys() == set(STATES) else [0, 1, 2]
@@ -54,41 +56,58 @@ class ScenarioModel:
         def build(config: Any, settings: dict[str, Any]) -> Any:
             return AutoModelForSequenceClassification.from_config(config, trust_remote_code=False)
 
-        network, tokenizer, settings = load_network(folder, "scenario model", build, device)
-        return cls(network, tokenizer, ScenarioSettings(**settings))
+        network, tokenizer, settings = load_network(folder, _KIND, build, device)
+        description = read_description(folder, _KIND)
+        # Release 0.1 recorded neither digests nor its encoding.
+        pair_encoding = str(description.get("pair_encoding")) if "digests" in description else "plain"
+        if pair_encoding not in PAIR_ENCODINGS:
+            raise damaged(folder, _KIND, "clausewise.json has no valid pair_encoding")
+        return cls(network, tokenizer, ScenarioSettings(**settings), pair_encoding)
 
     def save(self, folder: Path) -> None:
-        """Write the weights, tokenizer and settings to `folder`."""
-        save_network(folder, "scenario model", self.network, self.network.config, self.tokenizer, self.settings)
+        """Write the weights, tokenizer, settings and pair encoding to `folder`."""
+        probe = ("yes", "no")
+        tokens, plain = PAIR_ENCODINGS[self.pair_encoding](self.tokenizer, probe), plain_pair(self.tokenizer, probe)
+        is_plain = tokens.ids == plain.ids and not (self._reads_token_types and any(tokens.type_ids))
+        content: dict[str, Any] = {"pair_encoding": self.pair_encoding, "format_version": 1 if is_plain else 2}
+        save_network(folder, _KIND, self.network, self.network.config, self.tokenizer, self.settings, **content)
 
-    def windows(self, pair: Pair) -> list[list[int]]:
-        """Return the token ids of the scenario with each piece of the unit that fits beside it."""
-        scenario, unit = self.tokenizer(list(pair), add_special_tokens=False)["input_ids"]
-        limit, cls, sep = max_length(self.network), self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
-        room = limit - len(scenario) - 3
-        if room < _LEAST_UNIT_TOKENS:
-            raise ClausewiseError(
-                f"The scenario {shorten(pair[0])} takes {len(scenario):,} tokens, which leaves no room for a "
-                f"condition in the encoder's {limit}. Shorten it."
-            )
-        return [[cls, *scenario, sep, *unit[start : start + room], sep] for start in range(0, len(unit) or 1, room)]
+    def windows(self, pair: Pair) -> list[list[PairTokens]]:
+        """Return, for each piece of the unit, its window with each piece of the scenario. Most pairs have just one."""
+        return pair_windows(PAIR_ENCODINGS[self.pair_encoding](self.tokenizer, pair), max_length(self.network))
 
     def score(self, pairs: Iterable[Pair]) -> dict[Pair, list[float]]:
-        """Return each pair's probability of each of `STATES`. A long unit gets those of its least neutral window."""
-
-        def step(**inputs: torch.Tensor) -> Any:
-            return self.network(**inputs).logits.softmax(-1)[:, self.outputs].tolist()
-
-        windows = [(pair, ids) for pair in dict.fromkeys(pairs) for ids in self.windows(pair)]
-        window_scores = infer(self.network, step, [ids for _, ids in windows], self.collate, len)
+        """Return each pair's probability of each of `STATES`. A long pair gets those of its least neutral window."""
+        windows = [(pair, window) for pair in dict.fromkeys(pairs) for row in self.windows(pair) for window in row]
         scores: dict[Pair, list[float]] = {}
-        for (pair, _), states in zip(windows, window_scores, strict=True):
+        for (pair, _), states in zip(windows, self._score_windows([window for _, window in windows]), strict=True):
             scores[pair] = min(scores.get(pair, states), states, key=lambda probabilities: probabilities[2])
         return scores
 
-    def collate(self, batch: Sequence[list[int]]) -> dict[str, torch.Tensor]:
+    def training_windows(self, pair: Pair, state: str) -> list[PairTokens]:
+        """Return a window to train on for each piece of the unit, given the pair's true `state`.
+
+        Most of a long scenario says nothing of the unit. So a settled state goes to the piece in which the model
+        finds it likeliest, and `neutral` to the least neutral piece, which is the one that `score` would go by.
+        """
+        chosen = []
+        for row in self.windows(pair):
+            likelihoods = [states[STATES.index(state)] for states in self._score_windows(row)] if row[1:] else [1.0]
+            chosen.append(row[likelihoods.index(min(likelihoods) if state == "neutral" else max(likelihoods))])
+        return chosen
+
+    def collate(self, batch: Sequence[PairTokens]) -> dict[str, torch.Tensor]:
         """Return the network's inputs for a batch of windows."""
-        return pad_tokens(batch, self.tokenizer.pad_token_id)
+        inputs = pad_tokens([window.ids for window in batch], self.tokenizer.pad_token_id)
+        if self._reads_token_types:
+            inputs["token_type_ids"] = pad([window.type_ids for window in batch], 0)
+        return inputs
+
+    def _score_windows(self, windows: Sequence[PairTokens]) -> list[list[float]]:
+        def step(**inputs: torch.Tensor) -> Any:
+            return self.network(**inputs).logits.softmax(-1)[:, self.outputs].tolist()
+
+        return infer(self.network, step, windows, self.collate, lambda window: len(window.ids))
 
 
 def train_scenario(
@@ -135,14 +154,27 @@ def _fine_tune(
     network, tokenizer = load_pretrained(settings.model, AutoModelForSequenceClassification, texts, num_labels=3)
     model = ScenarioModel(network.to(choose_device(job.device)).eval(), tokenizer, settings)
     pairs = _training_pairs(examples, settings.neutral_ratio, random.Random(job.seed))
-    items = [(ids, model.outputs[STATES.index(state)]) for pair, state in pairs for ids in model.windows(pair)]
+    items = [
+        (window, model.outputs[STATES.index(state)])
+        for pair, state in pairs
+        for window in model.training_windows(pair, state)
+    ]
 
-    def collate(batch: Sequence[tuple[list[int], int]]) -> dict[str, torch.Tensor]:
-        return {**model.collate([ids for ids, _ in batch]), "labels": torch.tensor([label for _, label in batch])}
+    def collate(batch: Sequence[tuple[PairTokens, int]]) -> dict[str, torch.Tensor]:
+        return {**model.collate([window for window, _ in batch]), "labels": torch.tensor([label for _, label in batch])}
 
     if items:  # Without evidence there is nothing to tune on, and the pretrained model reads as it is.
         name = f"scenario {fold + 1}/{settings.folds}"
-        train(name, network, items, collate=collate, length=lambda i: len(i[0]), score=None, settings=settings, job=job)
+        train(
+            name,
+            network,
+            items,
+            collate=collate,
+            length=lambda i: len(i[0].ids),
+            score=None,
+            settings=settings,
+            job=job,
+        )
     return model
 
 

@@ -22,7 +22,8 @@ from model.factored.cues import Cues
 from model.factored.dialogue_state import NEUTRAL, DialogueState, decision_features
 from model.factored.folds import folds_by_tree
 from model.factored.logic import LogicModel
-from model.factored.scenario import Pair, pair_of
+from model.factored.pair_windows import Pair
+from model.factored.scenario import pair_of
 from model.history import HistoryAligner
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Span, rule_id

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError
-from clausewise.versions import read_description
 from model.flow.datasets.table import DATASETS
 from model.flow.qa.answerer import Answerer
 from model.flow.qa.conversations import Conversation, Reply
@@ -22,11 +22,17 @@ class FlowReader:
     @classmethod
     def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
         """Open the `bundle/` that FlowPipeline wrote, on a torch device."""
-        description = read_description(Path(folder), "bundle")
+        folder = Path(folder)
+        description = read_description(folder, "bundle")
+        check_keys(folder, "bundle", description, {"reader": str})
         if description["reader"] != "flow":
             raise ClausewiseError(f"The bundle {folder} reads rule texts. Load it with model.Reader.")
+        check_keys(folder, "bundle", description, {"dataset": str, "variant": str})
+        if description["dataset"] not in DATASETS:
+            raise damaged(folder, "bundle", f"clausewise.json names the unknown data set {description['dataset']!r}")
+        check_files(folder, description)
         dataset = DATASETS[description["dataset"]]
-        return cls(dataset.model_class().load(Path(folder, "flow"), dataset, description["variant"], device))
+        return cls(dataset.model_class().load(folder / "flow", dataset, description["variant"], device))
 
     def answer(self, passage: str, questions: Sequence[str]) -> list[Reply]:
         """The reply to each question in turn. The history is the model's own replies."""

@@ -1,11 +1,15 @@
 """Turns a span into a question. A pretrained sequence-to-sequence model stands in for the paper's UniLM."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 from transformers import AutoModelForSeq2SeqLM, set_seed
+from transformers.modeling_outputs import BaseModelOutput
 
 from clausewise.batching import IGNORE, infer, pad, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
@@ -18,6 +22,8 @@ from model.settings import RephraserSettings
 from segmenter.units import Span
 
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--")  # T5's vocabulary lacks some of these.
+_WINDOW = 2_048
+"""Tokens read or written at once by a model whose positions have no end, such as T5."""
 
 
 class Rephraser:
@@ -25,6 +31,8 @@ class Rephraser:
 
     def __init__(self, network: Any, tokenizer: Any, settings: RephraserSettings) -> None:
         self.network, self.tokenizer, self.settings = network, tokenizer, settings
+        self.limit: int = getattr(network.config, "max_position_embeddings", _WINDOW)
+        """The most tokens that the network reads at once, or writes."""
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
@@ -50,25 +58,50 @@ class Rephraser:
         before = before.partition(" ")[2] if start > self.settings.context else before
         after = after.rpartition(" ")[0] if end + self.settings.context < len(rule_text) else after
         source = " ".join(f"ask: {rule_text[start:end]} | rule: {before} ___ {after}".translate(_PLAIN).split())
-        ids: list[int] = self.tokenizer(source)["input_ids"]
-        if len(ids) > getattr(self.network.config, "max_position_embeddings", len(ids)):
-            raise ClausewiseError(f"The span {shorten(rule_text[start:end])} and its context overfill the rephraser.")
-        return ids
+        return list(self.tokenizer(source, verbose=False)["input_ids"])
+
+    def windowed(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        """Return the network's `inputs`, ready for a source of any length.
+
+        One over `limit` is encoded a window at a time, and the decoder attends to all the windows' states.
+        """
+        if inputs.get("encoder_outputs") is not None or inputs["input_ids"].size(1) <= self.limit:
+            return inputs
+
+        def window_states(ids: Tensor, mask: Tensor) -> Tensor:
+            return self.network.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
+
+        windows = zip(*(inputs[name].split(self.limit, 1) for name in ("input_ids", "attention_mask")), strict=True)
+        states = torch.cat([checkpoint(window_states, *window, use_reentrant=False) for window in windows], dim=1)
+        return {**inputs, "input_ids": None, "encoder_outputs": BaseModelOutput(last_hidden_state=states)}
+
+    def fit_together(self, sources: Sequence[list[int]]) -> bool:
+        """Return whether these sources may share a batch. One that is read in windows goes alone."""
+        return all(len(source) <= self.limit for source in sources)
 
     def rephrase(self, spans: Sequence[tuple[str, Span]], beams: int | None = None) -> list[str]:
         """Return a question for each (rule text, span). `beams` overrules the settings' beam width."""
 
         def step(**inputs: Tensor) -> list[str]:
-            token_limit = inputs["input_ids"].size(1) + 10
+            token_limit = min(inputs["input_ids"].size(1) + 10, self.limit - 1)
             ids = self.network.generate(
-                **inputs, num_beams=beams or self.settings.beams, max_new_tokens=token_limit, do_sample=False
+                **self.windowed(inputs),
+                num_beams=beams or self.settings.beams,
+                max_new_tokens=token_limit,
+                do_sample=False,
             )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 
         distinct = list(dict.fromkeys(spans))
         sources = [self.encode(*item) for item in distinct]
         generated = infer(
-            self.network, step, sources, lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id), len, 16
+            self.network,
+            step,
+            sources,
+            lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id),
+            len,
+            16,
+            self.fit_together,
         )
         questions = {item: _as_question(text, *item) for item, text in zip(distinct, generated, strict=True)}
         return [questions[item] for item in spans]
@@ -119,14 +152,30 @@ def train_rephraser(
         generated = rephraser.rephrase([(text, span) for text, span, _ in gold], beams=1)
         return bleu([tokenize(question) for *_, question in gold], [tokenize(question) for question in generated], 4)
 
-    scores = train(
-        "rephraser",
-        network,
-        [(rephraser.encode(text, span), target(question)) for text, span, question in pairs(training)],
-        collate=collate,
-        length=lambda item: len(item[0]) + len(item[1]),
-        score=bleu_4 if tuning else None,
-        settings=settings,
-        job=job,
-    )
+    items = []
+    for text, span, question in pairs(training):
+        if len(ids := target(question)) <= rephraser.limit:
+            items.append((rephraser.encode(text, span), ids))
+        else:
+            print(
+                f"Warning: the rephraser does not learn from the question {shorten(question)}. It takes {len(ids):,} "
+                f"tokens, and {settings.model} writes at most {rephraser.limit:,}.",
+                file=sys.stderr,
+            )
+    if not items:
+        raise ClausewiseError("Every follow-up question is too long for the rephraser. Pass --ask-about nothing.")
+    with network.register_forward_pre_hook(
+        lambda _, args, inputs: (args, rephraser.windowed(inputs)), with_kwargs=True
+    ):
+        scores = train(
+            "rephraser",
+            network,
+            items,
+            collate=collate,
+            length=lambda item: len(item[0]) + len(item[1]),
+            score=bleu_4 if tuning else None,
+            settings=settings,
+            job=job,
+            fits=lambda batch: rephraser.fit_together([source for source, _ in batch]),
+        )
     return rephraser, scores

@@ -15,7 +15,7 @@ from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import Utterance
-from model.encoding import Encoded, collate_windows, encode, states_at
+from model.encoding import Encoded, collate_windows, encode, fit_together, states_at
 from model.examples import Example, split_tuning, texts_of
 from model.settings import SpanSettings
 from segmenter.layout import sentences
@@ -33,27 +33,42 @@ class SpanNetwork(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.w_start_end = nn.Linear(encoder.config.hidden_size, 2, bias=False)
 
-    def score(self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor) -> tuple[Tensor, ...]:
+    def score(
+        self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, first_positions: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
         """Return each token's logit as a span's start and as its end, both (B, T)."""
-        tokens = self.dropout(states_at(self.encoder, input_ids, attention_mask, positions))  # t: (B, T, d)
-        scores = self.w_start_end(tokens)  # The two terms of Eq. 10, w_s·t and w_e·t: (B, T, 2)
+        tokens = states_at(self.encoder, input_ids, attention_mask, positions, first_positions)  # t: (B, T, d)
+        scores = self.w_start_end(self.dropout(tokens))  # The two terms of Eq. 10, w_s·t and w_e·t: (B, T, 2)
         return scores.masked_fill(positions.unsqueeze(-1) < 0, -1e9).unbind(-1)
 
     def forward(
-        self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, targets: Tensor
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        positions: Tensor,
+        targets: Tensor,
+        first_positions: Tensor | None = None,
     ) -> dict[str, Tensor]:
         """Return the training loss, given each gold span's first and last token in `targets`, (B, 2)."""
-        start_scores, end_scores = self.score(input_ids, attention_mask, positions)  # (B, T) each
+        start_scores, end_scores = self.score(input_ids, attention_mask, positions, first_positions)  # (B, T) each
         start_loss = cross_entropy(start_scores, targets[:, 0])
         end_loss = cross_entropy(end_scores, targets[:, 1])
         return {"loss": start_loss + end_loss}
 
-    def best_ends(self, input_ids: Tensor, attention_mask: Tensor, positions: Tensor, sentence: Tensor) -> list[Any]:
+    def best_ends(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        positions: Tensor,
+        sentence: Tensor,
+        first_positions: Tensor | None = None,
+    ) -> list[Any]:
         """Return, for each utterance, the log-probability and the length j - i of the best span from each start i.
 
         `sentence` gives each token's sentence, (B, T). A span never leaves its sentence.
         """
-        start, end = (scores.log_softmax(-1) for scores in self.score(input_ids, attention_mask, positions))
+        logits = self.score(input_ids, attention_mask, positions, first_positions)
+        start, end = (scores.log_softmax(-1) for scores in logits)
 
         def ahead(values: Tensor, padding: float) -> Tensor:
             return nn.functional.pad(values, (0, _LONGEST_SPAN - 1), value=padding).unfold(1, _LONGEST_SPAN, 1)
@@ -110,9 +125,11 @@ class SpanExtractor:
             return {**self.collate(batch), "sentence": pad([[part for _, part, _ in e.tokens] for e in batch], -1)}
 
         encoded = [self.encode(utterance) for utterance in utterances]
-        best_ends = infer(self.network, self.network.best_ends, encoded, collate, lambda e: e.length, 16)
+        best_ends = infer(self.network, self.network.best_ends, encoded, collate, lambda e: e.length, 16, fit_together)
         ranked = []
-        for utterance, (*_, tokens), (scores, lengths) in zip(utterances, encoded, best_ends, strict=True):
+        for utterance, tokens, (scores, lengths) in zip(
+            utterances, (e.tokens for e in encoded), best_ends, strict=True
+        ):
             spans = [(token[2][0], tokens[i + lengths[i]][2][1]) for i, token in enumerate(tokens)]
             scored = [ScoredSpan(scores[i], _whole_words(utterance.rule_text, *span)) for i, span in enumerate(spans)]
             ranked.append(sorted(scored, reverse=True))
@@ -164,5 +181,6 @@ def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) ->
         score=character_f1 if tuning else None,
         settings=settings,
         job=job,
+        fits=lambda items: fit_together([encoded for encoded, _ in items]),
     )
     return extractor, scores

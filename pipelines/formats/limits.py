@@ -1,17 +1,12 @@
 """The largest inputs that are accepted. Each is far above real use; docs/data.md lists them."""
 
-from clausewise.errors import ClausewiseError
+from clausewise.limits import QUESTION_CHARACTERS as QUESTION_CHARACTERS
+from clausewise.limits import RULE_TEXT_CHARACTERS as RULE_TEXT_CHARACTERS
+from clausewise.limits import SCENARIO_CHARACTERS as SCENARIO_CHARACTERS
+from clausewise.limits import TURNS as TURNS
+from clausewise.limits import check_limit as check_limit
 
-RULE_TEXT_CHARACTERS = 200_000
-QUESTION_CHARACTERS = 2_000
-SCENARIO_CHARACTERS = 20_000
-TURNS = 200
 JSON_DEPTH = 50
 LINE_CHARACTERS = 10_000_000
 JSON_DOCUMENT_CHARACTERS = 1_000_000_000
 UNPACKED_BYTES = 1_000_000_000
-
-
-def check_limit(size: int, limit: int, what: str, unit: str) -> None:
-    if size > limit:
-        raise ClausewiseError(f"{what} has {size:,} {unit}, over the limit of {limit:,}. Split or shorten it.")

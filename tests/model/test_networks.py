@@ -150,8 +150,18 @@ def test_narrowed_relative_attention_changes_no_result(length):
     ids = torch.randint(1, 20, (2, length))
     expected = network(ids).last_hidden_state
     narrow_relative_attention(network)
+    attention, projected = network.encoder.layer[0].attention.self, []
+    attention.key_proj.register_forward_pre_hook(lambda _, args: projected.append(args[0].size(1)))
     assert torch.allclose(network(ids).last_hidden_state, expected, atol=1e-5)
-    assert network.encoder.layer[0].attention.self.pos_ebd_size == min(16, length)
+    assert projected == [length, 2 * min(16, length)]
+
+    # Another thread's call may come at any point of this one. Here it comes in the middle of the attention.
+    def interrupt(*_):
+        hook.remove()
+        network(ids[:, :3])
+
+    hook = attention.value_proj.register_forward_pre_hook(interrupt)
+    assert torch.allclose(network(ids).last_hidden_state, expected, atol=1e-5)
 
 
 def test_batches_hold_every_example_once_with_little_padding():

@@ -156,15 +156,30 @@ def test_a_bundle_that_names_code_never_runs_it(smoke_run, tmp_path):
     save(bundle / "span" / "custom.py", f"open({str(tmp_path / 'ran')!r}, 'w')\n")
     custom = {"model_type": "custom", "auto_map": {"AutoConfig": "custom.Config", "AutoModel": "custom.Model"}}
     save(bundle / "span" / "config.json", json.dumps({**read(bundle / "span" / "config.json"), **custom}))
+    for part in (bundle / "span", bundle):  # Whoever adds the code can remove the digests too.
+        description = read(part / "clausewise.json")
+        del description["digests"]
+        save(part / "clausewise.json", json.dumps(description))
     with pytest.raises(ClausewiseError, match="span extractor"):
         Reader.load(bundle)
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_long_rule_text_is_windowed_and_a_long_dialogue_is_refused_by_name(smoke_run):
+def test_long_input_is_windowed_and_what_is_over_a_limit_is_refused_by_name(smoke_run):
     reader, text = Reader.load(smoke_run / "bundle"), "You must live here. " * 300 + "word " * 700
     (answer,) = reader.answer_many([Utterance(text, "Can I apply?")], always_ask=True)
     assert answer.units[-1].end == len(text.rstrip())
     assert answer.follow_up
-    with pytest.raises(ClausewiseError, match=r"utterance 'u1'.*no room for the rule text"):
-        reader.answer_many([Utterance(GRANT, "Can I?", "I live here. " * 200, utterance_id="u1")])
+    longest = Utterance(
+        GRANT, "Can I? " * 285, "I live here." * 1_666, [("Do you rent?", True)] * 200, utterance_id="u1"
+    )
+    assert reader.answer_many([longest], always_ask=True)[0].follow_up
+    for excess, limit in (
+        ({"rule_text": "a" * 200_001}, "200,000"),
+        ({"question": "a" * 2_001}, "2,000"),
+        ({"scenario": "a" * 20_001}, "20,000"),
+        ({"history": [("Do you?", True)] * 201}, "200"),
+        ({"history": [("a" * 2_001, True)]}, "2,000"),
+    ):
+        with pytest.raises(ClausewiseError, match=rf"utterance 'u1'.*over the limit of {limit}\."):
+            reader.answer_many([longest._replace(**excess)])

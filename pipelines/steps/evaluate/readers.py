@@ -10,10 +10,9 @@ from tqdm import tqdm
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
-from clausewise.versions import read_description
 from labeling.records import Utterance
 from model.answers import Answer
-from model.bundle import Reader
+from model.bundle import Reader, read_bundle_description
 from model.registry import READERS
 from pipelines.steps.label.labelers import load_functions
 from pipelines.steps.segment.segmenters import UnitsFile
@@ -29,7 +28,7 @@ def load_reader(
     labeler: Plugin | None,
 ) -> Reader:
     """Return the bundle's reader, given the user's parts again. Warn of one that differs from the one recorded."""
-    description = read_description(bundle, "bundle")
+    description = read_bundle_description(bundle)
     recorded = description["user_parts"]
     if description["reader"] in READERS.names and reader == READERS.find(description["reader"]):
         reader = None  # The bundle finds its built-in reader by itself.

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from clausewise.descriptions import write_description
 from clausewise.plugins import Plugin
-from clausewise.versions import write_description
 from labeling.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
 from pipelines.engine.segmenter_choice import SegmenterChoice
@@ -30,7 +30,8 @@ def write_bundle(
     if segmenter.path and not segmenter.user_part:
         models = {**models, "segmenter": segmenter.path}
     for name, folder in models.items():
-        shutil.copytree(folder, bundle / name)
+        # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
+        shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
     copy_labeler(labeler, bundle)
     parts = {
         "segmenter": segmenter.user_part,
