@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     as_json, store, bundle, log = (argparse.ArgumentParser(add_help=False) for _ in range(4))
     log.add_argument("--columns", default="{}", help="a JSON object from our column names to a dialogue log's")
     log.add_argument("--format", dest="input_format", metavar="NAME", help="a built-in format, or your module:name")
+    log.add_argument("--skip-invalid", action="store_true", help="name bad rows, and succeed without them")
     as_json.add_argument("--json", action="store_true", dest="as_json", help="print JSON")
     store.add_argument("--out", type=Path, default=Path("artifacts"), help="the store (default: artifacts)")
     bundle.add_argument("--bundle", type=Path, required=True, metavar="DIR")

@@ -11,15 +11,12 @@ from labeling.registry import LABELERS
 from model.answers import Answer
 from model.bundle import Reader
 from model.registry import READERS
+from pipelines.cli.predictions import write_predictions
 from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
-from pipelines.engine.store.files import write_json
-from pipelines.formats.columns import parse_columns
-from pipelines.formats.registry import find_data_files
 from pipelines.formats.rows import truth_of
 from pipelines.formats.sources import Source, read_rule_text
-from pipelines.formats.utterances import read_utterances
-from pipelines.steps.evaluate.readers import answer_all, load_reader
+from pipelines.steps.evaluate.readers import load_reader
 
 _NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
 _COMBINATIONS = {
@@ -42,16 +39,11 @@ def _reader(
     return load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin)
 
 
-def predict(data: Path, output: Path, columns: str, input_format: str | None, **bundle: Any) -> None:
+def predict(
+    data: Path, output: Path, columns: str, input_format: str | None, skip_invalid: bool, **bundle: Any
+) -> None:
     """Write the bundle's answer to each utterance in `data` to `output`, in ShARC's official form."""
-    files = find_data_files(data, input_format)
-    if output.is_dir() or any(output.resolve() == file.resolve() for file in files):
-        raise ClausewiseError(f"--output {output} is a folder or one of the inputs. Name a new file.")
-    utterances, _ = read_utterances(data, parse_columns(columns), input_format)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    answers = zip(utterances, answer_all(_reader(**bundle), utterances), strict=True)
-    write_json(output, [{"utterance_id": u.utterance_id, "answer": answer.text} for u, answer in answers])
-    print(f"Wrote {len(utterances):,} predictions to {output}")
+    write_predictions(data, output, columns, input_format, skip_invalid, lambda: _reader(**bundle))
 
 
 def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:

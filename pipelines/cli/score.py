@@ -16,14 +16,16 @@ from pipelines.formats.registry import BUILT_IN, find_data_files
 from pipelines.formats.rows import Row, required_text, text_field
 from pipelines.formats.sharc import decision_in, is_table_row
 from pipelines.formats.sources import open_sources
-from pipelines.formats.utterances import read_utterances
+from pipelines.formats.utterances import Reject, read_utterances
 
 _FIGURES = ("micro_accuracy", "macro_accuracy", "bleu_1", "bleu_2", "bleu_3", "bleu_4")
 
 
-def score(gold: Path, predictions: Path, columns: str, input_format: str | None, as_json: bool) -> None:
+def score(
+    gold: Path, predictions: Path, columns: str, input_format: str | None, skip_invalid: bool, as_json: bool
+) -> None:
     """Print ShARC's figures for a prediction file. Warnings say what was respelled, missing or not understood."""
-    gold_answers = read_gold(gold, parse_columns(columns), input_format)
+    gold_answers = read_gold(gold, parse_columns(columns), input_format, skip_invalid)
     predicted = read_predictions(predictions)
     if missing := len(gold_answers.keys() - predicted.keys()):
         _warn(f"{missing:,} of {len(gold_answers):,} utterances have no prediction; each counts as a question.")
@@ -37,12 +39,15 @@ def score(gold: Path, predictions: Path, columns: str, input_format: str | None,
         print(f"{name:<15} {'undefined: gold lacks a class' if figures[name] is None else f'{figures[name]:6.2f}'}")
 
 
-def read_gold(path: Path, columns: Mapping[str, str], input_format: str | None = None) -> dict[str, str]:
+def read_gold(
+    path: Path, columns: Mapping[str, str], input_format: str | None = None, skip_invalid: bool = False
+) -> dict[str, str]:
     """The gold answers by utterance id, from a file in the official form or any data that ingestion reads."""
+    reject = _leave_out if skip_invalid else None
     if not columns and not input_format and _is_official(path):
-        answers = _in_official_spelling(_written_answers(path, is_gold=True), path)
+        answers = _in_official_spelling(_written_answers(path, is_gold=True, reject=reject), path)
     else:
-        utterances, notes = read_utterances(path, columns, input_format)
+        utterances, notes = read_utterances(path, columns, input_format, reject)
         answers = {u.utterance_id: u.follow_up or u.decision for u in utterances if u.decision}
         for note in notes:
             _warn(f"{path}: {note}")
@@ -62,7 +67,8 @@ def _is_official(gold: Path) -> bool:
         return False
     if any(input_format != BUILT_IN["json"] for _, input_format in data_sources(find_data_files(gold), {})):
         return False
-    return all("utterance_id" in row.fields and not is_table_row(row.fields) for row in _json_rows(gold))
+    records = (row.fields for row in _json_rows(gold) if not row.problem)
+    return all(fields.get("utterance_id") is not None and not is_table_row(fields) for fields in records)
 
 
 def _json_rows(path: Path) -> Iterator[Row]:
@@ -70,7 +76,7 @@ def _json_rows(path: Path) -> Iterator[Row]:
         yield from json_rows(source)
 
 
-def _written_answers(path: Path, is_gold: bool) -> dict[str, str]:
+def _written_answers(path: Path, is_gold: bool, reject: Reject | None = None) -> dict[str, str]:
     answers: dict[str, str] = {}
     for row in _json_rows(path):
         try:
@@ -82,7 +88,9 @@ def _written_answers(path: Path, is_gold: bool) -> dict[str, str]:
             read = required_text if is_gold or "answer" not in row.fields else text_field
             answers[utterance_id] = read(row.fields, "answer", LINE_CHARACTERS)
         except ClausewiseError as error:
-            raise row.error(error) from None
+            if reject is None:
+                raise row.error(error) from None
+            reject(row, f"{row.position}: {error}")
     return answers
 
 
@@ -107,6 +115,10 @@ def _in_official_spelling(answers: dict[str, str], path: Path) -> dict[str, str]
             example = f"such as {shorten(answers[ids[0]], 40)} for {shorten(ids[0])}"
             _warn(f"{path}: {len(ids):,} of {len(answers):,} answers, {example}, {fate}.")
     return answers | respelled
+
+
+def _leave_out(row: Row, reason: str) -> None:
+    print(f"Left out: {row.source}, {reason}", file=sys.stderr)
 
 
 def _warn(message: str) -> None:

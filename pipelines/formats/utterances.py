@@ -1,5 +1,6 @@
 """Streams the utterances of any data files, and accounts for every row."""
 
+import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,7 +14,7 @@ from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.registry import Format, find_data_files
 from pipelines.formats.rows import OtherContent, Row
-from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record
+from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record, record_split
 from pipelines.formats.sources import Source
 from pipelines.formats.splits import splits_in
 
@@ -33,6 +34,8 @@ class UtteranceReader:
     """Without it, a bad row stops the reading."""
     any_answer: bool = False
     """Takes odd gold answers in every split, not only in test. For data that nothing is trained on."""
+    numbers_bad_rows: bool = False
+    """Has a bad record without an id use up its number, so that the ids of the others still give their places."""
     rows_read: int = 0
     rows_rejected: int = 0
     repairs: Counter[str] = field(default_factory=Counter)
@@ -107,6 +110,9 @@ class UtteranceReader:
             if self.reject is None:
                 raise
             self.rows_rejected += len(rows)
+            if self.numbers_bad_rows and id_field == "utterance_id" and not rows[0].fields.get(id_field):
+                with contextlib.suppress(ClausewiseError):
+                    self._unnamed[record_split(rows[0].fields, rows[0].source)] += 1
             for row in rows:
                 self.reject(row, str(error).removeprefix(f"{row.source}, "))
         else:
@@ -143,7 +149,7 @@ def read_utterances(
             by_id.update((utterance.utterance_id, utterance) for utterance in utterances)
         return repeated
 
-    reader = UtteranceReader(keep, reject, any_answer=True)
+    reader = UtteranceReader(keep, reject, any_answer=True, numbers_bad_rows=True)
     reader.read(find_data_files(path, forced), columns, path, forced)
     return list(by_id.values()), reader.notes()
 
