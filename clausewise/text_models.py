@@ -39,7 +39,8 @@ class _TextModel(Generic[Text, Result]):
     def shared(cls, name: str, device: str = "auto") -> Self:
         """Return this process's one instance of the model `name` on `device`."""
         with _LOADING:
-            return _shared(cls, name, device)
+            model_class: Any = cls  # mypy does not see that a class is hashable.
+            return _shared(model_class, name, device)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).shared, (self.name, self.device)
