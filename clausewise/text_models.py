@@ -6,6 +6,7 @@ remembers its latest results, so a repeated text is read once.
 
 import functools
 import threading
+import warnings
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -122,7 +123,7 @@ class EntailmentModel(_TextModel[tuple[str, str], np.ndarray]):
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """Return, for each (premise, hypothesis), a row with the probability of each of `ENTAILMENT_STATES`.
 
-        Of a pair too long for the network (512 tokens at most), the longer text loses its end.
+        Of a pair too long for the network (512 tokens at most), the longer text loses its end, with a warning.
         """
         return np.array(self._results_for(pairs), np.float32).reshape(len(pairs), len(ENTAILMENT_STATES))
 
@@ -136,6 +137,8 @@ class EntailmentModel(_TextModel[tuple[str, str], np.ndarray]):
             )
         premises, hypotheses = map(list, zip(*texts, strict=True))
         encodings = network.tokenizer(premises, hypotheses, truncation=True, max_length=network.max_tokens).encodings
+        if any(len(encoding.ids) == network.max_tokens for encoding in encodings):
+            warnings.warn(f"{self.name} reads only the first {network.max_tokens} tokens of a pair.", stacklevel=1)
         for index, logits in network.run(encodings, "logits"):
             odds = np.exp(logits[[column_of[state] for state in ENTAILMENT_STATES]] - logits.max())
             yield texts[index], odds / odds.sum()

@@ -10,7 +10,7 @@ from records import GRANT, OWNER, save
 
 from clausewise import ClausewiseError
 from model import Reader
-from pipelines.cli.reading import predict
+from pipelines.cli import main
 from pipelines.engine.options import declared_by, resolve
 from pipelines.sample.dialogues import sample_records
 
@@ -58,8 +58,8 @@ def test_the_example_labeller_with_stored_files_goes_all_the_way(tmp_path):
     assert [unit.text for unit in answer.units if unit.settled_by == "turn 1"] == ["* you own a café"]
 
     dev = save(tmp_path / "dev.json", json.dumps([record for record in records if record["split"] == "dev"]))
-    parts = {"segmenter": None, "functions": None, "reader": None, "labeler": mine}
-    predict(dev, tmp_path / "answers.json", "{}", None, bundle=bundle, device="cpu", **parts)
+    command = ["predict", dev, "--output", tmp_path / "answers.json", "--bundle", bundle, "--labeler", mine]
+    assert main(list(map(str, command))) == 0
     predicted, evaluated = (
         {row["utterance_id"]: row["answer"] for row in json.loads(file.read_bytes())}
         for file in (tmp_path / "answers.json", latest / "predictions.json")
