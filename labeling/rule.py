@@ -9,6 +9,7 @@ from labeling.edit_distance import Clause, strip_clause
 from labeling.words import Word, words_of
 from segmenter.layout import Sentence, sentences
 from segmenter.nesting import lead_in_indices
+from segmenter.plain import plain_copy
 from segmenter.units import Span, Unit
 
 
@@ -30,8 +31,12 @@ class Rule:
 
     @functools.cached_property
     def folded_clauses(self) -> list[Clause]:
-        """`clauses`, in lower case."""
-        return [strip_clause(self.text, part.body, part.end, fold_case=True) for part in self.sentences]
+        """`clauses`, in lower case and without markup."""
+        copy = plain_copy(self.text)
+        clauses = [
+            strip_clause(copy.text, *copy.copied(part.body, part.end), fold_case=True) for part in self.sentences
+        ]
+        return [clause._replace(spans=[copy.original(*span) for span in clause.spans]) for clause in clauses]
 
     @functools.cached_property
     def sentence_words(self) -> list[list[Word]]:

@@ -9,6 +9,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from labeling.numerals import number_words
+from segmenter.copies import Copy
+from segmenter.plain import plain_copy
 from segmenter.units import word_spans
 
 # Words that a question adds or changes whatever it asks about.
@@ -28,9 +31,17 @@ _EXPANDED = {
     "'d": "would",
     "ca": "can",
     "wo": "will",
+    "sha": "shall",
 }
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())}
+# A text with none of these is not searched for numbers in words.
+_NUMBER_WORDS = frozenset(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion fourth "
+    "fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth "
+    "eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth".split()
+)
+_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
+_SCALED = re.compile(r"(?<![\w.,])(\d{1,9}(?:\.\d+)?)(k|m|bn| (?:thousand|million|billion))\b")
 _IRREGULAR = {
     "paid": "pay", "made": "make", "got": "get", "gotten": "get", "took": "take", "taken": "take", "left": "leave",
     "sold": "sell", "bought": "buy", "told": "tell", "gave": "give", "given": "give", "children": "child",
@@ -57,8 +68,36 @@ class Word(NamedTuple):
 
 
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
-    """The words and punctuation marks of `text[start:end]`, with offsets into the whole text."""
-    return [Word(first, last, *_analyse(text[first:last])) for first, last in word_spans(text, start, end)]
+    """The words and punctuation marks of `text[start:end]`, with offsets into the whole text.
+
+    They are read from its `plain_copy`, so markup is left out. A number is one word, however it is written.
+    """
+    copy = plain_copy(text)
+    if not copy.text.strip():
+        copy = Copy.of(text)
+    copy = copy.part(start, len(text) if end is None else end)
+    words = [Word(first, last, *_analyse(copy.text[first:last])) for first, last in word_spans(copy.text)]
+    if any(word.form in _NUMBER_WORDS for word in words):
+        words = _with_whole_numbers(copy.text, words)
+    return [Word(copy.starts[word.start], copy.ends[word.end - 1], *word[2:]) for word in words]
+
+
+def _with_whole_numbers(text: str, words: list[Word]) -> list[Word]:
+    """Make one word of "sixty-five" and of "1.5 million", with its figures as the stem."""
+    numbers = number_words(text) + [(*match.span(), _figures(match[0])) for match in _SCALED.finditer(text)]
+    for start, end, figures in numbers:
+        inside = [i for i, word in enumerate(words) if start <= word.start and word.end <= end]
+        if inside and text[start:end].lower() not in ("first", "second", "third"):
+            words[inside[0] : inside[-1] + 1] = [Word(start, end, text[start:end].lower(), _figures(figures), True)]
+    return words
+
+
+def _figures(number: str) -> str:
+    """One spelling for "50,000", "50000.00" and "50k", and for "6" and "6th"."""
+    plain = re.sub(r",|(?:st|nd|rd|th|\.0+)$", "", number.lower())
+    if scaled := _SCALED.fullmatch(plain):
+        return f"{float(scaled[1]) * _SCALES[scaled[2].strip()]:.2f}".removesuffix(".00")
+    return re.sub(r"(\.\d*[1-9])0+$", r"\1", plain)
 
 
 @functools.lru_cache(maxsize=100_000)
@@ -66,10 +105,7 @@ def _analyse(word: str) -> tuple[str, str, bool]:
     folded = unicodedata.normalize("NFKD", word.lower().replace("’", "'"))
     form = "".join(char for char in folded if not unicodedata.combining(char)).strip() or word
     form = _EXPANDED.get(form, form)
-    if form[0].isdigit():
-        stem = re.sub(r",|(?:st|nd|rd|th|\.00)$", "", form)
-    else:
-        stem = _DIGITS.get(form) or _stemmer().stem(_IRREGULAR.get(form, form))
+    stem = _figures(form) if form[0].isdigit() else _stemmer().stem(_IRREGULAR.get(form, form))
     return form, stem, form[0].isalnum() and form not in FUNCTION_WORDS
 
 

@@ -7,16 +7,20 @@ condition, and leave "cropland, rangeland or forest" whole, which is three.
 import itertools
 from collections.abc import Iterator, Sequence
 
+from segmenter.verbs import PRONOUNS, is_finite_verb
+
 SUBORDINATORS = frozenset({"if", "unless", "except", "provided", "providing", "whether", "although"})
 COORDINATORS = frozenset({"and", "or", "but", "nor"})
 PAIRED_SUBORDINATORS = frozenset({("as", "long"), ("so", "long"), ("even", "if"), ("only", "if")})
 _PAUSES = frozenset(",;:-–—")
 _PAPER_CUES = frozenset({"if", "and", "or", "to", "unless", "but", "as", "except"})
 _LONGEST_LIST_ITEM = 7
-_SUBJECTS = frozenset({"you", "they", "it", "we", "he", "she", "there"})
+_LONGEST_SUBJECT = 6
+_RELATIVES = frozenset({"who", "which", "that", "whose"})
 _ELABORATIONS = frozenset({"known", "which", "who", "whose", "like", "such", "eg", "ie", "e", "i", "for"})
 _BE_OR_HAVE = frozenset({"be", "is", "are", "has", "have"})
 _PREPOSITIONS = frozenset({"in", "for", "on", "at", "to"})
+_CLAUSE_BREAKS = SUBORDINATORS | COORDINATORS | _RELATIVES | _PAUSES | {"when", "where", "because", "while", "how"}
 _FUNCTION_WORDS = frozenset(
     {"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"}
 )
@@ -41,6 +45,7 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
     outside = [i for i in edu_starts if not depth[i]]
     starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}
     starts |= {i for i in range(1, len(lower) - 1) if not depth[i] and _joins_predicates(lower, i)}
+    starts |= {i for i in range(2, len(lower) - 2) if not depth[i] and _joins_clauses(lower, i)}
     for items in _lists(lower, depth):
         if _shares_last_words(lower, items, min((i for i in starts if i > items[-1]), default=len(lower))):
             starts -= set(items)
@@ -75,6 +80,37 @@ def _joins_predicates(words: Sequence[str], i: int) -> bool:
     return words[i] in ("and", "or") and words[i + 1] in _BE_OR_HAVE
 
 
+def _joins_clauses(words: Sequence[str], i: int) -> bool:
+    """As in "you have the receipt and the item is unused": each side has a subject and a verb of its own."""
+    if words[i] not in COORDINATORS:
+        return False
+    for verb in range(i + 2, min(len(words), i + 2 + _LONGEST_SUBJECT)):
+        last = words[verb - 1]
+        is_new_subject = last in PRONOUNS and verb > i + 2 and words[verb - 2] != "of"
+        if last in COORDINATORS or last == "(" or is_new_subject or _breaks_clause(words, verb - 1):
+            return False
+        if is_finite_verb(words, verb):
+            return words[i + 1] in ("this", "there") or _has_verb(words, i)
+    return False
+
+
+def _breaks_clause(words: Sequence[str], i: int) -> bool:
+    if words[i] == "-":  # Words are given without their spacing, so a dash is known by the subject after it.
+        return words[i + 1] in PRONOUNS | {"the", "your", "their", "this"}
+    return (words[i] in _CLAUSE_BREAKS and words[i] not in COORDINATORS) or words[i - 1 : i + 1] == ["long", "as"]
+
+
+def _has_verb(words: Sequence[str], end: int) -> bool:
+    """Whether the clause that reaches word `end` has had its verb. In "people who have a car", it is yet to come."""
+    end -= words[end - 1] == ","
+    start = next((i for i in range(end - 1, max(-1, end - 40), -1) if _breaks_clause(words, i)), -1)
+    if start >= 0 and words[start] in _RELATIVES and words[start - 1] not in ("provided", "providing", "condition"):
+        return False
+    first = max(start + 1, end - 40)
+    has_subject = end - first > 1 and words[first] in PRONOUNS and words[first + 1] not in COORDINATORS
+    return has_subject or any(is_finite_verb(words, i) for i in range(first, end))
+
+
 def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
     """For each "A, B or C" with short items, the words that begin B and "or C"."""
     for closer in range(2, len(words) - 1):
@@ -89,7 +125,7 @@ def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
             ):
                 break
             if words[i] == "," and not depth[i] and not _is_in_date(words, i):
-                if words[i + 1] in _SUBJECTS:
+                if words[i + 1] in PRONOUNS:
                     break
                 items.append(i + 1)
         is_examples = any(_opens_examples(words, i) for i in range(max(0, items[-1] - _LONGEST_LIST_ITEM), closer))

@@ -10,6 +10,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError, shorten
 from segmenter.conditions import paper_conditions, split_conditions
 from segmenter.layout import Sentence, sentences
+from segmenter.plain import original_spans, plain_copy
 from segmenter.rules import rule_edus
 from segmenter.units import Span, Unit, trim, word_spans
 
@@ -32,15 +33,18 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
     parts = sentences(text)
     if edus is None or (conditions == "paper" and any(part.kind == "bullet" for part in parts)):
         return [Unit(part.start, part.end, part.kind, index) for index, part in enumerate(parts)]
-    spans = [word_spans(text, part.body, part.end) if part.kind != "title" else [] for part in parts]
-    words = [[text[start:end] for start, end in sentence] for sentence in spans]
+    copy = plain_copy(text)
+    spans = [word_spans(copy.text, *copy.copied(part.body, part.end)) if part.kind != "title" else [] for part in parts]
+    words = [[copy.text[start:end] for start, end in sentence] for sentence in spans]
     units = []
     for index, (part, starts) in enumerate(zip(parts, edus(words), strict=True)):
         firsts = _CONDITION_RULES[conditions](words[index], starts)[1:] if words[index] else []
         # Only at white space, so that "and/or" and "non-resident" stay whole.
-        cuts = [cut for first in firsts if text[(cut := spans[index][first][0]) - 1].isspace()]
-        for start, end in itertools.pairwise([part.start, *cuts, part.end]):
-            units.append(Unit(*trim(text, start, end), part.kind, index))
+        cuts = [first for first in firsts if copy.text[spans[index][first][0] - 1].isspace()]
+        bounds = itertools.pairwise([0, *cuts, len(words[index])]) if cuts else ()
+        pieces = [(spans[index][first][0], spans[index][last - 1][1]) for first, last in bounds]
+        placed = original_spans(text, pieces, (part.start, part.end))
+        units += [Unit(start, end, part.kind, index) for start, end in placed if start < end]
     return units
 
 

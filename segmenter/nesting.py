@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from segmenter.copies import Copy
 from segmenter.layout import Sentence
+from segmenter.plain import plain_copy
+from segmenter.units import trim
 
 
 class _OpenList(NamedTuple):
@@ -19,6 +22,8 @@ def lead_in_indices(text: str, parts: Sequence[Sentence]) -> list[int | None]:
     An item opens an inner list if it is indented further or marked in a new way: "(i)" after "(a)". Where the nesting
     was lost, the items after one that ends in a colon are its own, up to the next such item.
     """
+    copy = plain_copy(text)
+    text, parts = copy.text, [_in_copy(copy, part) for part in parts]
     lead_ins: list[int | None] = []
     lists: list[_OpenList] = []
     flat_lead_in = None
@@ -48,8 +53,13 @@ def lead_in_indices(text: str, parts: Sequence[Sentence]) -> list[int | None]:
     return lead_ins
 
 
+def _in_copy(copy: Copy, part: Sentence) -> Sentence:
+    start, end = trim(copy.text, *copy.copied(part.start, part.end))
+    return Sentence(start, end, part.kind, max(start, copy.copied(part.body, part.end)[0]))
+
+
 def _ends_in_colon(text: str, part: Sentence) -> bool:
-    return text[part.start : part.end].rstrip("*_ ").endswith(":")
+    return text[part.start : part.end].endswith((":", "—"))
 
 
 def _marker_style(text: str, parts: Sequence[Sentence], index: int) -> str:

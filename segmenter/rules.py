@@ -28,6 +28,8 @@ def _starts(words: list[str]) -> list[int]:
         joins_clauses = word in COORDINATORS and (
             word == "but" or before in ",;" or after in _SUBJECTS | _VERBS | SUBORDINATORS
         )
+        # "You and your partner" is one subject.
+        joins_clauses = joins_clauses and not (before in ("you", "they") and after in ("your", "their"))
         ends_opening_clause = before == "," and words[starts[-1]] in SUBORDINATORS | {"when", "to", "in"}
         follows_pause = before in (";", ":") or (ends_opening_clause and word in _SUBJECTS | {"the"})
         if opens_condition or joins_clauses or follows_pause:

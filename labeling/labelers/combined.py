@@ -14,6 +14,7 @@ from labeling.labelers.checks import checked_span
 from labeling.placing import voted_alignment
 from labeling.rule import Rule
 from labeling.siblings import QuestionPath, place_in_tree, share_out
+from labeling.substitution import names_another_thing
 from labeling.voting import Candidate, agree, candidates
 from labeling.words import Rarity
 
@@ -101,6 +102,8 @@ class CombinedLabeler(Labeler):
             return True
         if not case.content:
             return "edit_distance" in cast
+        if names_another_thing(case.rule, case.words):
+            return False
         weights = {stem: weight for stem, weight in case.weights.items() if stem in case.content}
         shared = sum(weight for stem, weight in weights.items() if stem in case.rule.stems)
         return bool(cast) and shared >= _LEAST_MATCH * sum(weights.values())

@@ -3,10 +3,10 @@
 import functools
 import re
 
+from labeling.numerals import in_figures
 from labeling.quantities.amounts import find_amounts
 from labeling.quantities.converting import in_unit_of
 from labeling.quantities.dates import find_dates, whole_year
-from labeling.quantities.numerals import in_figures
 from labeling.quantities.quantity import Quantity, Range
 
 _MORE = "more|greater|higher|larger|bigger|longer|older|later|heavier|further"
@@ -74,7 +74,7 @@ def find_quantities(text: str, start: int = 0, end: int | None = None) -> list[Q
 @functools.lru_cache(maxsize=4096)
 def _find(text: str, start: int, end: int) -> tuple[Quantity, ...]:
     copy = in_figures(text, start, end)
-    plain = copy.text.replace("\n", " ")
+    plain = copy.text
     dates = find_dates(plain)
     amounts = [a for a in find_amounts(plain) if not any(d.start < a.end and a.start < d.end for d in dates)]
     quantities: list[Quantity] = []

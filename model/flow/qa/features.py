@@ -7,7 +7,7 @@ import numpy as np
 
 from labeling.words import words_of
 from model.flow.qa.conversations import Conversation
-from segmenter.layout import sentence_spans
+from segmenter.stops import sentence_spans
 from segmenter.units import Span
 
 WORD_FEATURES = 11

@@ -1,15 +1,16 @@
 """A copy of a text in which every number is in figures."""
 
 import re
-from typing import NamedTuple
 
 from text_to_num import Token, find_numbers
 
-from segmenter.units import Span
+from segmenter.copies import Copy, Edit
+from segmenter.plain import plain_copy
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+|[^\s-]")
 _SCALES = frozenset({"hundred", "thousand", "million", "billion"})
-_SHAPES = str.maketrans("’‘´`–—‑−\xa0\u202f\u2009", "''''----   ", "\xad\u200b\u200c\u200d\u2060\ufeff*_")
+_SHAPES = str.maketrans("’‘–—−\xa0\u202f\u2009\t", "''---    ")
+_GAP = re.compile(r"\s{2,}|\n")
 _COUNTED = r"(?:minute|hour|day|week|fortnight|month|year|decade|mile|million|billion)"
 _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), figures)
@@ -29,26 +30,6 @@ _PHRASES = [
 ]
 
 
-class Copy(NamedTuple):
-    """A rewritten text. Its character i came from `spans[i]` of the original."""
-
-    text: str
-    spans: list[Span]
-
-    def original(self, start: int, end: int) -> Span:
-        """Where a span of the copy lies in the original."""
-        return self.spans[start][0], self.spans[end - 1][1]
-
-    def replaced(self, edits: list[tuple[int, int, str]]) -> "Copy":
-        """The copy after some (start, end, new text) edits, which are in order."""
-        pieces, spans, done = [], [], 0
-        for start, end, new_text in edits:
-            pieces += [self.text[done:start], new_text]
-            spans += self.spans[done:start] + [self.original(start, end)] * len(new_text)
-            done = end
-        return Copy("".join(pieces) + self.text[done:], spans + self.spans[done:]) if edits else self
-
-
 class _Word(Token):
     def __init__(self, match: re.Match[str]) -> None:
         self.match = match
@@ -58,17 +39,17 @@ class _Word(Token):
 
 
 def in_figures(text: str, start: int, end: int) -> Copy:
-    """`text[start:end]` with "sixty-five" as "65" and "half a year" as "0.5 year", without emphasis marks."""
-    shapes = [(char.translate(_SHAPES), (offset, offset + 1)) for offset, char in enumerate(text[start:end], start)]
-    copy = Copy("".join(shape for shape, _ in shapes), [span for shape, span in shapes if shape])
-    copy = copy.replaced([(*gap.span(), " ") for gap in re.finditer(r"[^\S\n]{2,}|\t", copy.text)])
-    copy = copy.replaced(_number_words(copy.text))
+    """`text[start:end]` with "sixty-five" as "65" and "half a year" as "0.5 year", and without markup."""
+    copy = plain_copy(text).part(start, end)
+    copy = copy._replace(text=copy.text.translate(_SHAPES)).sub(_GAP, " ")
+    copy = copy.edited(number_words(copy.text))
     for pattern, figures in _PHRASES:
-        copy = copy.replaced([(*match.span(), match.expand(figures)) for match in pattern.finditer(copy.text)])
+        copy = copy.sub(pattern, figures)
     return copy
 
 
-def _number_words(text: str) -> list[tuple[int, int, str]]:
+def number_words(text: str) -> list[Edit]:
+    """The start, end and figures of each number that a text spells out."""
     words = [_Word(match) for match in _PIECE.finditer(text)]
     edits = []
     for number in find_numbers(words, "en", threshold=0):
