@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from segmenter.units import Span, word_spans
 
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
+_LONG_QUESTION, _LONG_CLAUSE = 100, 300
+"""When both have more characters than this, `_scan` is quicker than `_search`."""
 
 
 class Clause(NamedTuple):
@@ -71,7 +74,10 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
     for bound, index in bounds:
         if best and (bound, index) > best[:2]:
             break
-        match = _search(question, clauses[index], index, best.distance if best else None)
+        if size > _LONG_QUESTION and len(clauses[index].text) > _LONG_CLAUSE:
+            match: Match | None = _scan(question, clauses[index], index)
+        else:
+            match = _search(question, clauses[index], index, best.distance if best else None)
         if match and (best is None or match < best):
             best = match
     return best
@@ -100,6 +106,29 @@ def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Ma
             if best is None or match < best:
                 best, cutoff = match, match.distance
     return best
+
+
+def _scan(question: str, clause: Clause, index: int) -> Match:
+    """The clause's best match, from one edit-distance table in which a run may start at any word (Sellers, 1980).
+
+    It takes one pass over the clause for each character of the question, where `_search` compares run after run.
+    """
+    text, word_count = np.array(list(map(ord, clause.text))), len(clause.starts)
+    # A cell is edits * word_count + the words after the run's first, so among equals the shorter run is least.
+    insertions = np.arange(len(text) + 1) * word_count
+    row = np.full(len(text) + 1, (len(text) + 1) * word_count)
+    row[clause.starts] = np.arange(word_count)[::-1]
+    # Less its column's insertions, a row takes insertions into account by a running minimum.
+    row = np.minimum.accumulate(row - insertions)
+    for char in question:
+        diagonal = row[:-1] - (text == ord(char)) * word_count
+        row += word_count
+        np.minimum(row[1:], diagonal, out=row[1:])
+        np.minimum.accumulate(row, out=row)
+    cells = (divmod(cell, word_count) for cell in (row + insertions)[clause.ends].tolist())
+    runs = ((distance, word_count - 1 - later_words, last) for last, (distance, later_words) in enumerate(cells))
+    # Where two words touch, the empty run between them may tie with a real one. The word before it is as near.
+    return min(Match(distance, index, max(1, last - first + 1), min(first, last)) for distance, first, last in runs)
 
 
 def distance_between(question: str, source: str, span: Span) -> int:

@@ -24,25 +24,34 @@ def rare_stems(case: Case) -> Span | None:
 
 def word_order(case: Case) -> Span | None:
     """The longest stretch that has the question's words in the question's order."""
-    asked = [word.stem for word in case.words]
+    columns_of: dict[str, set[int]] = {}
+    for column, word in enumerate(case.words):
+        columns_of.setdefault(word.stem, set()).add(column)
     best: tuple[float, Span] | None = None
     for sentence in case.likely_sentences:
         words = [word for word in sentence if not word.is_punctuation]
-        # Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word.
-        above = [(0.0, 0)] * (len(asked) + 1)
+        # Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word. Only cells
+        # above zero are kept and visited, since a long question leaves most at zero.
+        above: dict[int, tuple[float, int]] = {}
         for index, word in enumerate(words):
-            skip, fresh = 0.15 + 0.25 * word.is_content, (0.0, index + 1)
-            if word.stem not in case.weights and not any(score for score, _ in above):
-                continue  # No stretch is under way, and none starts here.
-            row = [fresh]
-            for column, stem in enumerate(asked):
-                cell = max((above[column + 1][0] - skip, above[column + 1][1]), (row[-1][0] - 0.1, row[-1][1]), fresh)
-                if stem == word.stem:
-                    score, first = above[column]
-                    cell = max(cell, (score + 0.15 + case.weights[stem], first if score else index))
-                    if cell[0] > (best[0] if best else 0.6):
-                        best = cell[0], (words[cell[1]].start, word.end)
-                row.append(cell)
+            skip, matches = 0.15 + 0.25 * word.is_content, columns_of.get(word.stem, set())
+            row, column = {}, 0
+            for start in sorted(matches.union(above)):
+                if start < column:
+                    continue
+                cell, column = (0.0, index), start
+                while column < len(case.words) and (column == start or cell[0] > 0):
+                    cell = cell[0] - 0.1, cell[1]
+                    if column in above:
+                        cell = max(cell, (above[column][0] - skip, above[column][1]))
+                    if column in matches:
+                        score, first = above.get(column - 1, (0.0, index))
+                        cell = max(cell, (score + 0.15 + case.weights[word.stem], first))
+                        if cell[0] > (best[0] if best else 0.6):
+                            best = cell[0], (words[cell[1]].start, word.end)
+                    if cell[0] > 0:
+                        row[column] = cell
+                    column += 1
             above = row
     return best[1] if best else None
 

@@ -3,7 +3,7 @@ from rapidfuzz.distance import Levenshtein
 from texts import rule_like, rule_texts
 
 from labeling import EditDistanceLabeler
-from labeling.edit_distance import Match, nearest_run, strip_clause
+from labeling.edit_distance import Match, _scan, nearest_run, strip_clause
 from labeling.rule import Rule
 from segmenter import segment
 
@@ -18,6 +18,9 @@ def test_the_pruned_search_equals_brute_force(text, question):
         for last in range(first, len(clause.ends))
     ]
     assert nearest_run(wanted, clauses) == min(every_run, default=None)
+    # The search for long questions, tried on these short ones.
+    if every_run and min(every_run).distance < len(wanted):
+        assert min(_scan(wanted, clause, i) for i, clause in enumerate(clauses) if clause.spans) == min(every_run)
 
 
 def align(text, question):
