@@ -9,7 +9,7 @@ _ALIKE = ("'‘’", '"“”', "-–—")
 
 def loosely(text: str) -> str:
     """The text without what retyping changes: case, spacing, and the shapes of quotes and dashes."""
-    plain = " ".join(text.casefold().split())
+    plain = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(text.casefold().split()))
     return plain.translate({ord(char): shapes[0] for shapes in _ALIKE for char in shapes})
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
-from labeling.alignment import Correction
 from labeling.functions.case import Case
 from labeling.voting import Candidate
 from segmenter.units import Span
@@ -34,10 +33,7 @@ def place_in_tree(cases: Mapping[str, Case], paths: Sequence[QuestionPath], span
 
 
 def share_out(
-    cases: Mapping[str, Case],
-    ranked: Mapping[str, Sequence[Candidate]],
-    paths: Sequence[QuestionPath],
-    corrections: Mapping[str, Correction],
+    cases: Mapping[str, Case], ranked: Mapping[str, Sequence[Candidate]], paths: Sequence[QuestionPath]
 ) -> dict[str, Candidate]:
     """Choose one of each question's `ranked` candidates, so that a dialogue's questions get different words.
 
@@ -45,13 +41,13 @@ def share_out(
     other moves to its next match, if it has one. "Do you draw a war pension?" and "Does your spouse draw a pension?"
     both match "draw a war pension" best, so the second moves to "your partner is paid a pension".
 
-    A corrected question's span is taken from the start. Two wordings of one question may share a span.
+    Two wordings of one question may share a span.
     """
     rivals: dict[str, set[str]] = {question: set() for question in cases}
     for path in paths:
         for question in rivals.keys() & set(path):
             rivals[question].update(path)
-    taken_spans = {question: correction.spans[0] for question, correction in corrections.items() if correction.spans}
+    taken_spans: dict[str, Span] = {}
     chosen = {}
 
     def sureness(question: str) -> tuple[float, float, str]:
@@ -67,7 +63,7 @@ def share_out(
             candidate for candidate in ranked[question] if not any(_is_same(candidate.span, span) for span in claimed)
         )
         chosen[question] = next(unclaimed, ranked[question][0])
-        taken_spans.setdefault(question, chosen[question].span)
+        taken_spans[question] = chosen[question].span
     return chosen
 
 

@@ -1,6 +1,7 @@
 """A trained reader: `Reader.load(folder).answer(rule_text, question)`."""
 
 import functools
+import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +10,7 @@ from clausewise.descriptions import check_files, check_keys, damaged, read_descr
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, SCENARIO_CHARACTERS, TURNS, check_limit
 from clausewise.plugins import Plugin
+from labeling.corrections import Corrections, corrections_from_json
 from labeling.labelers.base import Labeler, UserFunction
 from labeling.labelers.storing import open_labeler
 from labeling.records import Turn, Utterance
@@ -57,7 +59,8 @@ class Reader:
         cutter = _segmenter(folder, description, segmenter, device)
         self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cutter.units([text])[0]))
         labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
-        aligner = HistoryAligner(open_labeler(folder / "labeler.json", labeler_source, functions or None))
+        fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None)
+        aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         runtime = Runtime(device, aligner)
         self._decider = _decider(folder, description, reader, runtime)
         self.asks: bool = description["ask_about"] != "nothing"
@@ -134,6 +137,15 @@ def read_bundle_description(folder: Path) -> dict[str, Any]:
         if not isinstance(part, dict) or not {"name", "hash"} <= part.keys():
             raise damaged(folder, "bundle", f"clausewise.json has no name and hash for your {name}")
     return description
+
+
+def _corrections(folder: Path, description: dict[str, Any]) -> Corrections:
+    if not description.get("has_corrections"):
+        return {}
+    try:
+        return corrections_from_json(json.loads((folder / "corrections.json").read_bytes()))
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise damaged(folder, "bundle", f"corrections.json cannot be read: {error}") from error
 
 
 def _answer(verdict: Verdict, with_question: bool) -> Answer:

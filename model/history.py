@@ -4,11 +4,13 @@ import functools
 from typing import NamedTuple
 
 from labeling.alignment import Alignment
+from labeling.corrections import Corrections
 from labeling.labelers.base import Labeler
 from labeling.labelers.checks import naming_failures
 from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.words import Rarity
+from segmenter.units import rule_id
 
 
 class AlignedTurn(NamedTuple):
@@ -24,16 +26,20 @@ class AlignedTurn(NamedTuple):
 
 
 class HistoryAligner:
-    """Aligns one question at a time, so that no turn's unit depends on the turns around it."""
+    """Aligns one question at a time, so that no turn's unit depends on the turns around it.
 
-    def __init__(self, labeler: Labeler) -> None:
+    `corrections`, by rule id and question, overrule the labeller.
+    """
+
+    def __init__(self, labeler: Labeler, corrections: Corrections | None = None) -> None:
+        by_rule = corrections or {}
         self.rarity: Rarity = getattr(labeler, "rarity", Rarity())
 
         @functools.lru_cache(10_000)
         def align(rule: Rule, question: str) -> Alignment:
             with naming_failures(labeler):
                 labeler.prepare([(rule, [question])])
-            return labeler.align(rule, [question])[question]
+            return labeler.align(rule, [question], corrections=by_rule.get(rule_id(rule.text)))[question]
 
         self._align = align
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, final
 
 from clausewise.errors import ClausewiseError
 from labeling.alignment import Alignment, Correction, Vote
+from labeling.corrections import for_every_spelling
 from labeling.entailment import EntailmentRule
 from labeling.functions.case import Case
 from labeling.labelers.checks import check_alignments, checked_span, naming_failures
@@ -42,14 +43,11 @@ class Labeler:
         """Return the (start, end) in `rule.text` of the condition that the question asks about, or None to abstain."""
         raise ClausewiseError(f"The labeller {type(self).__name__} needs a method locate(self, rule, question).")
 
-    def propose(
-        self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath], corrections: Mapping[str, Correction]
-    ) -> dict[str, Alignment]:
+    def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return an alignment for each question, by question. By default, `place` what `locate` finds.
 
         Write this in place of `locate` to give a confidence, or to weigh the questions together. `paths` are the
-        dialogues, as questions in the order asked; there are none at inference. `corrections` are only for
-        information, since `align` applies them afterwards.
+        dialogues, as questions in the order asked; there are none at inference.
         """
         return {question: self.place(rule, question, self.locate(rule, question)) for question in questions}
 
@@ -101,14 +99,17 @@ class Labeler:
         paths: Iterable[QuestionPath] = (),
         corrections: Mapping[str, Correction] | None = None,
     ) -> dict[str, Alignment]:
-        """Return each question's alignment, by question: what `propose` gives, unless a correction overrules it."""
-        questions, corrections = list(dict.fromkeys(questions)), corrections or {}
+        """Return each question's alignment, by question: what `propose` gives, unless a correction overrules it.
+
+        A correction holds for every spelling of its question. `propose` does not see it, so it moves no other question.
+        """
+        questions = list(dict.fromkeys(questions))
         with naming_failures(self):
-            proposed = self.propose(rule, questions, list(paths), corrections)
+            proposed = self.propose(rule, questions, list(paths))
         check_alignments(rule, questions, proposed, f"The labeller {type(self).__name__}")
         alignments = {question: proposed[question] for question in questions}
-        for question in alignments.keys() & corrections.keys():
-            case, correction = Case(rule, question, Rarity()), corrections[question]
+        for question, correction in for_every_spelling(questions, corrections or {}).items():
+            case = Case(rule, question, Rarity())
             alignments[question] = corrected_alignment(case, proposed[question], correction, self._reads_negation)
         return alignments
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.alignment import Alignment, Correction, Vote
+from labeling.alignment import Alignment, Vote
 from labeling.functions.built_in import BUILT_IN, NEED_TREE
 from labeling.functions.case import Case
 from labeling.labelers.base import Labeler, TrainingData, UserFunction
@@ -63,9 +63,7 @@ class CombinedLabeler(Labeler):
         """Return a copy in which `functions` vote too."""
         return replace(self, functions=[*self.functions, *functions])
 
-    def propose(
-        self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath], corrections: Mapping[str, Correction]
-    ) -> dict[str, Alignment]:
+    def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return each question's alignment by vote. Without `paths`, the functions that need the dialogue abstain."""
         weights = self.weights
         cases = {question: Case(rule, question, self.rarity) for question in questions}
@@ -76,7 +74,7 @@ class CombinedLabeler(Labeler):
             votes[question] += _dialogue_votes(case, ranked[question])
             ranked[question] = candidates(case, votes[question], weights)
         stated = {question: ranked[question] for question in cases if self._is_stated(cases[question], votes[question])}
-        chosen = share_out(cases, stated, paths, corrections)
+        chosen = share_out(cases, stated, paths)
         return {
             question: voted_alignment(case, chosen.get(question), ranked[question], votes[question])
             for question, case in cases.items()

@@ -1,9 +1,9 @@
 """`--labeler edit-distance`: the labeller of DISCERN's paper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
-from labeling.alignment import Alignment, Correction, Vote, main_unit
+from labeling.alignment import Alignment, Vote, main_unit
 from labeling.edit_distance import match_span, nearest_run, strip_clause
 from labeling.entailment import EntailmentRule
 from labeling.labelers.base import Labeler
@@ -17,9 +17,7 @@ class EditDistanceLabeler(Labeler):
     name: ClassVar[str] = "edit-distance"
     entailment_rule: ClassVar[EntailmentRule] = "paper"
 
-    def propose(
-        self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath], corrections: Mapping[str, Correction]
-    ) -> dict[str, Alignment]:
+    def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return each question's nearest run. Its confidence is 1 less the edits for each character of the question."""
         return {question: self._nearest(rule, question) for question in questions}
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from labeling.alignment import Alignment, Correction, Vote
+from labeling.alignment import Alignment, Vote
+from labeling.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
 from pipelines.engine.store.files import read_json
 from pipelines.tables import schemas
@@ -44,9 +45,6 @@ def span_of(row: Mapping[str, Any]) -> Span | None:
     return None if row["span_start"] is None else (row["span_start"], row["span_end"])
 
 
-def load_corrections(path: Path | None) -> dict[str, dict[str, Correction]]:
+def load_corrections(path: Path | None) -> Corrections:
     """A matched `corrections.json` or `gold.json`; nothing, without one."""
-    return {
-        identity: {q: Correction([(a, b) for a, b in spans], negated) for q, (spans, negated) in questions.items()}
-        for identity, questions in (read_json(path) if path else {}).items()
-    }
+    return corrections_from_json(read_json(path) if path else {})

@@ -91,7 +91,7 @@ def test_a_released_description_opens(tmp_path, name, entailment_rule):
 
 
 def proposing(**fields):
-    def propose(self, rule, questions, paths, corrections):
+    def propose(self, rule, questions, paths):
         return {STUDENT: self.place(rule, STUDENT, span_of("a student"))._replace(**fields)}
 
     return students_with(propose=propose)

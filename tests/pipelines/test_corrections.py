@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from records import GRANT, LATE, OWNER, PERMIT, STUDENT, as_csv, as_lines, as_xlsx, save
 
 from clausewise import ClausewiseError
-from pipelines.formats.corrections import match_entries, read_entries
+from pipelines.formats.correction_matching import match_entries
+from pipelines.formats.corrections import read_entries
 from pipelines.formats.spreadsheet_text import protect, restore
 
 ASKED = [("g", GRANT, OWNER), ("g", GRANT, STUDENT), ("p", PERMIT, LATE), ("p", PERMIT, "=1+1"), ("p", PERMIT, OWNER)]

@@ -56,6 +56,9 @@ def test_the_example_labeller_with_stored_files_goes_all_the_way(tmp_path):
         Reader.load(bundle)
     answer = Reader.load(bundle, labeler=mine).answer(GRANT, "Can I?", history=[(OWNER, True)])
     assert [unit.text for unit in answer.units if unit.settled_by == "turn 1"] == ["* you own a café"]
+    # The correction travels in the bundle, and reaches a spelling that the data never had.
+    answer = Reader.load(bundle, labeler=mine).answer(asked["rule_text"], "Can I?", history=[(question.upper(), True)])
+    assert not any(unit.settled_by == "turn 1" for unit in answer.units)
 
     dev = save(tmp_path / "dev.json", json.dumps([record for record in records if record["split"] == "dev"]))
     command = ["predict", dev, "--output", tmp_path / "answers.json", "--bundle", bundle, "--labeler", mine]

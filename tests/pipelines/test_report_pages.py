@@ -171,6 +171,7 @@ def test_saved_questions_work_as_corrections(page, root):
     header, *rows = saved(page, "Questions as CSV")
     assert header[:4] == ["rule_id", "question", "suggested", "quote"]
     assert rows[0][1:4] == ["'=1+1", "(none)", ""]
+    assert (header[-2:], rows[0][-2:]) == (["rule_text", "spans"], [PERMIT, ""])
     rows[0][3] = "sell food"
     with (root / "questions.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([header, *rows])

@@ -1,6 +1,7 @@
 // The explorer's questions: each one's span, and the votes behind it.
 
 const NO_CONDITION = "(none)";
+const LONGEST_CELL = 30000; // A spreadsheet's cell holds 32,767 characters.
 
 // An abstention has no confidence, and comes before everything else.
 const confidenceRank = (question) => question.confidence ?? -1;
@@ -64,8 +65,10 @@ function votesOf(question, view) {
 }
 
 // In the form that --corrections reads: a row counts once its quote is filled in.
+// With its rule text, it can follow its words through a later edit.
 function questionRows(rules) {
-  const header = "rule_id question suggested quote negated suggested_negated confidence corrected utterances";
+  const header =
+    "rule_id question suggested quote negated suggested_negated confidence corrected utterances rule_text spans";
   const pairs = rules.flatMap((rule) => {
     const quote = quoter(rule.text);
     return rule.questions.map((question) => ({ rule, quote, question }));
@@ -74,6 +77,7 @@ function questionRows(rules) {
   const rows = pairs.map(({ rule, quote, question }) => [
     ...[rule.id, question.text, question.span ? quote(...question.span) : NO_CONDITION, "", ""],
     ...[question.negated, question.confidence, question.corrected, question.utterances],
+    ...[rule.text.length <= LONGEST_CELL ? rule.text : "(too long: see rules/)", ""],
   ]);
   return [header.split(" "), ...rows];
 }

@@ -67,12 +67,17 @@ def _to_check(identity: str, text: str, alignment: Alignment, utterances: int) -
         "confidence": alignment.confidence,
         "disagreement": round(disagreement(alignment), 2),
         "utterances": utterances,
-        "rule_text": text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)",
+        "rule_text": _text_cell(text),
     }
 
 
+def _text_cell(text: str) -> str:
+    """With the text that it was written about, a row can follow its words through a later edit."""
+    return text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)"
+
+
 def _done(identity: str, text: str, question: str, correction: Correction) -> dict[str, Any]:
-    row = {"rule_id": identity, "question": question, "negated": correction.negated}
+    row = {"rule_id": identity, "question": question, "negated": correction.negated, "rule_text": _text_cell(text)}
     quote = text[slice(*correction.spans[0])] if correction.spans else NO_CONDITION
     if correction.spans and find_quote(text, quote) != list(correction.spans):
         return {**row, "spans": json.dumps(correction.spans)}

@@ -36,7 +36,7 @@ class ReadCorrections(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.corrections import read_corrections
 
-        return read_corrections(out, self.option_name, self.file, self.utterances)
+        return read_corrections(out, self.option_name, self.file, self.utterances, self.current_run.folder.parent)
 
     @classmethod
     def if_given(cls, stage: Stage) -> list[type[Stage]]:

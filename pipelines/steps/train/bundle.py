@@ -21,8 +21,9 @@ def write_bundle(
     settings: dict[str, Any],
     models: dict[str, Path],
     user_reader: Plugin | None,
+    corrections: Path | None,
 ) -> dict[str, Any]:
-    """Copy the trained `models`, by folder name, and the labeller into `out`/bundle. Return the stage's facts.
+    """Copy the trained `models`, by folder name, the labeller and the corrections into `out`/bundle.
 
     A user's parts are recorded by name and hash, and are not copied.
     """
@@ -33,6 +34,9 @@ def write_bundle(
         # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
         shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
     copy_labeler(labeler, bundle)
+    if corrections:
+        shutil.copyfile(corrections, bundle / "corrections.json")
+        settings = {**settings, "has_corrections": True}
     parts = {
         "segmenter": segmenter.user_part,
         "functions": functions,

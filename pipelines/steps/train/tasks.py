@@ -12,7 +12,7 @@ from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.profiles import AUGMENTATIONS
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, TrainingStage
-from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, chosen_labeler, user_functions
+from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, ReadCorrections, chosen_labeler, user_functions
 from pipelines.steps.segment.tasks import UsesSegmenter
 
 
@@ -102,6 +102,7 @@ class TrainCombiner(TrainsOnLabels):
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
     functions = Input(user_functions)
+    corrections = Input(ReadCorrections.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [*super().needs(), TrainScenario]
@@ -111,13 +112,14 @@ class TrainCombiner(TrainsOnLabels):
         return _train_files(self.product(AlignQuestions, "trees"))
 
     def build(self, out: Path) -> Facts:
-        from pipelines.steps.train.combiner import load_trainer, write_combiner
+        from pipelines.steps.train.combiner import load_trainer, read_corrected_examples, write_combiner
 
         settings = CombinerSettings(**self.hyperparameters)
+        examples, corrections = read_corrected_examples(self.labels, self.corrections)
         trainer = load_trainer(
-            self.trees, self.readings, self.labeler, self.functions, settings, self.seed, self.labeler_code
+            self.trees, self.readings, self.labeler, self.functions, settings, self.seed, self.labeler_code, corrections
         )
-        return write_combiner(out, self.labels, trainer)
+        return write_combiner(out, examples, trainer)
 
 
 def chosen_reader(stage: Stage) -> Plugin:
@@ -182,6 +184,7 @@ class BundleReader(UsesSegmenter):
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
     functions = Input(user_functions)
+    corrections = Input(ReadCorrections.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
         return self._trainers()
@@ -220,4 +223,5 @@ class BundleReader(UsesSegmenter):
             self.inference,
             self.models,
             self.user_reader,
+            self.corrections,
         )
