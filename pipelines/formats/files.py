@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from clausewise.errors import ClausewiseError
 from clausewise.plugins import guarded
 from pipelines.formats.columns import LOG_NEEDS, RECORD_NEEDS, FieldNames, Needs
 from pipelines.formats.registry import Format, RowReader, data_suffixes, format_of
@@ -28,6 +29,8 @@ def data_sources(
     for source in open_sources(files, data_suffixes(forced), root, any_suffix=bool(forced)):
         input_format = format_of(source.path.name, forced)
         assert input_format, "open_sources keeps only the formats' suffixes"
+        if input_format.rows == "blocks":
+            raise ClausewiseError(f"--format {forced} reads documents, which hold no dialogues. Leave it out.")
         names = FieldNames(columns, needs or (LOG_NEEDS if input_format.rows == "turns" else RECORD_NEEDS))
         yield dataclasses.replace(source, names=names), input_format
 

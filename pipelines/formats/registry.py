@@ -25,8 +25,9 @@ class Format(NamedTuple):
     reader: str
     """The `module:name` of its `RowReader`."""
     suffixes: tuple[str, ...] = ()
-    rows: Literal["records", "turns", "either"] = "either"
-    """Whether a row is a whole record or one turn of a dialogue log. With `either`, its columns tell."""
+    rows: Literal["records", "turns", "either", "blocks"] = "either"
+    """Whether a row is a whole record or one turn of a dialogue log. With `either`, its columns tell. A document's
+    reader yields `documents.blocks.Block`s."""
     has_one_header: bool = False
     """Whether every row of a file has the columns of the first."""
 
@@ -41,9 +42,16 @@ BUILT_IN = {
     "csv": Format("pipelines.formats.csv_rows:csv_rows", (".csv", ".tsv"), "turns", has_one_header=True),
     "xlsx": Format("pipelines.formats.xlsx_rows:xlsx_rows", (".xlsx",), "turns"),
     "parquet": Format("pipelines.formats.parquet_rows:parquet_rows", (".parquet",), has_one_header=True),
+    "html": Format("pipelines.formats.documents.html:html_blocks", (".html", ".htm", ".xhtml"), "blocks"),
+    "mhtml": Format("pipelines.formats.documents.html:mhtml_blocks", (".mhtml", ".mht"), "blocks"),
+    "markdown": Format("pipelines.formats.documents.markdown:markdown_blocks", (".md", ".markdown"), "blocks"),
+    "pdf": Format("pipelines.formats.documents.pdf:pdf_blocks", (".pdf",), "blocks"),
+    "docx": Format("pipelines.formats.documents.docx:docx_blocks", (".docx",), "blocks"),
+    "text": Format("pipelines.formats.documents.text:text_blocks", (".txt",), "blocks"),
 }
 FORMATS = Registry("format", {name: entry.reader for name, entry in BUILT_IN.items()})
-DATA_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() for suffix in entry.suffixes)
+DATA_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() if entry.rows != "blocks" for suffix in entry.suffixes)
+DOCUMENT_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() if entry.rows == "blocks" for suffix in entry.suffixes)
 
 
 def format_named(name: str) -> Format:
@@ -70,5 +78,7 @@ def find_data_files(path: Path, forced: str | None = None) -> list[Path]:
 
 
 def format_code(forced: str | None = None) -> dict[str, Plugin]:
-    """The code that may read the files, for a stage's key. A zip can hold any built-in format."""
-    return {"format": FORMATS.find(forced)} if forced else {f"{name} format": FORMATS.find(name) for name in BUILT_IN}
+    """The code that may read the files, for a stage's key. A zip can hold any format, and a log can name documents."""
+    names = [name for name, entry in BUILT_IN.items() if not forced or entry.rows == "blocks"]
+    code = {f"{name} format": FORMATS.find(name) for name in names}
+    return code | {"format": FORMATS.find(forced)} if forced else code

@@ -139,4 +139,4 @@ def _logs(options: Mapping[str, Any]) -> list[Path]:
         files = [file for file in find_data_files(Path(options["data"]), forced) if suffix_of(file.name) != ".zip"]
     except ClausewiseError:  # The stage that reads the path reports it. Luigi is only scheduling.
         return []
-    return [file for file in files if (entry := format_of(file.name, forced)) and entry.rows != "records"]
+    return [file for file in files if (entry := format_of(file.name, forced)) and entry.rows in ("turns", "either")]

@@ -1,0 +1,44 @@
+"""What every document format gives: headings, and the paragraphs, lists and tables between them."""
+
+import re
+from typing import Literal, NamedTuple
+
+_ITEM = re.compile(r"\s*(?:[*+•◦▪‣–-]\s|\||\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,5})[.)]\s)")
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_LONGEST_HEADING = 100
+
+
+class Block(NamedTuple):
+    """One part of a document, in reading order."""
+
+    text: str
+    """Markdown. A heading has only its words."""
+    kind: Literal["text", "heading", "footnote", "end"] = "text"
+    """A `footnote` follows the block that cites it. An `end` closes the heading of its level, as a fold-out's does."""
+    level: int = 0
+    """A heading's rank: a lower number holds the higher ones."""
+
+
+def is_list_or_table(text: str) -> bool:
+    """Whether Markdown begins with a list item or a table's row."""
+    return bool(_ITEM.match(text))
+
+
+def visible(text: str) -> str:
+    """The text without control characters, soft hyphens and zero-width spaces."""
+    return _INVISIBLE.sub("", text)
+
+
+def could_be_heading(text: str) -> bool:
+    """Whether words that stand alone and stand out are short enough for a heading, and are no sentence or lead-in."""
+    return len(text) <= _LONGEST_HEADING and "\n" not in text and bool(re.fullmatch(r".*[^\W\d].*[^.,;:!]", text))
+
+
+def table_markdown(rows: list[list[str]]) -> str:
+    """A Markdown table of these cells, with the first row as its header."""
+    rows = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in rows if any(map(str.strip, row))]
+    if not rows:
+        return ""
+    width = max(map(len, rows))
+    rows.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)

@@ -1,0 +1,195 @@
+"""Tells a web page's content from its frame: the menus, banners and footers around it."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+
+HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+
+_NO_PROSE = (
+    "script style noscript template svg canvas iframe object audio video select textarea input img rt del".split()
+)
+_HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDING_CLASS = re.compile(r"(?i)visually-?hidden|sr-only|screen-?reader")
+_FOLDING = re.compile(r"(?i)accordion|collaps|panel|\btabs?\b|answer|faq|expand|toggle")
+_FRAME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
+# Words in a class, id or label that only a frame has, and words that content can have too, as "share schemes" does.
+_FRAME_WORDS = re.compile(
+    r"\b(breadcrumbs?|skip ?(links?|to|nav)|navbar|masthead|pagination|back to top|onetrust|cookiebot"
+    r"|(cookies?|consent|gdpr) ?(banner|bar|notice|consent|popup|message|law|notification)"
+    r"|(site|global) ?(header|footer|banner|nav|alert))\b"
+)
+_DOUBTFUL_WORDS = re.compile(
+    r"\b(cookies?|consent|gdpr|(top|side|main|sub)?(nav|menu|bar)|navigation|header|footer|banner|share|sharing|social"
+    r"|related|feedback|helpful|votes?|newsletter|subscribe|promo|ads?|advert\w*|modal|popup|toc|search|comments"
+    r"|copyright|chat|survey|toolbar|print)\b"
+)
+_MAIN_NAMES = re.compile(r"(?i)^(main|(main|page|primary)?[-_]?content)$")
+_COPYRIGHT = re.compile(r"(?i)^\W*(©|copyright\b)|all rights reserved")
+_BOXES = ["div", "section", "aside", "header", "footer", "form", "ul", "ol", "p", "table", "td", "center"]
+
+
+def drop_unseen(page: BeautifulSoup) -> None:
+    """Remove what is not text on the page. What a click unfolds is kept."""
+    unfolded = {name for tag in page.select("[aria-controls]") for name in str(tag["aria-controls"]).split()}
+    for tag in page.find_all(True):
+        if tag.decomposed or tag.name in ("html", "body", "main") or tag.get("role") == "main":
+            continue
+        if tag.name in _NO_PROSE or (_is_hidden(tag) and tag.get("id") not in unfolded and not _unfolds(tag)):
+            tag.decompose()
+
+
+def main_part(page: BeautifulSoup) -> Tag:
+    """The element that holds the page's content, with the frame taken out of it."""
+    body = page.body or page
+    declared = max(page.select("main, [role=main]"), key=_prose_length, default=None)
+    main = declared if declared and _prose_length(declared) else _likely_main(body)
+    title = _title(page, main)
+    if title and not _holds(main, title):
+        main.insert(0, title.extract())
+    prose, is_bare = _prose_length(main), main is body
+    for tag in main.find_all(True):
+        if tag.decomposed or tag is title or not _is_frame(tag, is_bare, prose):
+            continue
+        if title and _holds(tag, title):
+            if tag.name == "header" or _prose_length(tag) < prose / 2:
+                _keep_only_title(tag, title)
+        else:
+            tag.decompose()
+    if is_bare and title:
+        _drop_before(title, main)
+    return main
+
+
+def link_share(tag: Tag) -> float:
+    """How much of an element's text is in links and buttons, from 0 to 1."""
+    return 1 - _prose_length(tag) / max(1, _length(tag))
+
+
+def _is_hidden(tag: Tag) -> bool:
+    if tag.has_attr("hidden") or tag.get("aria-hidden") == "true" or _HIDING_STYLE.search(str(tag.get("style", ""))):
+        return tag.get("hidden") != "until-found" and not tag.find(["main", "h1"])
+    return bool(_HIDING_CLASS.search(" ".join(tag.get_attribute_list("class")))) and tag.name not in ("th", "caption")
+
+
+def _unfolds(tag: Tag) -> bool:
+    if tag.name not in ("div", "section", "dd", "p", "ul", "ol"):
+        return False
+    opener = tag.find_previous_sibling(True)
+    has_opener = opener is not None and (opener.name in ("button", "dt") or bool(opener.select("button, [onclick]")))
+    return has_opener or tag.get("role") in ("region", "tabpanel") or bool(_FOLDING.search(_names(tag)))
+
+
+def _likely_main(body: Tag) -> Tag:
+    """An article or a box named as the content, if it has most of the prose."""
+    articles = [article for article in body.find_all("article") if not article.find_parent("article")]
+    named = body.find_all(id=_MAIN_NAMES) + body.find_all(class_=_MAIN_NAMES)
+    candidates = [tag for group in (articles, named) for tag in group if _is_alone_among(tag, group)]
+    return next((tag for tag in candidates if _prose_length(tag) > 0.6 * _prose_length(body)), body)
+
+
+def _is_alone_among(tag: Tag, group: list[Tag]) -> bool:
+    return all(other is tag or _holds(tag, other) or not _prose_length(other) for other in group)
+
+
+def _title(page: BeautifulSoup, main: Tag) -> Tag | None:
+    """The page's own top heading, as against the site's name."""
+    tab_title = " ".join(page.title.get_text().split()) if page.title else ""
+    headings = [tag for tag in page.find_all("h1") if _prose_length(tag) and not tag.find_parent(["nav", "dialog"])]
+    inside = [tag for tag in headings if _holds(main, tag) and not any(map(_is_site_header, tag.parents))]
+    named = [tag for tag in headings if tab_title.startswith(" ".join(tag.get_text().split())) or not tab_title]
+    return next(iter(inside + named), None)
+
+
+def _is_site_header(tag: Tag) -> bool:
+    if tag.name == "header":
+        return not tag.find_parent(["main", "article", "section"])
+    return tag.get("role") == "banner" or _names(tag).strip() in ("header", "masthead", "logo", "banner")
+
+
+def _is_frame(tag: Tag, is_bare: bool, prose: int) -> bool:
+    """`is_bare` says that nothing marked the content, so more is in doubt. `prose` is the length of all the text."""
+    if tag.name in ("nav", "dialog", "search") or tag.get("role") in _FRAME_ROLES:
+        return True
+    if tag.name not in (*_BOXES, "a", "span") or _prose_length(tag) > prose / 2 or _is_led_in(tag):
+        return False
+    names = _names(tag)
+    if _FRAME_WORDS.search(names):
+        return True
+    if tag.name not in _BOXES or _is_named_after_heading(tag):
+        return False
+    is_landmark = tag.name in ("aside", "header", "footer", "form") or tag.get("role") == "complementary"
+    if is_landmark or _DOUBTFUL_WORDS.search(names):
+        if tag.name != "form" and is_bare and not _is_among_prose(tag):
+            return True
+        has_buttons = any(not button.has_attr("aria-expanded") for button in tag.find_all("button"))
+        is_control = tag.name == "form" or has_buttons or "cookie" in names
+        return link_share(tag) > 0.5 or (is_control and _prose_length(tag) < 400) or _is_small_print(tag)
+    is_menu = len(tag.find_all("a", href=True, limit=2)) > 1 and link_share(tag) > 0.8
+    return is_bare and ((is_menu and not _is_among_prose(tag)) or _is_small_print(tag))
+
+
+def _is_small_print(tag: Tag) -> bool:
+    return _length(tag) < 200 and not tag.find(HEADINGS) and bool(_COPYRIGHT.search(tag.get_text(" ")))
+
+
+def _is_led_in(tag: Tag) -> bool:
+    before = tag.find_previous_sibling(True)
+    return before is not None and tag.name in ("ul", "ol") and before.get_text().rstrip().endswith(":")
+
+
+def _is_among_prose(tag: Tag) -> bool:
+    """Whether an element stands in the run of the text, as a callout or the heading of a fold-out does."""
+    if tag.find_parent(["article", "section", "details", "li"]) or _FOLDING.search(_names(tag)):
+        return True
+    before, after = tag.find_previous_sibling(True), tag.find_next_sibling(True)
+    if tag.name in ("ul", "ol") and before and not _DOUBTFUL_WORDS.search(_names(tag)):
+        return before.name == "p" or (before.name in HEADINGS and after is not None)
+    return tag.name != "footer" and all(side and side.name in ("p", "ul", "ol", *HEADINGS) for side in (before, after))
+
+
+def _is_named_after_heading(tag: Tag) -> bool:
+    """As `<section id="cookies"><h2>Cookies</h2>` is, in a privacy policy."""
+    heading = tag.find(HEADINGS)
+    words = _words(str(tag.get("id", "")))
+    is_named = heading is not None and bool(words) and words in _words(heading.get_text())
+    return is_named and link_share(tag) < 0.5 and not tag.find("button")
+
+
+def _keep_only_title(box: Tag, title: Tag) -> None:
+    if _is_site_header(box) or link_share(box) > 0.5 or box.name == "nav":
+        box.insert_before(title.extract())
+        box.decompose()
+
+
+def _drop_before(title: Tag, main: Tag) -> None:
+    """Remove what stands above the title, unless that is much of the page."""
+    branches = [title, *(parent for parent in title.parents if _holds(main, parent))]
+    earlier = [element for branch in branches for element in branch.previous_siblings]
+    length = sum(
+        _prose_length(element) if isinstance(element, Tag) else len(element.text.strip()) for element in earlier
+    )
+    if length < _prose_length(main) / 2:
+        for element in earlier:
+            element.extract()
+
+
+def _holds(box: Tag, tag: Tag) -> bool:
+    return any(parent is box for parent in tag.parents)
+
+
+def _names(tag: Tag) -> str:
+    return _words(" ".join([*tag.get_attribute_list("class"), str(tag.get("id", "")), str(tag.get("aria-label", ""))]))
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)).lower()
+
+
+def _length(tag: Tag) -> int:
+    return sum(map(len, tag.stripped_strings))
+
+
+def _prose_length(tag: Tag) -> int:
+    controls = (control for control in tag.find_all(["a", "button"]) if control.name == "button" or control.get("href"))
+    return max(0, _length(tag) - sum(map(_length, controls)))

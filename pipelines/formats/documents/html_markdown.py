@@ -1,0 +1,114 @@
+"""Simplified HTML to blocks of Markdown, by markdownify."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from bs4 import Tag
+from markdownify import MarkdownConverter
+
+from pipelines.formats.documents.blocks import Block, table_markdown, visible
+
+# Unicode keeps these for a program's own use. They carry what Markdown could not tell from a page's own words.
+_HEADING, _END, _NOTE, _NOTE_END = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+_MARKS = re.compile("[\ufdd0-\ufdd3]")
+_FOOTNOTE = re.compile(f"{_NOTE}([^{_NOTE_END}]*){_NOTE_END}")
+_PLAIN = "a b strong i em code kbd samp s hr".split()
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_WIDEST_SPAN = 50
+
+
+def blocks_of(main: Tag) -> Iterator[Block]:
+    """The blocks of an element that `simplify` has rewritten. Links and emphasis leave only their words."""
+    converter = _Converter(strip=_PLAIN, escape_asterisks=False, escape_underscores=False, wrap=True, wrap_width=None)
+    markdown = re.sub(r"(?m)[ \t\xa0]+$", "", converter.convert_soup(main))
+    for part in re.split(r"\n{2,}(?! {2}|\n)", markdown):
+        text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<=\S) {2,}", " ", _FOOTNOTE.sub("", part))).strip()
+        if text.startswith((_HEADING, _END)):
+            level, _, words = text[1:].partition(" ")
+            if words or text.startswith(_END):
+                yield Block(_MARKS.sub("", words), "heading" if words else "end", int(level))
+        elif re.search(r"[^\W_]", text):
+            yield Block(_MARKS.sub("", text))
+        yield from (Block(note, "footnote") for note in _FOOTNOTE.findall(part) if note)
+
+
+class _Converter(MarkdownConverter):
+    """markdownify calls `convert_NAME` with an element, its content as Markdown, and the names around it."""
+
+    def escape(self, text: str, parent_tags: Any) -> str:
+        return _MARKS.sub("", visible(text))
+
+    def convert_clausewise_heading(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return f"\n\n{_HEADING}{el['level']} {' '.join(text.split())}\n\n"
+
+    def convert_clausewise_end(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return f"\n\n{_END}{el['level']}\n\n"
+
+    def convert_clausewise_footnote(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return f"{_NOTE}{text}{_NOTE_END}"
+
+    def convert_hN(self, n: int, el: Tag, text: str, parent_tags: Any) -> str:
+        """A heading that is left stands in an item or a cell, where no section can begin."""
+        return self.convert_div(el, text, parent_tags)
+
+    def convert_div(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return f"\n\n{text.strip()}\n\n" if text.strip() else ""
+
+    convert_p = convert_blockquote = convert_pre = convert_address = convert_figure = convert_aside = convert_div
+    convert_header = convert_footer = convert_details = convert_summary = convert_form = convert_fieldset = convert_div
+    convert_legend = convert_center = convert_article = convert_section = convert_dt = convert_dd = convert_div
+
+    def convert_br(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return " " if "li" in parent_tags else "\n"
+
+    def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
+        """Raised, or "£500" with a mark 1 would read "£5001"."""
+        return text.translate(_RAISED) if text.strip(" ,").isdecimal() else text
+
+    def convert_li(self, el: Tag, text: str, parent_tags: Any) -> str:
+        if not text.strip():
+            return ""
+        marker = _number(el) if el.parent and el.parent.name == "ol" else "*"
+        lines = re.sub(r"\n\s*\n(?=(\*|\w{1,5}[.)]) )", "\n", text.strip())
+        return f"{marker} " + re.sub(r"\n(?=.)", "\n" + " " * (len(marker) + 1), lines) + "\n"
+
+    def convert_td(self, el: Tag, text: str, parent_tags: Any) -> str:
+        el["markdown"] = re.sub(r"(?<![:;,.])\n+ *\* ", "; ", text.strip()).removeprefix("* ").replace("\n* ", " ")
+        return ""
+
+    convert_th = convert_td
+
+    def convert_tr(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return ""
+
+    def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
+        """A merged cell is repeated in each row that it spans, so that every row can be read alone."""
+        rows: list[dict[int, str]] = [{} for _ in el.find_all("tr")]
+        for index, row in enumerate(el.find_all("tr")):
+            column = 0
+            for cell in row.find_all(["td", "th"]):
+                while column in rows[index]:
+                    column += 1
+                for spanned in rows[index : index + _count(cell, "rowspan", len(rows))]:
+                    spanned |= dict.fromkeys(range(column, column + _count(cell, "colspan", _WIDEST_SPAN)), "")
+                    spanned[column] = str(cell.get("markdown", ""))
+        cells = [[row.get(column, "") for column in range(max(row, default=0) + 1)] for row in rows]
+        return f"\n\n{text.strip()}\n\n{table_markdown(cells)}\n\n"
+
+
+def _count(tag: Tag, attribute: str, most: int) -> int:
+    value = str(tag.get(attribute, "")).strip()
+    return min(most, max(1, int(value[:9]))) if value.isdecimal() else 1
+
+
+def _number(item: Tag) -> str:
+    """An item's number as the page shows it, since the text may refer to "(b)"."""
+    listing: Any = item.parent
+    number = _count(item, "value", 10**6) if item.has_attr("value") else _count(listing, "start", 10**6)
+    listing["start"] = str(number + 1)
+    style = str(listing.get("type", "")).lower()
+    if style == "a" and number <= 26:
+        return f"({chr(ord('a') + number - 1)})"
+    return f"({_ROMAN[number - 1]})" if style == "i" and number <= len(_ROMAN) else f"{number}."

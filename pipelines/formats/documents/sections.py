@@ -1,0 +1,131 @@
+"""Cuts a document's blocks at its headings, into rule texts that stand alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipelines.formats import limits
+from pipelines.formats.documents.blocks import Block, is_list_or_table
+from pipelines.formats.documents.long_sections import cut_long_section
+
+_LEAD_IN = re.compile(
+    r"(?i)(:[*_\s]*|\b((all|any|one|both|either|each|more) of (the following|these)|as follows)\b[^.]*\.?)$"
+)
+
+
+class Section(NamedTuple):
+    """A rule text, and where it came from: a row of `rule_texts/`."""
+
+    source: str
+    """The file's path, from the folder that the user named."""
+    headings: tuple[str, ...]
+    """From the document's title down to the section's own heading."""
+    rule_text: str
+
+
+@dataclass(eq=False)
+class Outline:
+    """A heading with its text and its subsections. The document itself is one with no heading."""
+
+    headings: tuple[str, ...] = ()
+    level: int = -1
+    parent: "Outline | None" = field(default=None, repr=False)
+    texts: list[str] = field(default_factory=list)
+    footnotes: list[str] = field(default_factory=list)
+    children: list["Outline"] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, blocks: Iterable[Block]) -> "Outline":
+        """The outline of a document, without the headings that have no text under them."""
+        root = current = cls()
+        for block in _with_lists_led_in(list(blocks)):
+            if block.kind == "text":
+                current.texts.append(block.text)
+            elif block.kind == "footnote":
+                current.footnotes.append(f"Note: {block.text}")
+            elif block.kind == "heading" and current.headings[-1:] == (block.text,) and not current.texts:
+                current.level = block.level  # A title, repeated as the first heading.
+            else:
+                while current.parent and current.level >= block.level:
+                    current = current.parent
+                if block.kind == "heading":
+                    current.children.append(cls((*current.headings, block.text), block.level, current))
+                    current = current.children[-1]
+        root._drop_empty()
+        return root
+
+    def walk(self) -> Iterator["Outline"]:
+        """This section and all those under it, in the document's order."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def sections(self, source: str) -> Iterator[Section]:
+        """The rule texts of this section and those under it. `source` names the file."""
+        if self.texts and not self._is_only_lead_in:
+            opening = self._opening()
+            for part in cut_long_section(self._body(), len("\n\n".join(opening))):
+                yield Section(source, self.headings, "\n\n".join([*opening, *part]))
+        if not self._keeps_children:
+            for child in self.children:
+                yield from child.sections(source)
+
+    def rule_text(self) -> str:
+        """This section as one rule text, however long. A heading with no text of its own stands for its subsections."""
+        body = self._body() if self.texts and not self._is_only_lead_in else self._with_children()
+        return "\n\n".join([*self._opening(), *body])
+
+    def whole_text(self) -> str:
+        """The document as one rule text."""
+        return "\n\n".join(self._with_children())
+
+    @property
+    def _lead_in(self) -> list[str]:
+        """The last paragraph, if it introduces the subsections."""
+        last = self.texts[-1] if self.texts and self.children else ""
+        return [last] if _LEAD_IN.search(last[-300:]) and not is_list_or_table(last) else []
+
+    @property
+    def _keeps_children(self) -> bool:
+        return bool(self._lead_in) and sum(map(len, self._with_children())) <= limits.SECTION_CHARACTERS
+
+    @property
+    def _is_only_lead_in(self) -> bool:
+        return self.texts == self._lead_in and not self.footnotes and not self._keeps_children
+
+    def _title(self) -> list[str]:
+        # By depth and not by level, so that a new kind of heading elsewhere changes nothing here.
+        return [f"{'#' * min(len(self.headings), 6)} {self.headings[-1]}"] if self.headings else []
+
+    def _opening(self) -> list[str]:
+        """The headings above the text, each with the lead-in that it gave its subsections."""
+        return [*self.parent._opening(), *self.parent._lead_in, *self._title()] if self.parent else []
+
+    def _body(self) -> list[str]:
+        return self._with_children() if self._keeps_children else [*self.texts, *self.footnotes]
+
+    def _with_children(self) -> list[str]:
+        below = [text for child in self.children for text in (*child._title(), *child._with_children())]
+        return [*self.texts, *below, *self.footnotes] if self._lead_in else [*self.texts, *self.footnotes, *below]
+
+    def _drop_empty(self) -> None:
+        for child in self.children:
+            child._drop_empty()
+        self.children = [child for child in self.children if child.texts or child.children]
+
+
+def _with_lists_led_in(blocks: list[Block]) -> Iterator[Block]:
+    """A heading between "You must have:" and its list only labels the list, so it goes under the lead-in's heading."""
+    level, is_labelling = -1, False
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            before, after = blocks[index - 1] if index else block, blocks[min(index + 1, len(blocks) - 1)]
+            has_list = after.kind == "text" and is_list_or_table(after.text)
+            is_led_in = before.text.endswith(":") or (is_labelling and is_list_or_table(before.text))
+            is_labelling = has_list and before.kind == "text" and is_led_in and block.level == level
+            if is_labelling:
+                block = block._replace(level=level + 1)
+            else:
+                level = block.level
+        yield block
