@@ -60,8 +60,11 @@ def _parser() -> argparse.ArgumentParser:
     ask.add_argument("--question", help="asked for if it is left out")
     ask.add_argument("--scenario", help="asked for if it and --question are left out")
 
-    segment = command("segment:segment", "the units of a text file, or of a folder of them", as_json)
-    segment.add_argument("path", type=Path, metavar="PATH")
+    segment = command("segment:segment", "the units of a document, or of a folder or zip of them", as_json)
+    segment.add_argument("path", type=Path, metavar="PATH", help="FILE#Heading names one section")
+    segment.add_argument(
+        "--by", choices=["file", "section"], help="what one rule text is (default: file for .txt and .md, else section)"
+    )
     segment.add_argument("--segmenter", default="rules", help="rules (default), sentences, module:function or a path")
     segment.add_argument("--conditions", default="split", choices=["split", "paper"])
     segment.add_argument("--device", default="auto")

@@ -14,8 +14,8 @@ from model.registry import READERS
 from pipelines.cli.predictions import write_predictions
 from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
+from pipelines.formats.documents.rule_file import read_named_rule
 from pipelines.formats.rows import truth_of
-from pipelines.formats.sources import Source, read_rule_text
 from pipelines.steps.evaluate.readers import load_reader
 
 _NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
@@ -48,7 +48,7 @@ def predict(
 
 def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:
     """Hold a dialogue in the terminal about the rule text in the file `rule`, until the reader decides."""
-    text, reader = read_rule_text(Source(rule)), _reader(**bundle)
+    text, reader = read_named_rule(rule).rule_text, _reader(**bundle)
     if not reader.may_ask:
         raise ClausewiseError(_NO_QUESTIONS)
     history: list[tuple[str, bool]] = []

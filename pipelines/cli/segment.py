@@ -1,37 +1,55 @@
 """`clausewise segment`."""
 
+import functools
 import json
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 from pipelines.cli.terminal import plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
-from pipelines.formats.discovery import find_files
-from pipelines.formats.sources import Source, read_rule_text
+from pipelines.formats.documents.reading import read_documents, read_outline
+from pipelines.formats.documents.rule_file import is_plain, read_named_rule, readings, rule_of
+from pipelines.formats.documents.sections import Section
+from pipelines.formats.sources import Source
 from pipelines.steps.segment.segmenters import load_segmenter
 from segmenter.units import rule_id
 
 
-def segment(path: Path, segmenter: str, conditions: str, device: str, as_json: bool) -> None:
+def segment(path: Path, segmenter: str, conditions: str, device: str, as_json: bool, by: str | None = None) -> None:
+    """Print the units of each rule text at `path`. `by` says whether a rule text is a `file` or a `section`."""
     choice = segmenter_choice(segmenter)
     if choice.needs_training:
         raise ClausewiseError("Pass the trained segmenter's folder, such as --segmenter artifacts/latest/segmenter.")
-    files = find_files(path, (".txt", ".md", ".markdown"))
-    texts = [read_rule_text(Source(file)) for file in files]
+    sections = _sections(path, by)
+    texts = [section.rule_text for section in sections]
     units_by_text = load_segmenter(choice.plugin, choice.path, conditions, device).units(texts)
-    for file, text, units in zip(files, texts, units_by_text, strict=True):
-        if path.is_dir() and not as_json:
-            show(plain(str(file), "bold"))
+    for (file, headings, text), units in zip(sections, units_by_text, strict=True):
+        if (headings or file != str(path)) and not as_json:
+            show(plain(f"{file}#{' > '.join(headings)}" if headings else file, "bold"))
         for index, unit in enumerate(units):
             words = text[unit.start : unit.end]
             if as_json:  # These lines are a units file.
-                row = {
-                    "file": str(file),
-                    "rule_id": rule_id(text),
-                    "unit_index": index,
-                    **unit._asdict(),
-                    "text": words,
-                }
-                print(json.dumps(row))
+                row = {"file": file, "rule_id": rule_id(text), "unit_index": index, **unit._asdict(), "text": words}
+                print(json.dumps(row | {"headings": headings} if headings else row))
             else:
                 show(f"{index:>3} {unit.kind:<6} {f'{unit.start}-{unit.end}':>11}  ", plain(words))
+
+
+def _sections(path: Path, by: str | None) -> list[Section]:
+    """The rule texts, each with its file's path as the user would write it."""
+    if "#" in str(path) and not path.exists():
+        section = read_named_rule(path)
+        return [section._replace(source=next(file for file, _ in readings(str(path)) if Path(file).is_file()))]
+    documents = read_documents(path, cut=functools.partial(_cut, by))
+    for note in documents.notes():
+        print(plain(note), file=sys.stderr)
+    return documents.sections
+
+
+def _cut(by: str | None, source: Source, name: str) -> Iterable[Section]:
+    # A log takes a text or Markdown file whole, and its units file must have that text's id.
+    if by == "file" or (by is None and is_plain(source) and source.suffix != ".zip"):
+        return [rule_of(source, str(source))]
+    return read_outline(source).sections(str(source))

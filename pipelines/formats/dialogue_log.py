@@ -11,9 +11,10 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Turn, Utterance
 from pipelines.formats import limits
 from pipelines.formats.columns import TURN, WHOLE_DIALOGUE
+from pipelines.formats.documents.rule_file import read_rule_file
 from pipelines.formats.rows import Row, as_text, is_null, text_field, truth_of
 from pipelines.formats.sharc import parse_record, parse_turn, record_split, unknown_answer
-from pipelines.formats.sources import Source, read_rule_text
+from pipelines.formats.sources import Source
 
 
 def is_turn(row: Row) -> bool:
@@ -144,7 +145,7 @@ def _comparable(name: str, value: str) -> str | bool:
 
 def _rule_from_file(log: Source, name: str, stated: str | None) -> str:
     try:
-        text = read_rule_text(log.beside(name))
+        text = read_rule_file(log, name)
     except ClausewiseError as error:
         raise ClausewiseError(f"field 'rule_file': {error}") from None
     if stated and stated.strip() != text.strip():

@@ -18,6 +18,7 @@ from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
 from pipelines.formats.columns import FieldNames
 from pipelines.formats.discovery import is_clutter, suffix_of
+from pipelines.formats.documents.sections import Outline, Section
 from pipelines.formats.splits import folder_split, innermost_split, splits_in
 
 
@@ -42,6 +43,10 @@ class Source:
     """The split that the folders around it name."""
     names: FieldNames = field(default_factory=FieldNames, compare=False, repr=False)
     """Our name for each of its columns."""
+    rule_files: dict[str, Section] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """The rule text of each `rule_file` that its rows have named so far."""
+    outlines: dict[str, Outline | ClausewiseError] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """The documents behind those, each read once."""
 
     def __str__(self) -> str:
         return str(self.path)

@@ -29,7 +29,8 @@ def read_units_file(path: Path, rule_ids: Container[str] | None = None) -> dict[
             raise row.error(error) from None
         if rule_ids is None or rule_id in rule_ids:
             offsets[rule_id].append((row.fields["start"], row.fields["end"]))
-    return dict(offsets)
+    # One text can stand in two documents, and is then listed twice.
+    return {rule_id: list(dict.fromkeys(spans)) for rule_id, spans in offsets.items()}
 
 
 def _rows(path: Path) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
 from pipelines.formats.columns import COLUMNS
 from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
+from pipelines.formats.documents.sections import Section
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.registry import Format, find_data_files
 from pipelines.formats.rows import OtherContent, Row
@@ -39,6 +40,8 @@ class UtteranceReader:
     rows_read: int = 0
     rows_rejected: int = 0
     repairs: Counter[str] = field(default_factory=Counter)
+    rule_files: set[Section] = field(default_factory=set)
+    """The rule texts that came from files."""
     _unread_columns: set[str] = field(default_factory=set)
     _odd_answers: list[str] = field(default_factory=list)
     _passed_over: list[str] = field(default_factory=list)
@@ -59,6 +62,7 @@ class UtteranceReader:
                 first_refusal = first_refusal or refusal
                 self._passed_over.append(source.path.name)
                 continue
+            self.rule_files.update(source.rule_files.values())
             if source.folder_split and splits_in(source.path.name) - {source.folder_split}:
                 self._overruling.append(source.path.name)
         if first_refusal and not self.rows_read:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from labeling.alignment import Alignment, Correction
@@ -10,6 +11,7 @@ from labeling.voting import agree
 from pipelines.report.labeler_figures import Gold
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import RuleText
+from pipelines.tables.shards import read_rows, shard_files
 
 MOST_UTTERANCES = 40_000
 MOST_CHARACTERS = 25_000_000
@@ -30,6 +32,14 @@ def explorer_rules(rules: Iterable[RuleText], gold: Gold, utterances: int) -> li
             break
         entries.append(entry)
     return entries
+
+
+def add_documents(entries: list[dict[str, Any]], table: Path | None) -> None:
+    """Give each entry its `documents`: the file and headings of each place where `rule_texts/` has its text."""
+    places: dict[str, list[list[str]]] = {entry["id"]: entry.setdefault("documents", []) for entry in entries}
+    for row in read_rows(shard_files(table) if table else [], ["rule_id", "source", "headings"]):
+        if row["rule_id"] in places:
+            places[row["rule_id"]].append([row["source"], *row["headings"]])
 
 
 def _rule(rule: RuleText, gold: Mapping[str, Correction], max_dialogues: int) -> dict[str, Any]:

@@ -33,6 +33,9 @@ UTTERANCES = pa.schema(
     ]
 )
 RULES = pa.schema([_required("rule_id"), _required("rule_text"), _required("in_train", _FLAG)])
+RULE_TEXTS = pa.schema(
+    [_required("rule_id"), _required("source"), _required("headings", pa.list_(_TEXT)), _required("rule_text")]
+)
 REJECTS = pa.schema([_required(name) for name in ("file", "position", "reason", "row")])
 UNITS = pa.schema(
     [

@@ -191,7 +191,9 @@ def test_a_model_that_cannot_be_reached_is_named_and_a_cached_one_needs_no_netwo
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-@pytest.mark.parametrize("table", ["utterances", "units", "alignments", "trees", "labels", "episodes", "conversations"])
+@pytest.mark.parametrize(
+    "table", ["utterances", "units", "alignments", "trees", "labels", "episodes", "conversations", "rule_texts"]
+)
 def test_a_table_of_every_format_version_opens_whole(version, table):
     rows = list(read_rows(shard_files(ROOT / "tests" / "fixtures" / f"format-{version}" / table)))
     assert rows

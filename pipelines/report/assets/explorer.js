@@ -13,7 +13,7 @@ for (const rule of rules) {
 }
 
 function describeRule(rule) {
-  const preview = quoter(rule.text)(0, PREVIEW_CHARACTERS).replace(/^#+\s*/, "").replace(/\s*\n[\s*]*/g, " · ");
+  const preview = quoter(rule.text)(0, PREVIEW_CHARACTERS).replace(/^#+\s*/, "").replace(/\s*\n[\s*#]*/g, " · ");
   const sizes = `${plural(rule.questions.length, "question")} · ${rule.splits.join(", ")}`;
   return [
     element("span", { class: "line" }, preview),
@@ -42,7 +42,9 @@ function ruleDetail(rule, words) {
   const facts = [...rule.splits, rule.layout, ...rule.types].map((fact) => chip(fact));
   const heading = element("h3", {}, "Rule text ", element("code", {}, rule.id));
   const sources = rule.sources.length > 0 && hint(`From ${rule.sources.join(", ")}`);
-  return [element("header", {}, heading, element("span", { class: "tags" }, facts)), view.box, sources, tabs, panel];
+  const documents = rule.documents.map((place) => hint(`In ${place.join(" › ")}`));
+  const header = element("header", {}, heading, element("span", { class: "tags" }, facts));
+  return [header, view.box, documents, sources, tabs, panel];
 }
 
 function ruleRows(matchingRules) {
@@ -71,13 +73,14 @@ const listedRules = finder({
   noun: "rule text",
   placeholder: "Words of a rule, question or scenario, or an id",
   searchText: (rule) => [
-    [rule.id, rule.text, rule.sources, rule.questions.map((question) => question.text)],
+    [rule.id, rule.text, rule.sources, rule.documents, rule.questions.map((question) => question.text)],
     rule.dialogues.map(([id]) => id),
     [...new Set(rule.dialogues.flatMap(([, question, scenario]) => [question, scenario]))].map((n) => rule.strings[n]),
   ],
   filters: {
     Split: valueOptions(rules, (rule) => rule.splits),
     "Logical type": valueOptions(rules, (rule) => rule.types),
+    Document: valueOptions(rules, (rule) => rule.documents.map(([file]) => file)),
     Layout: valueOptions(rules, (rule) => [rule.layout]),
     With: Object.fromEntries(Object.entries(flags).filter(([, test]) => rules.some(test))),
   },

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
+from pipelines.formats.documents.rule_file import readings
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.rows import OtherContent, text_field
 
@@ -28,7 +29,7 @@ def _rule_file_names(log: Path, columns: dict[str, str], forced: str | None) -> 
                     stated.add(text_field(row.fields, "rule_file"))
             elif input_format.has_one_header:
                 break
-    for name in filter(None, stated):
+    for name in (file for cell in stated for file, _ in readings(cell) if file):
         with contextlib.suppress(ClausewiseError):
             names.add(source.name_beside(name))
     return sorted(names)

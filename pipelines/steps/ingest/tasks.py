@@ -9,6 +9,7 @@ from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.files import read_json
 from pipelines.formats.discovery import suffix_of
+from pipelines.formats.documents.finding import find_documents, holds_only_documents, source_names
 from pipelines.formats.registry import find_data_files, format_code, format_of
 from pipelines.formats.splits import folder_splits
 
@@ -55,7 +56,7 @@ class ListRuleFiles(Stage):
 
 
 class IngestSharc(Stage):
-    """The data's files, into utterances/ and rules/."""
+    """The data's files, into utterances/ and rules/. Documents give rule_texts/ and rules/."""
 
     priority = CHECKS_INPUT
     columns = option("columns")
@@ -73,6 +74,17 @@ class IngestSharc(Stage):
     def is_sample(self) -> bool:
         return self.options["data"] == "sample"
 
+    @Setting
+    def is_documents(self) -> bool:
+        return _is_documents(self.options)
+
+    def passes_through(self) -> None:
+        if "labeler" in self.options and self.is_documents:
+            raise ClausewiseError(
+                f"{self.root} holds documents but no dialogues, and this task labels dialogues. Add a log whose "
+                "'rule_file' names the documents, or run SegmentRules, which needs none."
+            )
+
     @property
     def root(self) -> Path | None:
         """The file or folder that --data stands for. The sample has none."""
@@ -81,7 +93,12 @@ class IngestSharc(Stage):
 
     @Input
     def files(self) -> list[Path]:
-        return find_data_files(self.root, self.forced_format) if self.root else [SAMPLE / "trees.json"]
+        find = find_documents if self.is_documents else find_data_files
+        return find(self.root, self.forced_format) if self.root else [SAMPLE / "trees.json"]
+
+    @Input
+    def document_names(self) -> str | None:
+        return source_names(self.root, self.forced_format) if self.root and self.is_documents else None
 
     @Input
     def splits_of_folders(self) -> str:
@@ -97,8 +114,11 @@ class IngestSharc(Stage):
         return {name: path for name, path in files.items() if path.is_file()}
 
     def build(self, out: Path) -> Facts:
+        from pipelines.steps.ingest.documents import ingest_documents
         from pipelines.steps.ingest.utterances import ingest
 
+        if self.root and self.is_documents:
+            return ingest_documents(out, self.root, self.forced_format)
         return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root)
 
 
@@ -130,9 +150,14 @@ def _forced_format(options: Mapping[str, Any]) -> str | None:
     return None if options["data"] in ("sample", "sharc") else options.get("format")
 
 
+def _is_documents(options: Mapping[str, Any]) -> bool:
+    is_users = options["data"] not in ("sample", "sharc")
+    return is_users and holds_only_documents(Path(options["data"]), _forced_format(options))
+
+
 def _logs(options: Mapping[str, Any]) -> list[Path]:
     """The data's files that may be dialogue logs. A zip holds its own rule files, so it is none."""
-    if options["data"] in ("sample", "sharc"):
+    if options["data"] in ("sample", "sharc") or _is_documents(options):
         return []
     forced = _forced_format(options)
     try:

@@ -9,6 +9,7 @@ from pipelines.engine.collector import collecting_rarely
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import UtteranceReader
 from pipelines.sample.dialogues import sample_records
+from pipelines.steps.ingest.documents import write_rule_texts
 from pipelines.steps.ingest.spool import UTTERANCES_A_SHARD, Spool
 from pipelines.tables import schemas
 from pipelines.tables.shards import table_of, write_table
@@ -35,6 +36,7 @@ def ingest(
         raise ClausewiseError(f"All {reader.rows_read:,} rows are invalid. The first: {rejects.first}")
     rejects.flush()
     counts = spool.write(out)
+    write_rule_texts(out, reader.rule_files)
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
     notes += reader.notes()

@@ -28,12 +28,17 @@ def write_dataset_report(
     entailment_rule: EntailmentRule,
     is_sample: bool,
     ingestion: dict[str, Any],
+    documents: Path | None = None,
 ) -> dict[str, Any]:
-    """Write the report on the four tables into `out`, and return its warnings as notes."""
+    """Write the report on the four tables into `out`, and return its warnings as notes.
+
+    `documents` is `rule_texts/`, if some rule texts came from files.
+    """
     tables, gold_by_rule = Tables(utterances, units, alignments, labels), load_corrections(gold)
     frames = frames_of(rule_texts(tables, entailment_rule))
     splits, checks = _by_split(tables, frames, gold_by_rule), run_checks(frames.utterances)
     rules = explorer.explorer_rules(rule_texts(tables, entailment_rule), gold_by_rule, len(frames.utterances))
+    explorer.add_documents(rules, documents)
     shown = sum(len(rule["dialogues"]) for rule in rules)
     stats: dict[str, Any] = {
         **splits,

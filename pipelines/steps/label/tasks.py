@@ -155,6 +155,11 @@ class DatasetReport(Page):
     def needs(self) -> Sequence[type[Stage]]:
         return [BuildLabels, *ReadGold.if_given(self)]
 
+    @Input
+    def rule_texts(self) -> Path | None:
+        table = self.product(IngestSharc, "rule_texts")
+        return table if table.exists() else None
+
     @Setting
     def ingestion(self) -> dict[str, Any]:
         facts = self.outcome(IngestSharc)["facts"]
@@ -165,5 +170,5 @@ class DatasetReport(Page):
 
         tables = self.utterances, self.units, self.alignments, self.labels
         return write_dataset_report(
-            out, *tables, self.gold, self.labeler, self.entailment_rule, self.is_sample, self.ingestion
+            out, *tables, self.gold, self.labeler, self.entailment_rule, self.is_sample, self.ingestion, self.rule_texts
         )
