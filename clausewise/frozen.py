@@ -31,11 +31,11 @@ class FrozenNetwork:
         self.network = network.to(self.device).eval()
         self.max_tokens = max_length(network)
 
-    def run(self, encodings: Sequence[Any], output: str) -> Iterator[tuple[int, np.ndarray]]:
+    def run(self, encodings: Sequence[Any], output: str, singly: bool = False) -> Iterator[tuple[int, np.ndarray]]:
         """Yield the index of each of the tokenizer's `encodings`, and its row of the network's `output`.
 
         The shape of a batch changes the last bits of its results, so a text's length alone chooses that shape, and a
-        short batch is filled up with copies.
+        short batch is filled up with copies. With `singly`, each text is a batch of its own.
         """
 
         def width_of(index: int) -> int:
@@ -43,7 +43,7 @@ class FrozenNetwork:
 
         for width, group in itertools.groupby(sorted(range(len(encodings)), key=width_of), width_of):
             indices = list(group)
-            size = max(1, _BATCH_TOKENS.get(self.device.type, _ACCELERATOR_BATCH_TOKENS) // width)
+            size = 1 if singly else max(1, _BATCH_TOKENS.get(self.device.type, _ACCELERATOR_BATCH_TOKENS) // width)
             for start in range(0, len(indices), size):
                 batch = indices[start : start + size]
                 filled = [encodings[index] for index in batch + batch[:1] * (size - len(batch))]

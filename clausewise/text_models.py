@@ -95,14 +95,20 @@ class SentenceEncoder(_TextModel[str, EncodedText]):
         rows = [encoded.vector for encoded in self.encode(texts)]
         return np.stack(rows) if rows else np.zeros((0, self._network.network.config.hidden_size), np.float32)
 
+    def vectors_singly(self, texts: Sequence[str]) -> np.ndarray:
+        """As `vectors`, but quicker for a few short texts that someone waits for. The last bits may differ."""
+        with self._lock:
+            encoded = dict(self._read(list(dict.fromkeys(texts)), singly=True))
+        return np.stack([encoded[text].vector for text in texts])
+
     def encode(self, texts: Sequence[str]) -> list[EncodedText]:
         """Return each text's vector and its tokens'. A text too long for the network is read in parts."""
         return self._results_for(texts)
 
-    def _read(self, texts: list[str]) -> Iterator[tuple[str, EncodedText]]:
+    def _read(self, texts: list[str], singly: bool = False) -> Iterator[tuple[str, EncodedText]]:
         network = self._network
         parts = network.tokenizer(texts, truncation=True, max_length=network.max_tokens, return_overflowing_tokens=True)
-        states = dict(network.run(parts.encodings, "last_hidden_state"))
+        states = dict(network.run(parts.encodings, "last_hidden_state", singly))
         part_indices: list[list[int]] = [[] for _ in texts]
         for part_index, text_index in enumerate(parts["overflow_to_sample_mapping"]):
             part_indices[text_index].append(part_index)

@@ -6,6 +6,7 @@ from .flow.layer import Flow
 from .flow.qa.conversations import Conversation, Reply
 from .metrics.sharc import score_sharc
 from .protocol import Case, Decider, Runtime, TrainableDecider
+from .retrieval.retriever import Retriever
 
 __all__ = [
     "Answer",
@@ -19,6 +20,7 @@ __all__ = [
     "Logic",
     "Reader",
     "Reply",
+    "Retriever",
     "Runtime",
     "TrainableDecider",
     "UnitState",

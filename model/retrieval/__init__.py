@@ -1,0 +1,1 @@
+"""Finds the rule text that a question is about."""
