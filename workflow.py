@@ -11,6 +11,7 @@ from pipelines.steps.ingest import tasks as ingest
 from pipelines.steps.label import tasks as label
 from pipelines.steps.papers.options import TableOptions
 from pipelines.steps.papers.sweep import Sweep
+from pipelines.steps.retrieve import tasks as retrieve
 from pipelines.steps.segment import tasks as segment
 from pipelines.steps.train import tasks as train
 
@@ -18,6 +19,7 @@ __all__ = [
     "BuildLabels",
     "DatasetReport",
     "Evaluate",
+    "EvaluateRetrieval",
     "EvaluateSegmenter",
     "FlowPipeline",
     "FullPipeline",
@@ -110,6 +112,12 @@ class FullPipeline(options.EvaluationOptions, Command):
 
     def wants(self, stage: Stage) -> bool:
         return stage.options["segmenter"] == "pointer" or not isinstance(stage, segment.EvaluateSegmenter)
+
+
+class EvaluateRetrieval(options.RetrievalOptions, Command):
+    """How often the retriever finds the rule text of OR-ShARC's questions, into metrics.json."""
+
+    stages = (retrieve.EvaluateRetrieval,)
 
 
 class FlowPipeline(options.FlowOptions, Command):

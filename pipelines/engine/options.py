@@ -16,6 +16,7 @@ from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import VARIANTS, FlowSettings
 from model.registry import DEFAULT_AUGMENTATIONS, READERS
+from model.retrieval import settings as retrieval
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
@@ -170,6 +171,12 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     history = Option(None, "Whose earlier answers the model sees: gold (the default, but for SCONE) or predicted.")
     data = Option("official", "official (a download), or a folder or zip.", _path("official"))
     split = Option("dev", "What to predict.", choices=["dev", "test"])
+    device = PointerOptions.device
+
+
+class RetrievalOptions:
+    data = Option(None, "A folder or zip with OR-ShARC's files.", _path())
+    retrieval_model = Option(retrieval.DEFAULT_MODEL, "The sentence model that searches rule texts, or none.")
     device = PointerOptions.device
 
 

@@ -44,6 +44,7 @@ PROFILES: dict[str, dict[str, Any]] = {
     "smoke": {
         "reader": "discern",
         **_network("scenario", **_TINY),
+        "retrieval_model": "none",
         **_network("combiner", rounds=20, logic_rounds=20, learning_rate=0.2, folds=2),
         **_network("segmenter", **_TINY, hidden_size=16),
         **_network("decision", **_TINY, layers=1),

@@ -1,0 +1,1 @@
+"""Finds the rule text for a dialogue that names none, and scores that search."""
