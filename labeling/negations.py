@@ -13,7 +13,8 @@ _NOT_NEGATING_PAIRS = frozenset({("not", "only"), ("not", "limited"), ("no", "."
 _DENIALS = {
     "free": "of from", "clear": "of", "devoid": "of", "absenc": "of", "exempt": "from", "exclud": "from",
     "bar": "from", "ban": "from", "prohibit": "from", "disqualifi": "from", "refrain": "from", "abstain": "from",
-    "refus": "to", "declin": "to", "neglect": "to", "failur": "to", "ceas": "", "stop": "", "lack": "", "quit": "",
+    "negat": "for", "refus": "to", "declin": "to", "neglect": "to", "failur": "to",
+    "ceas": "", "stop": "", "lack": "", "quit": "",
 }  # fmt: skip
 """Stems that deny what follows them, each with the words that must come next, if any."""
 
@@ -44,6 +45,9 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
 def _denies(words: Sequence[Word], i: int, other: Sequence[Word]) -> bool:
     """As "free of debt", "debt-free" and "childless" do, where `other` speaks of debt or a child."""
     word, following = words[i], words[i + 1 : i + 5]
+    if word.form == "out":  # Not "paid out of savings".
+        is_jobless = [after.form for after in following[:2]] in (["of", "work"], ["of", "employment"])
+        return is_jobless and all(other_word.form != "out" for other_word in other)
     if word.stem not in _DENIALS and not word.form.endswith("less"):
         return False
     other_stems = {other_word.stem for other_word in other if other_word.is_content}

@@ -21,7 +21,7 @@ _OPPOSITES = [
     ("inside within in", "outside"),
 ]
 _COMPARISONS = frozenset(" ".join(_OPPOSITES[0]).split())
-_NO = r"(?:no|n|none|nil|never|false|✗|✘|❌|not (?:allowed|permitted|accepted))"
+_NO = r"(?:no|n|none|nil|never|false|✗|✘|❌|must not(?: be| have)?|not (?:allowed|permitted|accepted))"
 _ANSWERED_NO = re.compile(rf"(?:^| )(?:[:|=?–—-] (?:- )?{_NO}(?: [|.,;]| \(|$)|\( {_NO} \)|[✗✘❌](?: \|)?$)")
 _DANGLING_NEGATION = re.compile(
     r"\b(?:not|never|cannot|neither)(?: (?:already|currently|also|be|been|have|had|do|done|either))*"

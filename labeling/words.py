@@ -1,5 +1,6 @@
 """Words as the labeling functions compare them, and how rare each is."""
 
+import bisect
 import functools
 import math
 import re
@@ -36,12 +37,12 @@ _EXPANDED = {
 # A text with none of these is not searched for numbers in words.
 _NUMBER_WORDS = frozenset(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion fourth "
-    "fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth "
-    "eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth".split()
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion grand "
+    "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth "
+    "seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth".split()
 )
-_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
-_SCALED = re.compile(r"(?<![\w.,])(\d{1,9}(?:\.\d+)?)(k|m|bn| (?:thousand|million|billion))\b")
+_SCALES = {"k": 1e3, "grand": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
+_SCALED = re.compile(r"(?<![\w.,])(\d{1,9}(?:\.\d+)?)(k|m|bn| (?:grand|thousand|million|billion))\b")
 _IRREGULAR = {
     "paid": "pay", "made": "make", "got": "get", "gotten": "get", "took": "take", "taken": "take", "left": "leave",
     "sold": "sell", "bought": "buy", "told": "tell", "gave": "give", "given": "give", "children": "child",
@@ -76,25 +77,27 @@ def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     if not copy.text.strip():
         copy = Copy.of(text)
     copy = copy.part(start, len(text) if end is None else end)
-    words = [Word(first, last, *_analyse(copy.text[first:last])) for first, last in word_spans(copy.text)]
-    if any(word.form in _NUMBER_WORDS for word in words):
-        words = _with_whole_numbers(copy.text, words)
-    return [Word(copy.starts[word.start], copy.ends[word.end - 1], *word[2:]) for word in words]
+    plain, starts, ends = copy
+    spans = word_spans(plain)
+    words = [Word(starts[first], ends[last - 1], *_analyse(plain[first:last])) for first, last in spans]
+    return words if _NUMBER_WORDS.isdisjoint([word.form for word in words]) else _with_whole_numbers(copy, words)
 
 
-def _with_whole_numbers(text: str, words: list[Word]) -> list[Word]:
+def _with_whole_numbers(copy: Copy, words: list[Word]) -> list[Word]:
     """Make one word of "sixty-five" and of "1.5 million", with its figures as the stem."""
-    numbers = number_words(text) + [(*match.span(), _figures(match[0])) for match in _SCALED.finditer(text)]
-    for start, end, figures in numbers:
-        inside = [i for i, word in enumerate(words) if start <= word.start and word.end <= end]
-        if inside and text[start:end].lower() not in ("first", "second", "third"):
-            words[inside[0] : inside[-1] + 1] = [Word(start, end, text[start:end].lower(), _figures(figures), True)]
+    scaled = [(*match.span(), match[0]) for match in _SCALED.finditer(copy.text)]
+    for copy_start, copy_end, figures in number_words(copy.text) + scaled:
+        form, (start, end) = copy.text[copy_start:copy_end].lower(), copy.original(copy_start, copy_end)
+        first = bisect.bisect_left(words, start, key=lambda word: word.start)
+        last = bisect.bisect_right(words, end, key=lambda word: word.end)
+        if first < last and form not in ("first", "second", "third"):
+            words[first:last] = [Word(start, end, form, _figures(figures), True)]
     return words
 
 
 def _figures(number: str) -> str:
     """One spelling for "50,000", "50000.00" and "50k", and for "6" and "6th"."""
-    plain = re.sub(r",|(?:st|nd|rd|th|\.0+)$", "", number.lower())
+    plain = re.sub(r",|(?<=\d)(?:st|nd|rd|th|\.0+)$", "", number.lower())
     if scaled := _SCALED.fullmatch(plain):
         return f"{float(scaled[1]) * _SCALES[scaled[2].strip()]:.2f}".removesuffix(".00")
     return re.sub(r"(\.\d*[1-9])0+$", r"\1", plain)

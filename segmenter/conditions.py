@@ -46,6 +46,7 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
     starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}
     starts |= {i for i in range(1, len(lower) - 1) if not depth[i] and _joins_predicates(lower, i)}
     starts |= {i for i in range(2, len(lower) - 2) if not depth[i] and _joins_clauses(lower, i)}
+    starts |= {i for i in range(1, len(lower) - 3) if not depth[i] and _brackets_condition(lower, depth, i)}
     for items in _lists(lower, depth):
         if _shares_last_words(lower, items, min((i for i in starts if i > items[-1]), default=len(lower))):
             starts -= set(items)
@@ -73,6 +74,16 @@ def _opens_condition(words: Sequence[str], i: int, previous: int) -> bool:
     if before == ":":
         return words[i - 2] in SUBORDINATORS
     return before in _PAUSES and word not in _ELABORATIONS and not word.endswith("ing")
+
+
+def _brackets_condition(words: Sequence[str], depth: Sequence[int], i: int) -> bool:
+    """Whether a clause ends with a condition in brackets: "(unless you rent)" or "(in Wales only)", not "(if any)"."""
+    if words[i] != "(":
+        return False
+    end = next((j for j in range(i + 1, len(depth)) if not depth[j]), i)
+    inside = words[i + 1 : end - 1] if end > i else []
+    ends_clause = end == len(words) or words[end] in _PAUSES | COORDINATORS | {"."}
+    return len(inside) > 2 and ends_clause and (inside[0] in SUBORDINATORS or inside[-1] == "only")
 
 
 def _joins_predicates(words: Sequence[str], i: int) -> bool:

@@ -10,6 +10,7 @@ from segmenter.stops import sentence_spans
 from segmenter.units import trim
 
 _TITLE = re.compile(r"#{1,6}(?!\d)\s*")
+_STARTS_LIST = re.compile(r"\(?[1aiAI][.)]|1\s|\([a-z]+\)\s+(?!and|or|of|above|below)|\(\w+\)\s+[A-Z]|§|[A-Z][a-z]+ \d")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 
@@ -102,6 +103,6 @@ def _continues(block: Sentence, previous: str, line: str) -> bool:
         return False
     if NUMBER.match(line):
         # A wrapped line may begin with the "18." that ends its sentence, or with "s. 12".
-        starts_list = re.match(r"\(?[1aiAI][.)]|\(\w+\)\s+[A-Z]", line) or re.search(r"([.:;,]|\band|\bor)$", previous)
+        starts_list = _STARTS_LIST.match(line) or re.search(r"([.:;,]|\band|\bor)$", previous)
         return not ((block.kind == "bullet" or starts_list) and not re.match(r"[sp]\. \d", line))
     return not previous.endswith(":")

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from segmenter.units import Span
 
-_SYMBOLS = "•◦▪▫‣⁃∙●○■□◆◇❖►▶➢➤✓✔☐☑✅\uf0a7\uf0b7\uf0d8\uf0fc"
+_SYMBOLS = "•◦▪▫‣⁃∙●○■□◆◇❖►▶➢➤✓✔☐☑✅①②③④⑤⑥⑦⑧⑨\uf0a7\uf0b7\uf0d8\uf0fc"
 # A row of a Markdown table counts as a bullet. Word's bullets are pasted as "o", "§", "Ø" and "ü".
 BULLET = re.compile(
     rf"(?:\*+|[-+–—oØü]|§(?!\s+\d))\s+(?:\[[ xX]\]\s+)?|[{_SYMBOLS}·→|]\s*|\*(?=[^\s*][^*]*$)|-(?=[A-Za-z]{{2}})"
@@ -14,6 +14,8 @@ _COUNT = r"\d{1,3}[A-Za-z]?|[A-Za-z]|aa|bb|cc|dd|[ivx]{1,5}|[IVX]{1,5}"
 NUMBER = re.compile(
     rf"(?:\((?:{_COUNT})\) ?)*\(?(?:{_COUNT})\.?\)(?:\s+|(?=[A-Za-z]{{2}}))|\d{{1,2}}\.(?=[A-Z][a-z])"
     r"|(?:\d{1,3}(?:\.\d{1,3})*\.|\d{1,3}(?:\.\d{1,3})+|(?:[a-zA-I]|[ivx]{1,5}|[IVX]{2,5})\.|\[\d{1,2}\])\s+"
+    r"|(?:§ ?\d[\w.-]*\.|(?:Step|Rule|Condition|Requirement) \d\d?[:.)]|\d\d?(?: [-–]|:)(?= [A-Za-z]))\s+"
+    r"|\d\d?(?:\t\s*| +(?=(?:The|You|Your|An?|Be|Have) ))"
 )
 _INLINE_NUMBER = re.compile(rf"(?<![^\s:;,—–])(?P<opens>\(?)(?P<count>{_COUNT})(?P<closes>\)\s*|\.\s+)(?=[^\s,.;)])")
 _INLINE_SYMBOL = re.compile(rf"[{_SYMBOLS}]\s*|(?<=\s)·\s+")

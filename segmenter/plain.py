@@ -13,7 +13,7 @@ _Replacement = str | Callable[[re.Match[str]], str]
 _BLOCK_TAGS = "p|div|section|article|header|footer|main|body|html|blockquote|table|dl|dt|dd|caption|hr|details|summary"
 _INLINE_TAGS = "a|b|i|u|em|strong|span|abbr|small|sub|sup|mark|code|font|img|wbr|thead|tbody|tfoot|label|cite|o:p"
 _TAG = re.compile(
-    r"<!--.{0,2000}?-->|<sup\b[^<>]*>(?:<[^<>]*>|[\d\s,*†\[\]]){1,20}?</sup>"
+    r"<!--[^<>]*-->|<sup\b[^<>]*>(?:<[^<>]*>|[\d\s,*†\[\]]){1,20}?</sup>"
     rf"|<(?P<closes>/?)(?P<name>{_BLOCK_TAGS}|{_INLINE_TAGS}|br|[uo]l|li|h[1-6]|t[rdh])(?:\s[^<>]*)?/?>"
     r"(?P<gap>\s*)",
     re.IGNORECASE | re.DOTALL,
@@ -21,6 +21,7 @@ _TAG = re.compile(
 # A hyphen at a line's end is part of the word if one of these is beside it.
 _COMPOUND_HEADS = "self non part full low high long short ex anti well means one two three four five six first".split()
 _COMPOUND_TAILS = "time term based related old year years tested owned income free profit up out day month week".split()
+_CLAUSE_STARTERS = ("there", "these", "their", "which", "unless", "including", "please", "except")
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _MARKER = r"(?:[•◦▪●o\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|[1-9]\.)"
 _LEAVES_PHRASE_OPEN = r"\b(?:the|an?|your|their|of|in|on|at|by|with|from|than|least)"
@@ -40,7 +41,8 @@ def _join_word(match: re.Match[str]) -> str:
     text = match.string
     head = re.split(r"[^\w-]", text[max(0, match.start() - 20) : match.start()])[-1].lower()
     tail = re.split(r"\W", text[match.end() : match.end() + 20])[0]
-    if tail in ("and", "or"):
+    # As in "pre- and post-war", or where the hyphen stands for a dash.
+    if tail in ("and", "or") or ("\n" not in match[0] and (len(tail) < 5 or tail in _CLAUSE_STARTERS)):
         return match[0]
     is_compound = head in _COMPOUND_HEADS + _TENS or tail in _COMPOUND_TAILS or f"{head}-{tail}" in text
     return "-" if is_compound else ""
@@ -51,6 +53,11 @@ def _join_pages(match: re.Match[str]) -> str:
     goes_on = re.match(r"[a-z]", after) or re.search(rf"{_LEAVES_PHRASE_OPEN}$", before)
     is_item = re.match(rf"{_MARKER}\s|[-*]\s", after)
     return " " if goes_on and not is_item and not before.endswith((".", ":", "?", "!")) else "\n\n"
+
+
+def _join_paragraphs(match: re.Match[str]) -> str:
+    is_open = re.search(rf"{_LEAVES_PHRASE_OPEN}$", match.string[max(0, match.start() - 8) : match.start()])
+    return " " if is_open else match[0]
 
 
 def _without_emphasis(match: re.Match[str]) -> str:
@@ -73,12 +80,14 @@ _CHARACTERS = _steps(
     (r"\\u(20[0-2][0-9a-fA-F]|00[aA][0-9a-fA-F])", lambda match: chr(int(match[1], 16))),
     (r"\r\n?|[\v\x85\u2028]|(?:\\r)?\\n(?![a-z])", "\n"),
     (r"\u2029", "\n\n"),
+    (r"。", ". "),
+    (r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)|[ ](?:(?<=[£$€]\d )|(?<=[£$€]\d\d )|(?<=[£$€]\d{3} ))(?=\d{3}\b)", ","),
     # Soft hyphens, and characters of no width.
     (r"\xad[ \t]*\n[ \t]*|[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]+", ""),
     (r"[\u2010\u2011]", "-"),
     # What stands for an apostrophe.
-    (r"(?i)(?:\\+['’]|''|[‘´`ʼʹ′‛＇\x92\ufffd])(?<=[^\s].)(?=(?:t|s|re|ve|ll|d|m)\b)", "'"),
-    (r"(?i)[?\"”](?<=\wn.)(?=t\b)|[ ](?<=\wn.)['’](?=t\b)", "'"),
+    (r"(?i)(?:\\{1,3}['’]|''|[‘´`ʼʹ′‛＇\x92\ufffd])(?<=[^\s].)(?=(?:t|s|re|ve|ll|d|m)\b)", "'"),
+    (r"(?i)[?\"”](?<=\wn.)(?=t\b)|[ ](?<=\wn.)['’]?(?=t\b(?![-.]))", "'"),
 )
 _LINES = _steps(
     # Quotation marks of Markdown and email, but not "> 18".
@@ -90,18 +99,19 @@ _LINES = _steps(
         r"(?i)(?<!\s)(?:\s*\n *(?:page )?\d+(?: of \d+)? *(?=\s*\f))?\s*\f\s*(?:page \d+(?: of \d+)? *\n\s*)?",
         _join_pages,
     ),
-    (r"-(?<=[^\W\d_]{2}-)[ \t]*\n[ \t]*(?=[a-z]{2}(?![a-z]?[.)]\s))", _join_word),
-    # An empty line in the middle of a phrase.
-    (r"\n(?:(?<=\bthe\n)|(?<=\ba\n)|(?<=\ban\n)|(?<=\byour\n)|(?<=\bthan\n))\s*\n[ \t]*(?=[a-z]{3})(?!iii)", " "),
+    (r"-(?<=[^\W\d_]{2}-)(?:[ \t]*\n[ \t]*| )(?=[a-z]{2}(?![a-z]?[.)]\s))", _join_word),
+    # Empty lines, or a page number, in the middle of a phrase.
+    (r"(?<=[a-z]) *\n *\n\s*+(?:(?:Page |- )?\d+(?: of \d+| -)? *\n\s*+)?(?=[a-z]{3})(?!iii|vii)", _join_paragraphs),
 )
 _MARKUP = _steps(
     # Footnote marks: "[2]", "[^a]", "²", "†", and a bare number between a stop and the next sentence.
     (r"\[(?<=[^\n]\[)(?:\^\w+|(?:note )?\d{1,3}(?:[,–-] ?\d{1,3})*|citation needed)\](?:\(#[^()\s]*\))?(?!\()", ""),
     (r"\[(?<=\S\[)[a-z]{1,2}\](?!\()|[⁰¹²³⁴-⁹†‡](?<=\S.)(?<![\d ]m.)[⁰¹²³⁴-⁹†‡]*", ""),
+    (r"[(^{](?<=\w\..)\d\d?[)}]?(?= +[A-Z])", ""),
     (r"\d(?<=[a-z]{4}\.\d)\d?(?:,\d\d?)*(?= +[A-Z][a-z])", ""),
     # All of a link but its words.
     (r"!?\[(?=[^\[\]]{0,300}\][(\[])|\](?:\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)|\[\w*\])", ""),
-    (r"\\(?=[-.*_#()\[\]!+$])|`+|~~", ""),
+    (r"\\(?=[-.*_#()\[\]!+$])|`+|~~[^~\n]*~~", ""),
     (r"[*_]+", _without_emphasis),
 )
 _LONE_MARKER = re.compile(rf"(?m)^[ \t]*{_MARKER}([ \t]*\n\s*)(?=\w)")

@@ -24,7 +24,7 @@ _ABBREVIATIONS = _BEFORE_NAMES | frozenset(
 _BEFORE_NUMBERS = frozenset("rs re tel ext ref est app arts secs sched chap div par rule mar ca c avg amt".split())
 _STARTERS = frozenset(
     "you your if the this these those it its they their we our he she there to a an all any each every only however "
-    "otherwise when unless please apply in for but also anyone".split()
+    "otherwise when unless please see apply in for but also anyone".split()
 )
 _LETTERED = re.compile(
     r"\b(?:part|schedule|class|band|plan|form|annex|appendix|category|type|group|grade|tier|zone|table|option|section"
@@ -32,7 +32,10 @@ _LETTERED = re.compile(
     re.IGNORECASE,
 )
 _STOPS = re.compile(r"[.?!][\"')\]]*(?P<gap>\s+|(?=[A-Z][a-z]|[AI] [a-z]))")
-_CLAUSE_OPENER = re.compile(r"[,;:(]|\b(?:if|that|when|unless|and|or|which|where|because)\b", re.IGNORECASE)
+_NO_VOWELS = r"[A-Z]?[b-df-hj-np-tv-xz]+"
+_CODE = re.compile(r"[A-Z]{1,3}[-/]?\d|[B-HJ-Z]\b")
+_REST_OF_CITATION = re.compile(r"(?:(?:[A-Z][\w.']*|&) ){1,5}(?:§|(?:ch|art|sec|tit)\. \d)")
+_CLAUSE_OPENER = re.compile(r",(?! \S+$)|[;:(]|\b(?:if|that|when|unless|and|or|which|where|because)\b", re.IGNORECASE)
 _STRAIGHT_QUOTES = str.maketrans("‘’“”\xa0", "''\"\" ")
 
 
@@ -41,7 +44,7 @@ def sentence_spans(text: str, start: int, end: int) -> list[Span]:
     paragraph = text[start:end].translate(_STRAIGHT_QUOTES)
     cuts = {0}
     # Most paragraphs have no stop inside, and then need neither NLTK nor its import.
-    if re.search(r"[.?!]\S*\s+\S", paragraph):
+    if re.search(r"[.?!]\S{0,200}\s+\S", paragraph):
         starts = (cut for cut, _ in _punkt().span_tokenize(paragraph))
         cuts |= {cut for cut in starts if cut and paragraph[cut - 1].isspace() and not paragraph[cut].islower()}
     for stop in _STOPS.finditer(paragraph):
@@ -59,10 +62,15 @@ def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool | None:
     lower, is_dot = word.lower(), stop[0][0] == "."
     is_initials = bool(re.fullmatch(r"(?:[a-z]{1,2}\.)*[a-z]", lower))
     if is_dot and re.match(r"[\d§£$€₹]", after):
-        is_short_form = re.fullmatch(r"[A-Z]?[b-df-hj-np-tv-xz]+", word) and not re.search(r"\d ?\w+$", before)
+        is_short_form = re.fullmatch(_NO_VOWELS, word) and not re.search(r"\d ?\w+$", before)
         return False if lower in _ABBREVIATIONS | _BEFORE_NUMBERS or is_initials or is_short_form else None
     if not after[0].isupper():
         return None
+    is_capitalised = is_dot and word.istitle() and len(word) <= 6 and _first_word(after) not in _STARTERS
+    if is_capitalised and _REST_OF_CITATION.match(after):
+        return False
+    if is_dot and _CODE.match(after) and (lower in ("no", "nos", "ref") or re.fullmatch(_NO_VOWELS, word)):
+        return False
     if is_dot and (lower in _ABBREVIATIONS or is_initials):
         if lower in ("e.g", "i.e", "eg", "ie", "cf", "v", "vs", "viz") and not _LETTERED.search(before):
             return False

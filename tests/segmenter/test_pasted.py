@@ -17,6 +17,11 @@ STOPS = [
     "It is filed under Cal. Civ. Code § 1950.5 today. ¦Keep a copy.",
     "See 110 Stat. 2105 and Rev. Proc. 2019-44 for more.",
     "It is in 85 Fed. Reg. 1234 and 42 U.S.C. § 1396a(a). ¦Read both.",
+    "See Tex. Fam. Code § 153.001 and Mass. Gen. Laws ch. 186 first. ¦Then apply.",
+    "You live in Wales. ¦See § 5.",
+    "Use Form No. A-12 in Bldg. C today.",
+    "You must live in Washington, D.C. ¦Proof of address is needed.",
+    "You must own it.(2) ¦It is old.^1 ¦Ask us.",
     "Follow Smith v. Jones, Vol. II, pp. 4-9 and Art. 8 here.",
     "Ask Dr. J. Patel at St. Mary's for a note. ¦Bring it.",
     "You were born in the U.K. ¦Children are exempt.",
@@ -60,6 +65,7 @@ LISTS = [
         f"¦{b}has paid each bill that was due in that same year"
         for a, b in [
             ("o\t", "o\t"), ("\uf0b7 ", "\uf0b7 "), ("§ ", "§ "), ("✓ ", "✓ "), ("- [ ] ", "- [x] "), ("I. ", "II. "),
+            ("(iv) ", "(v) "), ("§ 12. ", "§ 13. "), ("Step 1: ", "Step 2: "), ("1\t", "2\t"), ("① ", "② "),
             ("(I) ", "(II) "), ("A) ", "B) "), ("(1)(a) ", "(1)(b) "), ("(a)", "(b)"), ("•\n", "•\n"), ("> * ", "> * "),
         ]
     ),
@@ -77,6 +83,7 @@ BREAKS = [
     "You have worked in the\n\nPage 2 of 9\n\x0cNorth for a year.",
     "You have worked for three\n\n7\n\x0cyears.",
     "You have worked in the\n\ncounty for a year.",
+    "You have worked in the\n\n- 3 -\n\ncounty for at\n\nleast a year.",
     "You have worked here.\n\x0c¦Apply now.",
 ]
 
@@ -97,6 +104,9 @@ def test_sentences_and_items_are_found(marked):
         "We pay ¦if your hours change ¦and this lowers your pay ¦or a child leaves home.",
         "We pay ¦if the landlord and the tenant have signed.",
         "We pay ¦if you and your partner are retired.",
+        "You pay the fee ¦(unless you are a carer).",
+        "We cover floods ¦(in Wales only) ¦if you rent.",
+        "Send your old pass (if any).",
         "People who own a car or a van are exempt.",
         "We pay ¦if you have a lease and the repair costs of the flat.",
         "We pay ¦**if** you rent ¦**and** [the flat](/a,-b-or-c) is _damp_.",
