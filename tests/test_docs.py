@@ -13,6 +13,7 @@ from commands import BIN, ROOT, run
 
 import workflow
 from labeling import Utterance, label
+from labeling.quantities import text_implies
 from segmenter import rule_id, segment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -100,6 +101,8 @@ def test_the_examples_of_labelling_are_the_real_ones():
     for example in examples["Negation"]:
         labels = after_yes(example["Rule text"], example["Question"]).entailment
         assert f"`{labels[-1]}`" == example["Label after Yes"], example
+    for example in examples["Quantities"]:
+        assert f"`{text_implies(example['Known'], example['Asked'])}`" == example["`text_implies`"], example
     rule_text = "You can get the grant if you own your home."
     for example in examples["When `combined` abstains"]:
         span = after_yes(rule_text, example["Question"]).alignments[example["Question"]].span
