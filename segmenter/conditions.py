@@ -82,7 +82,7 @@ def _brackets_condition(words: Sequence[str], depth: Sequence[int], i: int) -> b
         return False
     end = next((j for j in range(i + 1, len(depth)) if not depth[j]), i)
     inside = words[i + 1 : end - 1] if end > i else []
-    ends_clause = end == len(words) or words[end] in _PAUSES | COORDINATORS | {"."}
+    ends_clause = end == len(words) or words[end] in _CLAUSE_BREAKS | {"."}
     return len(inside) > 2 and ends_clause and (inside[0] in SUBORDINATORS or inside[-1] == "only")
 
 

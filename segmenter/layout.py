@@ -47,8 +47,8 @@ def _plain_sentences(text: str) -> Iterator[Sentence]:
         if block.kind == "title" or block.body >= block.end:
             yield block
             continue
-        for start, end in sentence_spans(text, block.body, block.end):
-            yield Sentence(block.start if start == block.body else start, end, block.kind, start)
+        for index, (start, end) in enumerate(sentence_spans(text, block.body, block.end)):
+            yield Sentence(start if index else block.start, end, block.kind, start)
 
 
 def _inline_items(text: str, block: Sentence) -> Iterator[Sentence]:

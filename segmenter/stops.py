@@ -12,10 +12,12 @@ from segmenter.units import Span, trim
 from segmenter.verbs import AUXILIARIES, PRONOUNS
 
 _BEFORE_NAMES = frozenset(
-    "e.g i.e eg ie mr mrs ms dr prof st vs v cf incl excl viz esp approx hon rt sgt capt lt mt messrs "
-    # As laws are cited.
+    "e.g i.e eg ie mr mrs ms dr prof st vs v cf incl excl viz esp approx hon rt sgt capt lt mt messrs dept govt".split()
+)
+# As laws are cited. Some are words or names too, so they count only before a number or more of the citation.
+_IN_CITATIONS = frozenset(
     "pub stat fed rev proc rul treas civ crim admin ann cal fla tex ill mich minn wis ariz colo conn gen supp cir "
-    "comp const exec ord res subch subd subpt subsec amdt assn natl intl univ dept govt".split()
+    "comp const exec ord res subch subd subpt subsec amdt assn natl intl univ".split()
 )
 _ABBREVIATIONS = _BEFORE_NAMES | frozenset(
     "u.s u.k u.s.a u.s.c e.u d.c a.m p.m ph.d c.f.r s ss sec sect art para paras reg regs sch ch cl pt pp p no nos vol "
@@ -24,7 +26,7 @@ _ABBREVIATIONS = _BEFORE_NAMES | frozenset(
 _BEFORE_NUMBERS = frozenset("rs re tel ext ref est app arts secs sched chap div par rule mar ca c avg amt".split())
 _STARTERS = frozenset(
     "you your if the this these those it its they their we our he she there to a an all any each every only however "
-    "otherwise when unless please see apply in for but also anyone".split()
+    "otherwise when unless please see then apply in for but also anyone".split()
 )
 _LETTERED = re.compile(
     r"\b(?:part|schedule|class|band|plan|form|annex|appendix|category|type|group|grade|tier|zone|table|option|section"
@@ -61,20 +63,23 @@ def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool | None:
     word = re.split(r"[^\w.]", before)[-1]
     lower, is_dot = word.lower(), stop[0][0] == "."
     is_initials = bool(re.fullmatch(r"(?:[a-z]{1,2}\.)*[a-z]", lower))
+    is_cited = lower in _IN_CITATIONS and word[0].isupper()
     if is_dot and re.match(r"[\d§£$€₹]", after):
         is_short_form = re.fullmatch(_NO_VOWELS, word) and not re.search(r"\d ?\w+$", before)
-        return False if lower in _ABBREVIATIONS | _BEFORE_NUMBERS or is_initials or is_short_form else None
+        return False if lower in _ABBREVIATIONS | _BEFORE_NUMBERS or is_initials or is_short_form or is_cited else None
     if not after[0].isupper():
         return None
     is_capitalised = is_dot and word.istitle() and len(word) <= 6 and _first_word(after) not in _STARTERS
     if is_capitalised and _REST_OF_CITATION.match(after):
+        return False
+    if is_capitalised and is_cited and re.match(r"[A-Z]\w{0,5}\.|(?:Code|Laws?|Register|Order)\b", after):
         return False
     if is_dot and _CODE.match(after) and (lower in ("no", "nos", "ref") or re.fullmatch(_NO_VOWELS, word)):
         return False
     if is_dot and (lower in _ABBREVIATIONS or is_initials):
         if lower in ("e.g", "i.e", "eg", "ie", "cf", "v", "vs", "viz") and not _LETTERED.search(before):
             return False
-        is_word = word.islower() and lower in ("ill", "pub", "fed", "art", "no")
+        is_word = word.islower() and lower in ("art", "no")
         if is_word or _LETTERED.search(before) or (re.match(r"\w+\b(?!\.)", after) and _first_word(after) in _STARTERS):
             return True
         return (
