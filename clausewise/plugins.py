@@ -30,6 +30,8 @@ class Plugin:
 
     module: Module
     name: str
+    files: tuple[Path, ...] = ()
+    """The data that it is known to read, whose content is part of the key too."""
 
     @classmethod
     def find(cls, value: str, roots: Sequence[Path] | None = None) -> Self:
@@ -52,8 +54,10 @@ class Plugin:
         """Whether it comes with Clausewise."""
         return self.module.is_ours
 
-    def load(self) -> Any:
+    def load(self, afresh: bool = False) -> Any:
         """The object. A user's module is loaded afresh whenever it, or a file that it imports, has been edited."""
+        if afresh:
+            _loaded.pop(self.module, None)
         if self.is_built_in:
             loaded = importlib.import_module(self.module.name)
         else:

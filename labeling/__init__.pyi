@@ -1,5 +1,6 @@
 from .alignment import Alignment, Correction, Vote
 from .analysis import analyse_functions
+from .functions.user import LabelingFunction, Proposal, labeling_function
 from .in_memory import Labelled, label
 from .labelers.base import Labeler, TrainingData
 from .labelers.combined import CombinedLabeler
@@ -19,7 +20,9 @@ __all__ = [
     "Correction",
     "EditDistanceLabeler",
     "Labeler",
+    "LabelingFunction",
     "Labelled",
+    "Proposal",
     "Rarity",
     "Rule",
     "TrainingData",
@@ -28,5 +31,6 @@ __all__ = [
     "Vote",
     "analyse_functions",
     "label",
+    "labeling_function",
     "token_positions",
 ]

@@ -49,6 +49,11 @@ class Dialogues:
         """The distinct questions, sorted."""
         return sorted(self.touched)
 
+    @property
+    def paths(self) -> list[tuple[str, ...]]:
+        """The distinct paths, sorted."""
+        return sorted({path for tree in self._trees.values() for path in tree.paths})
+
     def align(self, rule: Rule, labeler: Labeler, corrections: Mapping[str, Correction]) -> dict[str, Alignment]:
         """Return each question's alignment, by question.
 

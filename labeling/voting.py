@@ -28,8 +28,11 @@ def agree(first: Span, second: Span) -> bool:
 
 
 def candidates(case: Case, votes: Sequence[Vote], weights: Mapping[str, float]) -> list[Candidate]:
-    """Group the votes that `agree` into candidates, the one with most weight first. `weights` is by function name."""
-    cast = [(vote.span, weights[vote.function]) for vote in votes if vote.span]
+    """Group the votes that `agree` into candidates, the one with most weight first.
+
+    `weights` is by function name. A vote that it leaves out does not count.
+    """
+    cast = [(vote.span, weights[vote.function]) for vote in votes if vote.span and vote.function in weights]
     ranked = []
     while cast:
         groups = [[(span, weight) for span, weight in cast if agree(span, centre)] for centre, _ in cast]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self, final
+from typing import Any, ClassVar, NamedTuple, Self, final
 
 from clausewise.errors import ClausewiseError
 from labeling.alignment import Alignment, Correction, Vote
@@ -17,8 +17,18 @@ from labeling.siblings import QuestionPath
 from labeling.words import Rarity
 from segmenter.units import Span
 
-UserFunction = Callable[[str, str], Span | None]
-"""`(rule_text, question)` to a `(start, end)` or None. Its vote weighs 1, or its `weight` attribute."""
+UserFunction = Callable[..., Any]
+"""A `LabelingFunction`, or any callable of `(rule_text, question)` that answers as one does."""
+
+
+class TrainingRule(NamedTuple):
+    """A rule text of train, with train's questions about it, and the right answers that the user gave for some."""
+
+    rule: Rule
+    questions: Sequence[str]
+    paths: Sequence[QuestionPath]
+    gold: Mapping[str, Correction]
+    corrections: Mapping[str, Correction]
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,10 @@ class TrainingData:
 
     rule_texts: Callable[[], Iterable[str]]
     """Call it to read the distinct rule texts of train."""
+    rules: Callable[[], Sequence[TrainingRule]] = list
+    """Call it to read a sample of train: the rule texts that have gold or corrections, and some others."""
+    has_answers: bool = False
+    """Whether the run has gold or corrections."""
 
 
 class Labeler:
@@ -54,6 +68,10 @@ class Labeler:
     def fit(self, train: TrainingData) -> Self:
         """Return the labeller, having learnt what it needs from train. By default it learns nothing."""
         return self
+
+    def fit_notes(self) -> Sequence[str]:
+        """Return sentences for the run's summary on what `fit` learnt. By default there are none."""
+        return ()
 
     def save(self, folder: Path) -> Mapping[str, Any] | None:
         """Store what `fit` learnt: write any files into the empty `folder`, and return any values that suit JSON."""
@@ -83,7 +101,7 @@ class Labeler:
         name = type(self).__name__
         if span is None:
             return Alignment(question, votes=[Vote(name, None)])
-        span = checked_span(rule, question, span, f"The labeller {name}")
+        span = checked_span(rule.text, question, span, f"The labeller {name}")
         case = Case(rule, question, Rarity())
         if confidence is None:
             confidence = round(min(1.0, case.overlap(rule.words_in(span))), 3)

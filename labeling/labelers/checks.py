@@ -14,18 +14,18 @@ from labeling.rule import Rule
 from segmenter.units import Span, trim
 
 
-def checked_span(rule: Rule, question: str, span: Any, author: str) -> Span:
+def checked_span(rule_text: str, question: str, span: Any, author: str) -> Span:
     """The span without white space at its ends. If it holds no word of the rule text, the error names `author`."""
     try:
         start, end = map(operator.index, span)
     except (TypeError, ValueError):
         start = end = -1
-    if not (0 <= start < end <= len(rule.text) and re.search(r"\w", rule.text[start:end])):
+    if not (0 <= start < end <= len(rule_text) and re.search(r"\w", rule_text[start:end])):
         raise ClausewiseError(
             f"{author} gave {shorten(span)} for {shorten(question)}. It should give None, or "
-            f"the (start, end) of some words of the rule text, which has {len(rule.text)} characters."
+            f"the (start, end) of some words of the rule text, which has {len(rule_text)} characters."
         )
-    return trim(rule.text, start, end)
+    return trim(rule_text, start, end)
 
 
 def check_alignments(rule: Rule, questions: Sequence[str], alignments: Any, author: str) -> None:

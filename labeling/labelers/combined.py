@@ -1,23 +1,26 @@
 """`--labeler combined`: a weighted vote of labeling functions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from clausewise.errors import ClausewiseError, shorten
-from labeling.alignment import Alignment, Vote
+from clausewise.errors import ClausewiseError
+from labeling.alignment import Alignment, Correction, Vote
 from labeling.functions.built_in import BUILT_IN, NEED_TREE
 from labeling.functions.case import Case
-from labeling.labelers.base import Labeler, TrainingData, UserFunction
-from labeling.labelers.checks import checked_span
+from labeling.functions.user import LabelingFunction, as_labeling_function
+from labeling.labelers.base import Labeler, TrainingData, TrainingRule, UserFunction
 from labeling.placing import voted_alignment
 from labeling.rule import Rule
 from labeling.siblings import QuestionPath, place_in_tree, share_out
 from labeling.substitution import names_another_thing
+from labeling.user_votes import Answers, UserVote, ask, cast_votes, weigh, with_user_details
 from labeling.voting import Candidate, agree, candidates
+from labeling.weighing import Trust, indiscriminate, learn_trust, sure_answers
 from labeling.words import Rarity
 
+_BUILT_IN_WEIGHTS = {function.__name__: weight for function, weight in BUILT_IN.items()}
 _LEAST_MATCH = 0.2
 """The share of a question's content that a rule text must have, or it states no such condition."""
 
@@ -28,83 +31,145 @@ class CombinedLabeler(Labeler):
 
     rarity: Rarity = field(default_factory=Rarity)
     functions: Sequence[UserFunction] = ()
+    learnt: Trust = field(default_factory=lambda: Trust({}))
+    """The weights that `fit` put in place of the given ones, and the functions that it doubts."""
     name: ClassVar[str] = "combined"
+    _notes: Sequence[str] = field(default=(), repr=False, compare=False)
+    _answers: Answers = field(default_factory=dict, repr=False, compare=False)
+    """What `functions` said about the last batch that was prepared."""
 
     def __post_init__(self) -> None:
         if len(self.weights) < len(BUILT_IN) + len(self.functions):
-            names = ", ".join(function.__name__ for function in [*BUILT_IN, *self.functions])
+            names = ", ".join([*_BUILT_IN_WEIGHTS, *self._user_names])
             raise ClausewiseError(f"Two labeling functions have the same name, among {names}. Rename yours.")
-        for name, weight in self.weights.items():
-            if not (isinstance(weight, int | float) and weight > 0):
-                raise ClausewiseError(f"The weight of {name} should be a number above 0, not {shorten(weight)}.")
 
     @property
     def weights(self) -> dict[str, float]:
         """The weight of each function's vote, by its name."""
-        user_weights = {function.__name__: getattr(function, "weight", 1.0) for function in self.functions}
-        return {function.__name__: weight for function, weight in BUILT_IN.items()} | user_weights
+        given = _BUILT_IN_WEIGHTS | {function.name: function.weight for function in self._user_functions}
+        return {name: self.learnt.weights.get(name, weight) for name, weight in given.items()}
 
     def fit(self, train: TrainingData) -> Self:
-        """Return a copy that knows how rare each word is in train's rule texts."""
-        return replace(self, rarity=Rarity.fit(train.rule_texts()))
+        """Return a copy that knows how rare each word is in train's rule texts, and how far to trust each function."""
+        fitted = replace(self, rarity=Rarity.fit(train.rule_texts()), learnt=Trust({}), _notes=(), _answers={})
+        return fitted._fit_trust(train.rules(), train.has_answers) if self.functions or train.has_answers else fitted
+
+    def fit_notes(self) -> Sequence[str]:
+        """Return what became of the weights, and which functions are doubted."""
+        return self._notes
 
     def save(self, folder: Path) -> dict[str, Any]:
-        """Return the word counts. It writes no files."""
-        return {"rarity": asdict(self.rarity)}
+        """Return the word counts, and any learnt weights and doubted functions. It writes no files."""
+        return {"rarity": asdict(self.rarity)} | {name: part for name, part in self.learnt._asdict().items() if part}
 
     def load(self, folder: Path, saved: Mapping[str, Any]) -> Self:
-        """Return a copy with the saved word counts."""
+        """Return a copy with what `save` returned."""
         texts, counts = saved["rarity"]["texts"], saved["rarity"]["counts"]
         if not isinstance(counts, dict) or not all(isinstance(count, int) for count in (texts, *counts.values())):
             raise TypeError("'rarity' should hold whole numbers")
-        return replace(self, rarity=Rarity(texts, counts))
+        weights = saved.get("weights", {})
+        if not isinstance(weights, dict) or not all(weight > 0 for weight in weights.values()):
+            raise TypeError("'weights' should hold numbers above 0")
+        learnt = Trust(weights, tuple(saved.get("doubted", ())))
+        return replace(self, rarity=Rarity(texts, counts), learnt=learnt, _answers={})
 
     def with_functions(self, functions: Sequence[UserFunction]) -> Self:
         """Return a copy in which `functions` vote too."""
-        return replace(self, functions=[*self.functions, *functions])
+        return replace(self, functions=[*self.functions, *functions], _answers={})
+
+    def prepare(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
+        """Ask your functions about the whole batch at once."""
+        if self.functions:
+            answers = ask(self._user_functions, ((rule.text, q) for rule, questions in batch for q in questions))
+            self._answers.clear()
+            self._answers.update(answers)
 
     def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return each question's alignment by vote. Without `paths`, the functions that need the dialogue abstain."""
-        weights = self.weights
         cases = {question: Case(rule, question, self.rarity) for question in questions}
-        votes = {question: self._votes(case) for question, case in cases.items()}
-        ranked = {question: candidates(case, votes[question], weights) for question, case in cases.items()}
+        return self.vote(cases, paths, self.user_votes(cases))
+
+    def user_votes(self, cases: Mapping[str, Case]) -> dict[str, list[UserVote]]:
+        """Return the votes that your functions cast on the `cases`, by question."""
+        pairs = {question: (case.rule.text, question) for question, case in cases.items()}
+        answers = {pair: known for pair in pairs.values() if (known := self._answers.get(pair)) is not None}
+        answers |= ask(self._user_functions, (pair for pair in pairs.values() if pair not in answers))
+        weights = self.weights
+        return {q: cast_votes(cases[q], answers[pair], weights, self.learnt.doubted) for q, pair in pairs.items()}
+
+    def vote(
+        self, cases: Mapping[str, Case], paths: Sequence[QuestionPath], user_votes: Mapping[str, Sequence[UserVote]]
+    ) -> dict[str, Alignment]:
+        """Return the alignment of each of one rule text's `cases` by vote, given what `user_votes` returned."""
+        weights, user_names = self.weights, self._user_names
+        votes = {q: [Vote(f.__name__, f(case)) for f in BUILT_IN if f not in NEED_TREE] for q, case in cases.items()}
+        is_stated = {question: _is_stated(case, votes[question]) for question, case in cases.items()}
+        for question in cases:
+            spans = {vote.function: vote.span for vote in user_votes[question]}
+            votes[question] += [Vote(name, spans.get(name)) for name in user_names]
+
+        def rank(question: str, counts_all: bool) -> list[Candidate]:
+            case, cast = cases[question], votes[question]
+            return candidates(case, cast, weigh(case, cast, user_votes[question], weights, counts_all))
+
+        ranked = {question: rank(question, counts_all=True) for question in cases}
         place_in_tree(cases, paths, {question: places[0].span for question, places in ranked.items() if places})
         for question, case in cases.items():
             votes[question] += _dialogue_votes(case, ranked[question])
-            ranked[question] = candidates(case, votes[question], weights)
-        stated = {question: ranked[question] for question in cases if self._is_stated(cases[question], votes[question])}
-        chosen = share_out(cases, stated, paths)
+            ranked[question] = rank(question, counts_all=is_stated[question])
+        chosen = share_out(cases, {question: places for question, places in ranked.items() if places}, paths)
         return {
-            question: voted_alignment(case, chosen.get(question), ranked[question], votes[question])
-            for question, case in cases.items()
+            q: with_user_details(voted_alignment(case, chosen.get(q), ranked[q], votes[q]), user_votes[q], is_stated[q])
+            for q, case in cases.items()
         }
 
-    def _votes(self, case: Case) -> list[Vote]:
-        votes = [Vote(function.__name__, function(case)) for function in BUILT_IN if function not in NEED_TREE]
-        for function in self.functions:
-            span = function(case.rule.text, case.question)
-            if span is not None:
-                span = checked_span(case.rule, case.question, span, f"The labeling function {function.__name__}")
-            votes.append(Vote(function.__name__, span))
-        return votes
+    @property
+    def _user_functions(self) -> list[LabelingFunction]:
+        return list(map(as_labeling_function, self.functions))
 
-    def _is_stated(self, case: Case, votes: Sequence[Vote]) -> bool:
-        """Whether the rule text states the question's condition at all. If not, the labeller abstains.
+    @property
+    def _user_names(self) -> list[str]:
+        return [function.name for function in self._user_functions]
 
-        "Do you own a dog, a cat, a horse or a pet rabbit?" shares only "own" with "you own your home", which is under
-        a fifth of its content words. A vote from a user's function always counts as stated.
-        """
-        cast = {vote.function for vote in votes if vote.span}
-        if any(function.__name__ in cast for function in self.functions):
-            return True
-        if not case.content:
-            return "edit_distance" in cast
-        if names_another_thing(case.rule, case.words):
-            return False
-        weights = {stem: weight for stem, weight in case.weights.items() if stem in case.content}
-        shared = sum(weight for stem, weight in weights.items() if stem in case.rule.stems)
-        return bool(cast) and shared >= _LEAST_MATCH * sum(weights.values())
+    def _fit_trust(self, rules: Sequence[TrainingRule], has_answers: bool) -> Self:
+        def align(example: TrainingRule, trust: Trust) -> dict[str, Alignment]:
+            return replace(self, learnt=trust).propose(example.rule, example.questions, example.paths)
+
+        CombinedLabeler.prepare(self, [(example.rule, example.questions) for example in rules])
+        doubted = indiscriminate(self._sure_cases(rules), self._user_names) if self.functions else []
+        learnt, notes = Trust({}, doubted), []
+        if has_answers:
+            better, note = learn_trust(rules, Trust(self.weights, doubted), self._user_names, align)
+            learnt, notes = better or learnt, [note]
+        notes += [
+            f"The labeling function {name} is mostly wrong on train, so its vote alone places no question."
+            for name in learnt.doubted
+        ]
+        return replace(self, learnt=learnt, _notes=notes, _answers={})
+
+    def _sure_cases(self, rules: Sequence[TrainingRule]) -> Iterator[tuple[Rule, list[Vote], Correction]]:
+        """Your functions' votes on the questions that the built-in ones are sure of, each with their choice."""
+        built_in = CombinedLabeler(self.rarity)
+        for rule, questions, paths, *_ in rules:
+            sure = sure_answers(built_in.propose(rule, questions, paths))
+            for question, votes in self.user_votes({q: Case(rule, q, self.rarity) for q in sure}).items():
+                yield rule, [Vote(vote.function, vote.span) for vote in votes], sure[question]
+
+
+def _is_stated(case: Case, built_in_votes: Sequence[Vote]) -> bool:
+    """Whether the question's words show that the rule text states its condition at all.
+
+    "Do you own a dog, a cat, a horse or a pet rabbit?" shares only "own" with "you own your home", which is under
+    a fifth of its content words.
+    """
+    cast = {vote.function for vote in built_in_votes if vote.span}
+    if not case.content:
+        return "edit_distance" in cast
+    if names_another_thing(case.rule, case.words):
+        return False
+    weights = {stem: weight for stem, weight in case.weights.items() if stem in case.content}
+    shared = sum(weight for stem, weight in weights.items() if stem in case.rule.stems)
+    return bool(cast) and shared >= _LEAST_MATCH * sum(weights.values())
 
 
 def _dialogue_votes(case: Case, ranked: Sequence[Candidate]) -> list[Vote]:

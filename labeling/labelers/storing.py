@@ -44,8 +44,8 @@ def make_labeler(source: Any, functions: Sequence[UserFunction] | None = None) -
         return _returned(labeler, "with_functions", labeler.with_functions(functions))
 
 
-def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description: Path) -> None:
-    """Fit a labeller, and write it to the JSON file `description` and the folder beside that.
+def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description: Path) -> list[str]:
+    """Fit a labeller, write it to the JSON file `description` and the folder beside that, and return its notes.
 
     `name` is its name in `LABELERS`, or a user's `module:name`. The JSON lists each saved file's digest, so that
     it changes whenever one of them does, and can stand for the whole labeller in a stage's key.
@@ -53,7 +53,8 @@ def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description:
     folder = _files_folder(description)
     folder.mkdir()
     with naming_failures(labeler):
-        saved = _returned(labeler, "fit", labeler.fit(train)).save(folder) or {}
+        fitted = _returned(labeler, "fit", labeler.fit(train))
+        saved, notes = fitted.save(folder) or {}, list(fitted.fit_notes())
     files = {file.relative_to(folder).as_posix(): _digest(file) for file in sorted(folder.rglob("*")) if file.is_file()}
     if not files:
         shutil.rmtree(folder)
@@ -65,6 +66,7 @@ def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description:
     except (TypeError, ValueError) as error:
         raise ClausewiseError(f"{refusal}: {error}.") from None
     description.write_text(text + "\n", encoding="utf-8")
+    return notes
 
 
 def open_labeler(description: Path, source: Any = None, functions: Sequence[UserFunction] | None = None) -> Labeler:

@@ -53,7 +53,7 @@ def gc(out: Path, keep: int, dry_run: bool) -> None:
         print(
             f"{verb} {garbage.size / 1e6:,.1f} MB: {len(garbage.runs)} runs and {len(garbage.outputs)} stage outputs."
         )
-        for folder in [*garbage.runs, *garbage.outputs]:
+        for folder in [*garbage.runs, *garbage.outputs, *garbage.votes]:
             print(f"  {folder.parent.name}/{folder.name}")
         for run in garbage.edited:
             print(f"Keeping runs/{run.id}: it has a file that you wrote or edited.", flush=True)

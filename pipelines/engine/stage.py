@@ -188,6 +188,8 @@ class Stage(luigi.Task):
                 digests[name] = str(item)
                 modules = {} if item.is_built_in else module_code(item.module, cache.digests.remember)
                 digests |= {f"{item.name} in {module.path}": digest for module, digest in modules.items()}
+                for number, file in enumerate(item.files, 1):
+                    digests[f"file {number} of {item.name} ({file.name})"] = cache.digests.content(file)
             elif item is not None:
                 digests[name] = item if isinstance(item, str) else cache.digests.content(item)
         return digests

@@ -133,7 +133,9 @@ def test_a_users_function_votes_with_its_weight():
     assert ("synonyms", None) in other.votes
 
 
-@pytest.mark.parametrize("answer", [(5, 999), (3, 3), "own", 7])
+@pytest.mark.parametrize(
+    "answer", [(5, 999), (3, 3), ["own", "home"], 7, {"quote": "own", "confidence": 2}, {"qoute": "own"}]
+)
 def test_a_users_function_that_gives_no_span_is_named(answer):
     def broken(rule_text, question):
         return answer

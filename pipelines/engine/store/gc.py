@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipelines.engine.store.cache import ADDRESS, MANIFEST, Cache
 from pipelines.engine.store.runs import REVIEW, Run, list_runs, run_names
+from pipelines.engine.store.votes import vote_files
 
 _WORK = {"out", "checkpoints", "discarded"}
 _RUN_FILES = {"run.json", "metrics.json", REVIEW, ".stages", ".lock", ".DS_Store"}
@@ -22,11 +23,13 @@ class Garbage(NamedTuple):
     locks: list[Path]
     edited: list[Run]
     """Runs that are kept only because a person has written in them."""
+    votes: list[Path]
+    """The files of labeling functions' answers."""
 
     @property
     def size(self) -> int:
         files = (path for folder in [*self.runs, *self.outputs] for path in folder.rglob("*"))
-        return sum(path.lstat().st_size for path in files if not path.is_dir())
+        return sum(path.lstat().st_size for path in [*files, *self.votes] if not path.is_dir())
 
     def remove(self) -> None:
         """Files that a person saved or changed in a cached output are moved aside first."""
@@ -36,8 +39,8 @@ class Garbage(NamedTuple):
                 cache.rescue(folder)
         for folder in [*self.runs, *self.outputs]:
             shutil.rmtree(folder)
-        for path in self.locks:
-            path.unlink()
+        for path in [*self.locks, *self.votes]:
+            path.unlink(missing_ok=True)
 
 
 def find_garbage(store: Path, keep: int) -> Garbage:
@@ -62,7 +65,18 @@ def find_garbage(store: Path, keep: int) -> Garbage:
     entries = [path for path in unused("cache") if (path / MANIFEST).exists()]
     unfinished = [path for path in unused("work") if path.is_dir() and {p.name for p in path.iterdir()} <= _WORK]
     locks = [path for path in unused("locks") if path.is_file() and not path.stat().st_size]
-    return Garbage(store, [run.folder for run in runs if run not in kept], entries + unfinished, locks, edited)
+    old_runs = [run.folder for run in runs if run not in kept]
+    return Garbage(store, old_runs, entries + unfinished, locks, edited, _unused_votes(store, kept))
+
+
+def _unused_votes(store: Path, kept: Iterable[Run]) -> list[Path]:
+    used: set[str] = set()
+    for run in kept:
+        facts = (run.stage("AlignQuestions") or {}).get("facts")
+        if facts is None and run.status != "succeeded" and run.description.get("settings", {}).get("functions"):
+            return []  # It has not got far enough to say which are its own.
+        used.update((facts or {}).get("votes", ()))
+    return [file for file in vote_files(store) if file.name.removesuffix("-journal") not in used]
 
 
 def _paths_in_options(runs: Iterable[Run]) -> set[Path]:

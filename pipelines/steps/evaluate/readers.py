@@ -14,7 +14,7 @@ from labeling.records import Utterance
 from model.answers import Answer
 from model.bundle import Reader, read_bundle_description
 from model.registry import READERS
-from pipelines.steps.label.labelers import load_functions
+from pipelines.steps.label.user_functions import load_functions
 from pipelines.steps.segment.segmenters import UnitsFile
 from pipelines.steps.train.fingerprints import Part, fingerprint
 

@@ -8,14 +8,15 @@ from typing import Any
 from clausewise.plugins import Plugin
 from labeling.alignment import Alignment
 from labeling.dialogues import Dialogues
-from labeling.labelers.base import TrainingData
 from labeling.labelers.checks import naming_failures
 from labeling.labelers.storing import fit_and_store, make_labeler
 from labeling.registry import labeler_name
 from labeling.rule import Rule
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
-from pipelines.steps.label.labelers import load_functions, load_labeler
+from pipelines.steps.label.labelers import load_labeler
+from pipelines.steps.label.training_data import training_data
+from pipelines.steps.label.user_functions import Misquotes, count_misquotes, load_functions, vote_facts
 from pipelines.tables import schemas
 from pipelines.tables.records import DIALOGUE_COLUMNS, dialogue_of, load_corrections, units_by_rule
 from pipelines.tables.shards import (
@@ -40,12 +41,13 @@ def align_questions(
     labeler: Plugin,
     functions: Plugin | None,
     corrections: Path | None,
+    gold: Path | None,
     runner: Runner,
 ) -> dict[str, Any]:
     """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
-    train = TrainingData(lambda: (row["rule_text"] for row in read_rows(shard_files(rules)) if row["in_train"]))
+    train = training_data(utterances, rules, units, gold, corrections)
     unfitted = make_labeler(labeler.load(), load_functions(functions) or None)
-    fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json")
+    fit_notes = fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json")
     ranges = rule_ranges(shard_files(utterances))
     shards = [
         AlignShard(file, units / file.name, overlapping(ranges, held), held, labeler, functions, corrections, out)
@@ -56,7 +58,9 @@ def align_questions(
         write_table(out / "alignments" / "part-00000.parquet", table_of([], schemas.ALIGNMENTS))
     facts = {name: counts[name] for name in ("questions", "abstained", "negated", "corrected")}
     note = f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."
-    return {**facts, "entailment_rule": unfitted.entailment_rule, "notes": [note]}
+    vote_files, vote_notes = vote_facts(functions, counts)
+    notes = [note, *fit_notes, *vote_notes]
+    return {**facts, "entailment_rule": unfitted.entailment_rule, "votes": vote_files, "notes": notes}
 
 
 @dataclass
@@ -74,7 +78,8 @@ class AlignShard:
     out: Path
 
     def run(self) -> dict[str, int]:
-        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler)
+        misquotes: Misquotes = set()
+        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):
@@ -104,6 +109,7 @@ class AlignShard:
             "abstained": sum(alignment.span is None for alignment in alignments),
             "negated": sum(bool(alignment.negated) for alignment in alignments),
             "corrected": sum(alignment.corrected for alignment in alignments),
+            **count_misquotes(misquotes),
         }
 
 

@@ -9,6 +9,7 @@ from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
 from pipelines.engine.reads import Input, Setting, product
 from pipelines.engine.stage import Facts, Stage
+from pipelines.engine.store.votes import StoredFunctions
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
 from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc
@@ -55,9 +56,32 @@ class ReadGold(ReadCorrections):
     option_name = "gold"
 
 
+class DescribeFunctions(Stage):
+    """The files that the functions of --functions declare, so that a cached run need not import them to know."""
+
+    priority = CHECKS_INPUT - 1
+    functions = Input(lambda stage: Plugin.find(stage.options["functions"]))
+
+    @Setting
+    def folders(self) -> list[str]:
+        """A module may work its paths out from where it is, or from the working folder."""
+        return [str(self.functions.module.root), str(Path.cwd())]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.user_functions import declared_files
+
+        return {"files": declared_files(self.functions)}
+
+
 def user_functions(stage: Stage) -> Plugin | None:
-    """The labeling functions that --functions names."""
-    return Plugin.find(stage.options["functions"]) if stage.options["functions"] else None
+    """The labeling functions that --functions names, with their files, and the store that keeps their votes."""
+    if not stage.options["functions"]:
+        return None
+    plugin, declared = Plugin.find(stage.options["functions"]), stage.outcome(DescribeFunctions)["facts"]["files"]
+    for file, name in declared.items():
+        if not Path(file).exists():
+            raise ClausewiseError(f"The labeling function {name} declares the file {file}, which does not exist.")
+    return StoredFunctions(plugin.module, plugin.name, tuple(map(Path, declared)), stage.current_run.store)
 
 
 def chosen_labeler(stage: Stage) -> Plugin:
@@ -79,15 +103,25 @@ class AlignQuestions(Stage):
     units = product(SegmentRules, "units")
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
+    gold = Input(ReadGold.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [SegmentRules, *ReadCorrections.if_given(self)]
+        described = [DescribeFunctions] if self.options["functions"] else []
+        return [SegmentRules, *described, *ReadCorrections.if_given(self), *ReadGold.if_given(self)]
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.alignments import align_questions
 
         return align_questions(
-            out, self.utterances, self.rules, self.units, self.labeler, self.functions, self.corrections, self.runner
+            out,
+            self.utterances,
+            self.rules,
+            self.units,
+            self.labeler,
+            self.functions,
+            self.corrections,
+            self.gold,
+            self.runner,
         )
 
 
