@@ -43,9 +43,9 @@ configure_luigi(
 
 
 class IngestSharc(options.DataOptions, Command):
-    """ShARC's records, or your dialogue logs, into utterances/."""
+    """ShARC's records, or your dialogue logs and transcripts, into utterances/."""
 
-    stages = (ingest.IngestSharc,)
+    stages = (ingest.ReadReplies,)
 
 
 class TrainSegmenter(options.PointerOptions, Command):

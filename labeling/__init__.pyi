@@ -8,6 +8,7 @@ from .labelers.edit_distance import EditDistanceLabeler
 from .positions import token_positions
 from .records import DECISIONS, STATES, Turn, Utterance
 from .registry import LABELERS
+from .replies.reading import read_reply
 from .rule import Rule
 from .words import Rarity
 
@@ -32,5 +33,6 @@ __all__ = [
     "analyse_functions",
     "label",
     "labeling_function",
+    "read_reply",
     "token_positions",
 ]

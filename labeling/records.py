@@ -1,6 +1,7 @@
 """The records that labelling reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 DECISIONS = ("yes", "no", "inquire", "irrelevant")
@@ -12,6 +13,39 @@ class Turn(NamedTuple):
 
     question: str
     answer: bool
+
+
+class Reading(StrEnum):
+    """How a reply was read, or why it was not."""
+
+    WORDS = "plain words"
+    NUMBERS = "numbers"
+    ENTAILMENT = "entailment"
+    CORRECTED = "set by a person"
+    UNSURE = "unsure"
+    ASKS_BACK = "asks back"
+    SAYS_BOTH = "says both"
+    NEGATIVE_QUESTION = "negative question"
+    OPEN_QUESTION = "not a yes-or-no question"
+    TWO_QUESTIONS = "two questions in one message"
+    NO_WORDS = "no words"
+    NOT_UNDERSTOOD = "not understood"
+
+
+class Reply(NamedTuple):
+    """A follow-up question, the person's own words, and what they were taken to mean."""
+
+    question: str
+    text: str
+    answer: bool | None
+    """None if the reply is unread."""
+    reading: str
+    """One of `Reading`."""
+
+
+def history_of(turns: Iterable[Turn | Reply]) -> tuple[Turn, ...]:
+    """Return the turns that have an answer. An unread reply is no turn of a history."""
+    return tuple([Turn(turn.question, turn.answer) for turn in turns if turn.answer is not None])
 
 
 class Utterance(NamedTuple):
@@ -30,6 +64,20 @@ class Utterance(NamedTuple):
     tree_id: str = ""
     source_url: str | None = None
     split: str = "train"
+    replies: Sequence[Reply] = ()
+    """Every turn so far in the person's own words, unread ones too. Empty if the data says only Yes and No."""
+
+    def with_turns(self, turns: Sequence[Turn | Reply]) -> Self:
+        """Return this utterance with the `history` and the `replies` that these turns give."""
+        if all(type(turn) is Turn for turn in turns):
+            return self._replace(history=tuple(turns), replies=())  # type: ignore[arg-type]
+        replies = tuple(
+            turn
+            if isinstance(turn, Reply)
+            else Reply(turn.question, "Yes" if turn.answer else "No", turn.answer, Reading.WORDS)
+            for turn in turns
+        )
+        return self._replace(history=history_of(replies), replies=replies)
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
@@ -47,6 +95,7 @@ class Utterance(NamedTuple):
             row["tree_id"],
             row["source_url"],
             row["split"],
+            tuple([Reply(**reply) for reply in row.get("replies") or ()]),
         )
 
 

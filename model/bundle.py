@@ -14,6 +14,8 @@ from labeling.corrections import Corrections, corrections_from_json
 from labeling.labelers.base import Labeler, UserFunction
 from labeling.labelers.storing import open_labeler
 from labeling.records import Turn, Utterance
+from labeling.replies.model_choice import DEFAULT_MODEL
+from labeling.replies.reading import ReplyReader
 from labeling.rule import Rule
 from model.answers import Answer, UnitState, Verdict
 from model.history import HistoryAligner
@@ -63,6 +65,9 @@ class Reader:
         aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         runtime = Runtime(device, aligner)
         self._decider = _decider(folder, description, reader, runtime)
+        reply_model = str(description.get("reply_model", DEFAULT_MODEL))
+        self.replies = ReplyReader(None if reply_model == "none" else reply_model, device)
+        """Reads replies in the person's own words, with the model that --reply-model named in training."""
         self.asks: bool = description["ask_about"] != "nothing"
         """Whether the bundle writes a follow-up question for each inquiry that its reader leaves without one."""
         if self.asks:
@@ -88,21 +93,26 @@ class Reader:
         return cls(Path(folder), device, segmenter, functions, reader, labeler)
 
     def answer(
-        self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool]] = ()
+        self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str]] = ()
     ) -> Answer:
-        """Return the `Answer` to a question. `history` holds each follow-up question with its answer, True or False.
+        """Return the `Answer` to a question. `history` holds each follow-up question with its answer.
+
+        An answer is True, False or the person's own words, such as "it's £850". Words that cannot be read as yes or no
+        raise `ClausewiseError`, which says why: ask again, or leave that turn out.
 
         The limits are ingestion's: 200,000 characters of rule text, 20,000 of scenario, 2,000 in each question, and 200
         turns. All within them is read, in windows if need be. More raises `ClausewiseError`.
         """
-        return self.answer_many([Utterance(rule_text, question, scenario, [Turn(*turn) for turn in history])])[0]
+        turns: list[Any] = list(history)
+        return self.answer_many([Utterance(rule_text, question, scenario, turns)])[0]
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         """Return an `Answer` for each utterance, in order. Their labels and evidence are not read.
 
         With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
         """
-        cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in map(_inputs, utterances)]
+        inputs = map(_inputs, self.replies.with_plain_answers(utterances))
+        cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in inputs]
         if not cases:
             return []
         verdicts = checked_verdicts(self.description["reader"], self._decider.decide(cases), cases)
@@ -176,7 +186,9 @@ def _inputs(utterance: Utterance) -> Utterance:
     history = [Turn(*turn) for turn in utterance.history]
     for question, answer in history:
         if answer not in (True, False):
-            raise ClausewiseError(f"The answer to {shorten(question)} should be True or False, not {shorten(answer)}.")
+            raise ClausewiseError(
+                f"The answer to {shorten(question)} should be True, False or text, not {shorten(answer)}."
+            )
     scenario = utterance.scenario or ""
     owner = f" of utterance {shorten(utterance.utterance_id)}" if utterance.utterance_id else ""
     check_limit(len(utterance.rule_text), RULE_TEXT_CHARACTERS, f"The rule text{owner}", "characters")

@@ -1,7 +1,7 @@
 """Writes a prediction file. A row that cannot be read or answered is named, and costs no other row its answer."""
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import find_data_files
 from pipelines.formats.rows import Row
-from pipelines.formats.utterances import read_utterances
+from pipelines.formats.utterances import counted, read_utterances
 
 
 def write_predictions(
@@ -35,7 +35,8 @@ def write_predictions(
     answers: dict[str, str] = {}
     if utterances:
         output.parent.mkdir(parents=True, exist_ok=True)
-        for utterance, outcome in _outcomes(load(), utterances):
+        reader = load()
+        for utterance, outcome in _outcomes(reader, _with_replies_read(reader, utterances, notes)):
             if isinstance(outcome, Answer):
                 answers[utterance.utterance_id] = outcome.text
             else:
@@ -51,6 +52,20 @@ def write_predictions(
         raise ClausewiseError(
             f"{output} has every answer but the {len(left_out):,} left out above. Mend those, or pass --skip-invalid."
         )
+
+
+def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: list[str]) -> list[Utterance]:
+    """An unread reply is left out of its history, so the reader may ask its question again. `notes` is told so."""
+    settled = reader.replies.settle(reply for utterance in utterances for reply in utterance.replies)
+    if unread := [reply for reply in settled.values() if reply.answer is None]:
+        notes.append(
+            f"Distinct replies left unread, and out of their histories: {counted(Counter(r.reading for r in unread))}. "
+            f"The first: {shorten(unread[0].text)} to {shorten(unread[0].question)}."
+        )
+    return [
+        utterance.with_turns([settled[reply] for reply in utterance.replies]) if utterance.replies else utterance
+        for utterance in utterances
+    ]
 
 
 def _outcomes(reader: Reader, utterances: Sequence[Utterance]) -> Iterator[tuple[Utterance, Answer | ClausewiseError]]:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
+from labeling.quantities import find_quantities
 from labeling.registry import LABELERS
 from model.answers import Answer
 from model.bundle import Reader
@@ -68,7 +69,7 @@ def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -
             if answer.text in dict(history) or len(history) >= 2 * len(reader.units(text)):
                 show("Answer: undecided. The reader has nothing new to ask.")
                 return
-            history.append((answer.text, _yes_or_no(answer.text)))
+            history.append((answer.text, _yes_or_no(reader, answer.text)))
     except EOFError:
         show("\nThe input ended before an answer.")
 
@@ -86,8 +87,16 @@ def _explain(text: str, answer: Answer) -> None:
         show("Asking about: ", plain(text[slice(*answer.span)], "underline"))
 
 
-def _yes_or_no(question: str) -> bool:
+def _yes_or_no(reader: Reader, question: str) -> bool:
+    """Ask until a reply can be read. One in the person's own words is shown as it was taken."""
     show(plain(question, "bold"))
-    while (truth := truth_of(input("yes or no: "))) is None:
-        pass
-    return truth
+    while True:
+        typed = input("Your reply: ")
+        # "1" may be how many children the person has.
+        if (truth := truth_of(typed)) is not None and not (typed.strip()[0].isdigit() and find_quantities(question)):
+            return truth
+        (reply,) = reader.replies.read([(question, typed)]).values()
+        if reply.answer is not None:
+            show(f"Taken as {'yes' if reply.answer else 'no'}.")
+            return reply.answer
+        show(f"That cannot be read as yes or no ({reply.reading}). Put it another way, or type yes or no.")

@@ -11,7 +11,7 @@ from pipelines.engine.failures import explain, report_failure
 from pipelines.engine.options import CommonOptions, configured, declared_by, resolve
 from pipelines.engine.stage import Stage
 from pipelines.engine.store.copies import check_aliases, restore_links
-from pipelines.engine.store.reviews import pin_review
+from pipelines.engine.store.reviews import pin_sheets
 from pipelines.engine.store.runs import Run
 from pipelines.engine.summary import summary
 
@@ -107,7 +107,7 @@ class Command(CommonOptions):
                 store = Path(options["out"])
                 restore_links(store)
                 check_aliases(store, options["name"])
-                options |= {name: pin_review(options, name) for name in ("corrections", "gold") if options.get(name)}
+                options = pin_sheets(options)
                 if self._lock:
                     self._lock.close()
                 self._run, self._lock = Run.start(store, self.title, options, self.sweep)

@@ -11,6 +11,7 @@ from luigi.configuration import get_config
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
+from labeling.replies.model_choice import DEFAULT_MODEL
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
@@ -123,6 +124,8 @@ class DataOptions:
     columns = Option({}, "A JSON object from our column names to those of a dialogue log.", parse_columns)
     format = Option(None, f"{', '.join(FORMATS.names)} or your module:name. By default, each file's suffix chooses.")
     skip_invalid = Flag("Store bad rows in rejects/ and go on.")
+    replies = Option(None, "A filled-in replies.csv, which says what people's replies meant.", _path())
+    reply_model = Option(DEFAULT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
 
 
 class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]

@@ -42,6 +42,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         **_network("rephraser", accumulation=2, frozen_layers=0, beams=10, context=600),
     },
     "smoke": {
+        "reply_model": "none",
         "reader": "discern",
         **_network("scenario", **_TINY),
         "retrieval_model": "none",

@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -71,6 +71,10 @@ class Stage(luigi.Task):
     def runner(self) -> Runner:
         """Where Beam runs the shards. It is not part of the key."""
         return Runner(self.options["runner"], self.options["dask_workers"])
+
+    def remembered(self, file: Path, compute: Callable[[Path], Any]) -> Any:
+        """The JSON value that `compute` gives for a file. It is computed again only when the file has changed."""
+        return _cache(self.current_run.folder).digests.remember(file, compute)
 
     def passes_through(self) -> type["Stage"] | None:
         """The upstream stage whose output already is this one's, if there turns out to be nothing to do."""

@@ -3,7 +3,7 @@
 import functools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
@@ -20,13 +20,16 @@ WHOLE_DIALOGUE = (
     "split",
 )
 TURN = ("follow_up_question", "follow_up_answer")
-COLUMNS = ("dialogue_id", "utterance_id", "history", *WHOLE_DIALOGUE, *TURN)
+MESSAGE = ("role", "content")
+COLUMNS = ("dialogue_id", "utterance_id", "history", "messages", *WHOLE_DIALOGUE, *TURN, *MESSAGE)
 CORRECTION_COLUMNS = ("rule_id", "question", "quote", "spans", "negated")
 
 Needs = Sequence[Sequence[str]]
 """The columns that a table must have, each as its alternatives."""
 RECORD_NEEDS = (["rule_text", "rule_file"], ["question"])
 LOG_NEEDS = (["dialogue_id"], *RECORD_NEEDS)
+MESSAGE_NEEDS = (["dialogue_id"], ["role"], ["content"])
+REPLY_NEEDS = (["question"], ["reply"], ["answer"])
 CORRECTION_NEEDS = (["question"], ["quote", "spans"])
 
 _ALIASES = {
@@ -51,6 +54,15 @@ class FieldNames(dict[str, str]):
         self.needs = needs
         self.columns = dict(columns or {})
         self._ours = {fold(theirs): ours for ours, theirs in self.columns.items()}
+
+    def needs_of(self, present: Collection[str]) -> Needs:
+        """The columns that a table must have, given those that it has: a transcript needs others than a log."""
+        if self.needs not in (LOG_NEEDS, RECORD_NEEDS):
+            return self.needs
+        if "messages" in present:
+            return (["messages"],)
+        is_transcript = all(name in present for name in MESSAGE) or ("role" in present and "question" not in present)
+        return MESSAGE_NEEDS if is_transcript and TURN[0] not in present else self.needs
 
     def __missing__(self, name: str) -> str:
         plain = _ALIASES.get(fold(name), fold(name))

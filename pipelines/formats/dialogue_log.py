@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.records import Turn, Utterance
+from labeling.records import Reply, Turn, Utterance
 from pipelines.formats import limits
 from pipelines.formats.columns import TURN, WHOLE_DIALOGUE
 from pipelines.formats.documents.rule_file import read_rule_file
@@ -63,45 +63,46 @@ def _cell(value: Any) -> str:
 def parse_dialogue(rows: Sequence[Row], repairs: list[str], any_answer: bool = False) -> list[Utterance]:
     """A dialogue of n turns gives n + 1 utterances: each prefix inquires the next question, and the whole answers."""
     fields: dict[str, Any] = {"evidence": None} if "evidence" in rows[0].fields else {}
-    turns: list[Turn] = []
+    turns: list[Turn | Reply] = []
     for row in rows:
         try:
             _read_row(row, fields, turns, repairs, is_last=row is rows[-1])
         except ClausewiseError as error:
             raise row.error(error) from None
     if not any_answer:
-        _check_answer(rows, fields)
+        check_answer(rows, fields)
+    return dialogue_utterances(rows[0], fields, turns, repairs, any_answer)
+
+
+def dialogue_utterances(
+    first_row: Row, fields: dict[str, Any], turns: Sequence[Turn | Reply], repairs: list[str], any_answer: bool
+) -> list[Utterance]:
+    """The utterances of a log's or a transcript's dialogue, from the `fields` that describe all of it."""
     try:
         if "dialogue_id" not in fields:
             raise ClausewiseError("field 'dialogue_id' is empty. Fill it in on the dialogue's first row.")
         limits.check_limit(len(turns), limits.TURNS, "the dialogue", "turns")
         if "rule_file" in fields:
-            fields["rule_text"] = _rule_from_file(rows[0].source, fields["rule_file"], fields.get("rule_text"))
-        whole = parse_record(fields, rows[0].source, repairs, any_answer)
+            fields["rule_text"] = _rule_from_file(first_row.source, fields["rule_file"], fields.get("rule_text"))
+        whole = parse_record(fields, first_row.source, repairs, any_answer)
     except ClausewiseError as error:
-        raise rows[0].error(error) from None
+        raise first_row.error(error) from None
     ids = [f"{fields['dialogue_id'].strip()}-{count}" for count in range(len(turns) + 1)]
     prefixes = [
-        whole._replace(
-            utterance_id=ids[count], history=tuple(turns[:count]), decision="inquire", follow_up=turn.question
-        )
+        whole._replace(utterance_id=ids[count], decision="inquire", follow_up=turn.question).with_turns(turns[:count])
         for count, turn in enumerate(turns)
     ]
-    return [*prefixes, whole._replace(utterance_id=whole.utterance_id or ids[-1], history=tuple(turns))]
+    return [*prefixes, whole._replace(utterance_id=whole.utterance_id or ids[-1]).with_turns(turns)]
 
 
-def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list[str], is_last: bool) -> None:
+def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn | Reply], repairs: list[str], is_last: bool) -> None:
     if row.problem:
         raise ClausewiseError(row.problem)
     if text_field(row.fields, "history", limits.LINE_CHARACTERS):
         raise ClausewiseError("a log has a row for each turn, not a 'history' column. Save such records as JSON.")
     if "follow_up_question" not in row.fields and fields.get("dialogue_id"):
         raise ClausewiseError("the dialogue has several rows but no column 'follow_up_question'. Use --columns.")
-    for name in ("dialogue_id", *WHOLE_DIALOGUE):
-        if value := text_field(row.fields, name, limits.RULE_TEXT_CHARACTERS):
-            _agree(fields, name, value)
-    if utterance_id := text_field(row.fields, "utterance_id"):
-        fields["utterance_id"] = utterance_id
+    gather_fields(row, fields)
     asked, answered = (text_field(row.fields, name) for name in TURN)
     if asked and not answered and is_last and "answer" not in fields:
         fields["answer"] = asked  # The person left before answering, so this question is where the dialogue stands.
@@ -109,10 +110,19 @@ def _read_row(row: Row, fields: dict[str, Any], turns: list[Turn], repairs: list
         turns.append(parse_turn(row.fields, repairs))
 
 
-def _check_answer(rows: Sequence[Row], fields: dict[str, Any]) -> None:
+def gather_fields(row: Row, fields: dict[str, Any]) -> None:
+    """Add to `fields` what a row says of its whole dialogue. It must agree with the rows before it."""
+    for name in ("dialogue_id", *WHOLE_DIALOGUE):
+        if value := text_field(row.fields, name, limits.RULE_TEXT_CHARACTERS):
+            _agree(fields, name, value)
+    if utterance_id := text_field(row.fields, "utterance_id"):
+        fields["utterance_id"] = utterance_id
+
+
+def check_answer(rows: Sequence[Row], fields: dict[str, Any]) -> None:
     """Outside the test split, a log's answer without a question mark must be a decision."""
     for row in rows:
-        answer = row.fields.get("answer", "").strip()
+        answer = _cell(row.fields.get("answer")).strip()
         if answer and "?" not in answer and _comparable("answer", answer) not in (True, False, "irrelevant"):
             try:
                 if record_split(fields, row.source) != "test":

@@ -27,8 +27,9 @@ class Cells(NamedTuple):
 def missing_columns(cells: Sequence[str], names: FieldNames) -> Needs:
     """The needed columns, and those that --columns maps, which these cells do not name."""
     present = {names[cell] for cell in cells if len(cell) < 200}
-    mapped = ([ours] for ours in names.columns if [ours] not in map(list, names.needs))
-    return [alternatives for alternatives in [*names.needs, *mapped] if present.isdisjoint(alternatives)]
+    needs = names.needs_of(present)
+    mapped = ([ours] for ours in names.columns if [ours] not in map(list, needs))
+    return [alternatives for alternatives in [*needs, *mapped] if present.isdisjoint(alternatives)]
 
 
 def describe_columns(missing: Needs, names: FieldNames) -> str:

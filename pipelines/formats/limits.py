@@ -6,6 +6,7 @@ from clausewise.limits import SCENARIO_CHARACTERS as SCENARIO_CHARACTERS
 from clausewise.limits import TURNS as TURNS
 from clausewise.limits import check_limit as check_limit
 
+MESSAGES = 2_000
 JSON_DEPTH = 50
 LINE_CHARACTERS = 10_000_000
 JSON_DOCUMENT_CHARACTERS = 1_000_000_000

@@ -34,7 +34,7 @@ def parquet_rows(source: Source) -> Iterator[Row]:
 def _check_schema(source: Source, schema: pa.Schema) -> None:
     check_version(int((schema.metadata or {}).get(TABLE_VERSION_KEY, 0)), Path(str(source)))
     present = {source.names[name] for name in schema.names}
-    if missing := [alternatives for alternatives in source.names.needs if present.isdisjoint(alternatives)]:
+    if missing := [names for names in source.names.needs_of(present) if present.isdisjoint(names)]:
         raise OtherContent(
             f"{source} has no column {describe_columns(missing, source.names)}. Its columns are "
             f"{shorten(schema.names, 200)}. Rename them; for dialogues, --columns can map them."

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.records import DECISIONS, Turn, Utterance
+from labeling.records import DECISIONS, Reading, Reply, Turn, Utterance, history_of
 from pipelines.formats import limits
 from pipelines.formats.columns import FieldNames
 from pipelines.formats.rows import is_null, required_text, text_field, truth_field, truth_of
@@ -37,12 +37,13 @@ def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str], 
         repairs = []  # Our tables spell their turns in their own way, which is no fault.
     else:
         decision, follow_up = _parse_answer(fields, repairs, any_answer or split == "test")
-    return Utterance(
+    turns = _stored_replies(fields) or _parse_turns(fields, "history", repairs)
+    utterance = Utterance(
         rule_text=rule_text,
         question=question,
         scenario=text_field(fields, "scenario", limits.SCENARIO_CHARACTERS),
-        history=_parse_turns(fields, "history", repairs),
-        evidence=_parse_turns(fields, "evidence", repairs) if has_evidence else None,
+        history=turns,  # type: ignore[arg-type]
+        evidence=_parse_evidence(fields, repairs) if has_evidence else None,
         decision=decision,
         follow_up=follow_up,
         utterance_id=text_field(fields, "utterance_id").strip(),
@@ -50,6 +51,7 @@ def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str], 
         source_url=text_field(fields, "source_url").strip() or None,
         split=split,
     )
+    return utterance.with_turns(turns) if Reply in map(type, turns) else utterance
 
 
 def is_table_row(fields: Mapping[str, Any]) -> bool:
@@ -117,16 +119,52 @@ def unknown_answer(answer: str) -> ClausewiseError:
     )
 
 
-def parse_turn(fields: Mapping[str, Any], repairs: list[str]) -> Turn:
-    """The follow-up question and its answer, from a turn of a record or a row of a log."""
+def parse_turn(fields: Mapping[str, Any], repairs: list[str]) -> Turn | Reply:
+    """A turn of a record or a row of a log: a `Turn` if it says just Yes or No, and else a `Reply`."""
     question, answer = required_text(fields, "follow_up_question"), fields.get("follow_up_answer")
     if answer in ("Yes", "No"):
         return Turn(question, answer == "Yes")
+    text = text_field(fields, "follow_up_answer")
+    if text and truth_of(text) is None:
+        from labeling.replies.reading import read_without_model  # Here, since ShARC's files never need it.
+
+        return read_without_model(question, text)
     repairs.append("turn's answer respelled")
     return Turn(question, truth_field(fields, "follow_up_answer"))
 
 
-def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tuple[Turn, ...]:
+def _stored_replies(fields: Mapping[str, Any]) -> tuple[Reply, ...]:
+    """The `replies` of a row of our tables, unless its `history` has been edited since."""
+    items = fields.get("replies")
+    if not isinstance(items, list) or not is_table_row(fields):
+        return ()
+    if not all(isinstance(item, dict) and item.keys() == set(Reply._fields) for item in items):
+        raise ClausewiseError(f"field 'replies' should be a list of {', '.join(Reply._fields)}. Remove the column.")
+    replies = tuple(
+        Reply(
+            required_text(item, "question"),
+            required_text(item, "text", limits.LINE_CHARACTERS),
+            None if is_null(item["answer"]) else truth_field(item, "answer"),
+            required_text(item, "reading"),
+        )
+        for item in items
+    )
+    return replies if history_of(replies) == _parse_turns(fields, "history", []) else ()
+
+
+def _parse_evidence(fields: Mapping[str, Any], repairs: list[str]) -> tuple[Turn, ...]:
+    turns = _parse_turns(fields, "evidence", repairs)
+    for number, turn in enumerate(turns, 1):
+        if isinstance(turn, Reply):
+            raise ClausewiseError(f"field 'evidence', turn {number}: {_not_yes_or_no(turn)}")
+    return turns  # type: ignore[return-value]
+
+
+def _not_yes_or_no(reply: Reply) -> ClausewiseError:
+    return ClausewiseError(f"field 'follow_up_answer' is {shorten(reply.text)}. Write Yes or No.")
+
+
+def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tuple[Turn | Reply, ...]:
     items = fields.get(name)
     if isinstance(items, str):
         try:
@@ -147,7 +185,11 @@ def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tu
                 repairs.append("turn's keys renamed")
                 item = {_TURN_NAMES[key]: value for key, value in item.items()}
                 item = {"follow_up_question": item.get("question"), "follow_up_answer": item.get("answer"), **item}
-            turns.append(parse_turn(item, repairs))
+            turn = parse_turn(item, repairs)
+            # Records are written by programs, so one unknown word is likelier a slip or a code than a person's reply.
+            if isinstance(turn, Reply) and turn.reading == Reading.NOT_UNDERSTOOD and turn.text.strip().isalpha():
+                raise _not_yes_or_no(turn)
+            turns.append(turn)
         except ClausewiseError as error:
             raise ClausewiseError(f"field {name!r}, turn {number}: {error}") from None
     return tuple(turns)

@@ -1,6 +1,7 @@
 """Streams the utterances of any data files, and accounts for every row."""
 
 import contextlib
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,20 +10,22 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
-from pipelines.formats.columns import COLUMNS
+from pipelines.formats.columns import COLUMNS, MESSAGE
 from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
 from pipelines.formats.documents.sections import Section
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.registry import Format, find_data_files
-from pipelines.formats.rows import OtherContent, Row
+from pipelines.formats.rows import OtherContent, Row, is_null
 from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record, record_split
 from pipelines.formats.sources import Source
 from pipelines.formats.splits import splits_in
+from pipelines.formats.transcripts.messages import is_message, is_transcript
 
 Reject = Callable[[Row, str], None]
 """Takes a bad row and its reason."""
 
-_KNOWN_COLUMNS = {"", "extra_cells", *COLUMNS}
+_TRANSCRIPT_COLUMNS = {"", "extra_cells", *COLUMNS}
+_KNOWN_COLUMNS = _TRANSCRIPT_COLUMNS - {"messages", *MESSAGE}
 _NAMED_IN_A_NOTE = 5
 
 
@@ -42,7 +45,12 @@ class UtteranceReader:
     repairs: Counter[str] = field(default_factory=Counter)
     rule_files: set[Section] = field(default_factory=set)
     """The rule texts that came from files."""
-    _unread_columns: set[str] = field(default_factory=set)
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """What transcripts held that no utterance does, by reason."""
+    unread_columns: Counter[str] = field(default_factory=Counter)
+    """For each column or field that is none of ours, the records and dialogues that have it."""
+    readings: set[str] = field(default_factory=set)
+    """Each `Reading` that some reply in the person's own words has."""
     _odd_answers: list[str] = field(default_factory=list)
     _passed_over: list[str] = field(default_factory=list)
     _overruling: list[str] = field(default_factory=list)
@@ -70,16 +78,22 @@ class UtteranceReader:
 
     def notes(self) -> list[str]:
         """What the user should know about how the files were read, as sentences."""
-        repairs = ", ".join(f"{kind} ({count:,})" for kind, count in sorted(self.repairs.items()))
         odd_answers = _first_few(self._odd_answers)
         lists = {
-            "Repairs": repairs,
+            "Repairs": counted(self.repairs),
+            "Passed over in transcripts": counted(self.passed_over),
             "Answers that were not understood, and count as questions as in the official scorer": odd_answers,
             "Files that were passed over, as copies or for having no dialogues": _first_few(self._passed_over),
             "Files whose name overrules their folder's split": _first_few(self._overruling),
-            "Columns that were not read (--columns maps them)": ", ".join(sorted(self._unread_columns)),
+            "Columns that were not read (--columns maps them)": ", ".join(sorted(self.unread_columns)),
         }
         return [f"{caption}: {items}." for caption, items in lists.items() if items]
+
+    def no_dialogues(self) -> ClausewiseError:
+        """The error for transcripts that gave no utterance."""
+        return ClausewiseError(
+            f"No transcript holds a question from the role `user`. Passed over: {counted(self.passed_over)}."
+        )
 
     def _read_file(self, source: Source, input_format: Format) -> None:
         rows = file_rows(source, input_format)
@@ -89,15 +103,40 @@ class UtteranceReader:
             refusal = ClausewiseError if input_format.suffixes else OtherContent
             raise refusal(f"{source} is empty: it has no records. Export it again, or remove it.")
         rows = itertools.chain([first], rows)
-        if input_format.rows == "turns" or (input_format.rows == "either" and is_turn(first)):
+        is_log = input_format.rows == "turns" or (input_format.rows == "either" and is_turn(first))
+        if is_message(first) or (is_log and not is_transcript(first)):
             for dialogue in dialogues(source, rows):
-                self._unread_columns |= dialogue[0].fields.keys() - _KNOWN_COLUMNS
-                self._take(dialogue, parse_dialogue, "dialogue_id")
+                if is_message(dialogue[0]):
+                    self._take_transcript(dialogue)
+                else:
+                    self._note_columns(dialogue[0], _KNOWN_COLUMNS)
+                    self._take(dialogue, parse_dialogue, "dialogue_id")
             return
         for row in rows:
-            if input_format.rows == "either" and not row.problem and not is_table_row(row.fields):
-                self._unread_columns |= row.fields.keys() - _KNOWN_COLUMNS
+            if is_transcript(row):
+                self._take_transcript([row])
+                continue
+            if not row.problem and not is_table_row(row.fields):
+                self._note_columns(row, _KNOWN_COLUMNS)
             self._take([row], self._parse_record, "utterance_id")
+
+    def _note_columns(self, row: Row, known: set[str]) -> None:
+        if not known.issuperset(row.fields):
+            self.unread_columns.update(row.fields.keys() - known)
+
+    def _take_transcript(self, rows: list[Row]) -> None:
+        from pipelines.formats.transcripts.parsing import parse_transcript  # Here, since ShARC's files never need it.
+
+        first, rejected = rows[0], self.rows_rejected
+        self._note_columns(first, _TRANSCRIPT_COLUMNS)
+        if is_transcript(first) and not _is_filled(first.fields.get("dialogue_id")):
+            self._unnamed["transcript"] += 1
+            name = f"transcript#{self._unnamed['transcript']}"
+            rows = [first._replace(fields=first.fields | {"dialogue_id": name})]
+        passed_over: list[str] = []
+        self._take(rows, functools.partial(parse_transcript, passed_over=passed_over), "dialogue_id")
+        if self.rows_rejected == rejected:
+            self.passed_over.update(passed_over)
 
     def _take(
         self, rows: Sequence[Row], parse: Callable[[Sequence[Row], list[str], bool], list[Utterance]], id_field: str
@@ -120,6 +159,8 @@ class UtteranceReader:
             for row in rows:
                 self.reject(row, str(error).removeprefix(f"{row.source}, "))
         else:
+            if utterances and utterances[-1].replies:
+                self.readings.update(reply.reading for reply in utterances[-1].replies)
             if repairs:
                 self.repairs.update(repairs)
             if ODD_ANSWER in repairs:
@@ -155,6 +196,8 @@ def read_utterances(
 
     reader = UtteranceReader(keep, reject, any_answer=True, numbers_bad_rows=True)
     reader.read(find_data_files(path, forced), columns, path, forced)
+    if not by_id and not reader.rows_rejected:
+        raise reader.no_dialogues()
     return list(by_id.values()), reader.notes()
 
 
@@ -164,6 +207,15 @@ def _refuse_parquet_copy(source: Source, files: Iterable[Path]) -> None:
         stem = str(source).removesuffix(".gz").rpartition(".")[0]
         if any(file != source.path and str(file).removesuffix(".gz").rpartition(".")[0] == stem for file in files):
             raise OtherContent(f"{source} is a copy of the file of the same name beside it.")
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    """Each kind with its count, for a note: "tool calls (2), unsure (1)"."""
+    return ", ".join(f"{kind} ({count:,})" for kind, count in sorted(counts.items()))
+
+
+def _is_filled(value: object) -> bool:
+    return not is_null(value) and bool(str(value).strip())
 
 
 def _first_few(items: Sequence[str]) -> str:

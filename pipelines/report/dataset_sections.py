@@ -119,8 +119,14 @@ def _functions(splits: BySplit) -> Iterator[Exhibit]:
 def _ingestion(ingestion: Mapping[str, Any]) -> Exhibit:
     repairs = [[f"Repaired: {kind}", count] for kind, count in ingestion["repairs"].items()]
     rows = [["Rows read", ingestion["rows_read"]], ["Rows rejected", ingestion["rows_rejected"]]]
+    rows += repairs or [["Repairs", 0]]
+    rows += [[f"Passed over: {reason}", count] for reason, count in ingestion["passed_over"].items()]
+    if replies := ingestion["replies"]:
+        rows += [[f"Distinct replies read: {reading}", count] for reading, count in replies["read"].items()]
+        rows += [[f"Distinct replies unread: {reading}", count] for reading, count in replies["unread"].items()]
+        rows.append(["Utterances that lose their decision to an unread reply", replies["undecided"]])
     note = "What ingestion did to the source files."
-    return Exhibit("ingestion", "Rows and repairs", note, ["measure", "count"], rows + (repairs or [["Repairs", 0]]))
+    return Exhibit("ingestion", "Rows and repairs", note, ["measure", "count"], rows)
 
 
 def _listed(name: str, title: str, note: str, splits: BySplit, captions: Mapping[str, str]) -> Exhibit:

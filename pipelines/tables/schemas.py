@@ -14,6 +14,7 @@ def _list_of(**fields: pa.DataType) -> pa.DataType:
 
 
 _TURNS = _list_of(question=_TEXT, answer=_FLAG)
+_REPLIES = pa.field("replies", _list_of(question=_TEXT, text=_TEXT, answer=_FLAG, reading=_TEXT))
 
 UTTERANCES = pa.schema(
     [
@@ -30,6 +31,7 @@ UTTERANCES = pa.schema(
         ("evidence", _TURNS),
         ("decision", _TEXT),
         ("follow_up", _TEXT),
+        _REPLIES,
     ]
 )
 RULES = pa.schema([_required("rule_id"), _required("rule_text"), _required("in_train", _FLAG)])
@@ -85,8 +87,9 @@ LABEL_COLUMNS = pa.schema(
         ("logical_type", _TEXT),
     ]
 )
-LABELS = pa.schema([*(field for field in UTTERANCES if field.name != "evidence"), *LABEL_COLUMNS])
-AUGMENTED = LABELS.append(_required("augmentation"))
+_LABELLED = [*(field for field in UTTERANCES if field.name not in ("evidence", "replies")), *LABEL_COLUMNS]
+LABELS = pa.schema([*_LABELLED, _REPLIES])
+AUGMENTED = pa.schema([*_LABELLED, _required("augmentation")])
 
 EPISODES = pa.schema(
     [

@@ -258,7 +258,7 @@ def test_skip_invalid_stores_every_rejected_row_with_its_reason(ingest):
 
 
 def test_skip_invalid_rejects_a_dialogue_whole(ingest):
-    rows = ingest("a.csv", CSV.replace(f"{STUDENT},No", f"{STUDENT},Dunno"), skip_invalid=True)
+    rows = ingest("a.csv", CSV.replace(f"{STUDENT},No", f"{STUDENT},"), skip_invalid=True)
     assert [row["utterance_id"] for row in rows] == ["8-0", "8-1", "9-0"]
     assert pq.read_table(ingest.out / "rejects")["position"].to_pylist() == ["row 2", "row 3"]
 

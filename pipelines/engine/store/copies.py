@@ -9,7 +9,7 @@ from pathlib import Path
 from clausewise.errors import ClausewiseError
 from pipelines.engine.store.files import link, read_json
 from pipelines.engine.store.rescue import files_under, move_aside
-from pipelines.engine.store.runs import REVIEW, Run, list_runs, store_lock
+from pipelines.engine.store.runs import SHEETS, Run, list_runs, store_lock
 from pipelines.formats.discovery import STORE_MARKER
 
 # Some tools unpack a link as a small file that holds its target.
@@ -62,7 +62,7 @@ def _relink_alias(alias: Path, run: Run) -> None:
         changed = []
         for file in _differing(alias, run.folder):
             in_run = run.folder / file.name
-            is_free = not in_run.exists() or (file.name == REVIEW and not run.has_edited_review)
+            is_free = not in_run.exists() or (file.name in SHEETS and not run.has_edited(file.name))
             if file.parent == alias and is_free:
                 file.replace(in_run)  # So it stays at the path where it was saved.
             else:

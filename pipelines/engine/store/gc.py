@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipelines.engine.store.cache import ADDRESS, MANIFEST, Cache
-from pipelines.engine.store.runs import REVIEW, Run, list_runs, run_names
+from pipelines.engine.store.runs import SHEETS, Run, list_runs, run_names
 from pipelines.engine.store.votes import vote_files
 
 _WORK = {"out", "checkpoints", "discarded"}
-_RUN_FILES = {"run.json", "metrics.json", REVIEW, ".stages", ".lock", ".DS_Store"}
+_RUN_FILES = {"run.json", "metrics.json", *SHEETS, ".stages", ".lock", ".DS_Store"}
 
 
 class Garbage(NamedTuple):
@@ -92,4 +92,4 @@ def _holds_a_persons_work(run: Run) -> bool:
         return path.name in _RUN_FILES or path.match(".*.partial")
 
     is_run = (run.folder / ".stages").is_dir()
-    return not is_run or run.has_edited_review or not all(map(is_ours, run.folder.iterdir()))
+    return not is_run or any(map(run.has_edited, SHEETS)) or not all(map(is_ours, run.folder.iterdir()))

@@ -1,11 +1,13 @@
-"""Keeps track of the `review.csv` files that people have typed into, while `latest` moves on."""
+"""Keeps track of the `review.csv` and `replies.csv` files that people have typed into, while `latest` moves on."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from clausewise.errors import ClausewiseError
 from pipelines.engine.store.digests import Digests
-from pipelines.engine.store.runs import REVIEW, Run, list_runs
+from pipelines.engine.store.runs import SHEETS, Run, list_runs
 from pipelines.formats.discovery import STORE_MARKER
 
 
@@ -19,20 +21,37 @@ def pin_review(options: dict[str, Any], name: str) -> str:
     if file.parent.name != "latest" or not (file.parent.parent / STORE_MARKER).exists():
         return str(file)
     latest = Run(file.parent.resolve())
-    is_blank = not latest.has_edited_review and not latest.description.get("settings", {}).get("corrections")
-    if file.name == REVIEW and is_blank and (edited := _edited_reviews(latest.store, options["data"])):
+    was_passed = latest.description.get("settings", {}).get("replies" if file.name == "replies.csv" else "corrections")
+    is_blank = file.name in SHEETS and not latest.has_edited(file.name) and not was_passed
+    if is_blank and (edited := _edited_sheets(latest.store, options["data"], [file.name])):
         print(f"--{name}: reading {edited[-1]}, which you edited before `latest` moved on.", file=sys.stderr)
         return str(edited[-1])
     return str(latest.folder / file.name)
 
 
+def pin_sheets(options: dict[str, Any]) -> dict[str, Any]:
+    """The options with each of their sheets pinned. A `replies.csv` that --corrections names becomes --replies."""
+    pinned = options | {
+        name: pin_review(options, name) for name in ("corrections", "gold", "replies") if options.get(name)
+    }
+    if not pinned.get("corrections"):
+        return pinned
+    from pipelines.formats.reply_sheet import is_reply_sheet  # Here, since most runs have no corrections.
+
+    if not is_reply_sheet(Path(pinned["corrections"])):
+        return pinned
+    if pinned["replies"] not in (None, pinned["corrections"]):
+        raise ClausewiseError("--corrections and --replies both name a file of replies. Join them into one.")
+    return pinned | {"corrections": None, "replies": pinned["corrections"]}
+
+
 def unused_review_notes(run: Run) -> list[str]:
-    """A sentence for each edited `review.csv` about this run's data that no run has read as it now stands."""
-    edited = _edited_reviews(run.store, run.description["settings"].get("data"))
+    """A sentence for each edited sheet about this run's data that no run has read as it now stands."""
+    edited = _edited_sheets(run.store, run.description["settings"].get("data"), SHEETS)
     if not edited:
         return []
     stages = (stage for other in list_runs(run.store) for stage in other.stages())
-    read = {stage.get("inputs", {}).get("file") for stage in stages}
+    read = {stage.get("inputs", {}).get(name) for stage in stages for name in ("file", "sheet")}
     return [
         f"Your edits in {file} have not been applied. Pass that file as --corrections."
         for file in edited
@@ -40,8 +59,8 @@ def unused_review_notes(run: Run) -> list[str]:
     ]
 
 
-def _edited_reviews(store: Path, data: str | None) -> list[Path]:
+def _edited_sheets(store: Path, data: str | None, sheets: Collection[str]) -> list[Path]:
     """Oldest first."""
     runs = [run for run in list_runs(store) if run.description.get("settings", {}).get("data") == data]
-    edited = [run.folder / REVIEW for run in runs if run.has_edited_review]
+    edited = [run.folder / sheet for run in runs for sheet in sheets if run.has_edited(sheet)]
     return sorted(edited, key=lambda file: file.stat().st_mtime_ns)

@@ -20,7 +20,8 @@ from pipelines.formats.discovery import STORE_MARKER
 
 _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _LIBRARIES = "clausewise luigi apache-beam pyarrow pandas nltk rapidfuzz torch transformers lightgbm spacy"
-REVIEW = "review.csv"
+SHEETS = {"review.csv": "ReviewLabels", "replies.csv": "ReadReplies"}
+"""The files that people type into, each with the stage that writes it."""
 
 
 def check_name(name: str) -> None:
@@ -103,10 +104,10 @@ class Run:
 
     def publish(self, entry: Path) -> None:
         """Show a cache entry's files in the run's folder."""
-        if (entry / REVIEW).exists():
+        for sheet in (sheet for sheet in SHEETS if (entry / sheet).exists()):
             # People type into this file, so it is the run's own and no rebuild can overwrite it.
-            with replacing(self.folder / REVIEW) as partial:
-                shutil.copyfile(entry / REVIEW, partial)
+            with replacing(self.folder / sheet) as partial:
+                shutil.copyfile(entry / sheet, partial)
         for item in _linked_items(entry):
             link(self.folder / item.name, item)
 
@@ -115,13 +116,12 @@ class Run:
         entries = [self.store / "cache" / s["address"] for s in self.stages() if s["status"] in ("built", "cached")]
         return {item.name: item for entry in entries for item in _linked_items(entry)}
 
-    @property
-    def has_edited_review(self) -> bool:
-        """Whether the run's `review.csv` differs from the one that the store wrote."""
-        review, record = self.folder / REVIEW, self.stage("ReviewLabels")
+    def has_edited(self, sheet: str) -> bool:
+        """Whether the run's copy of one of `SHEETS` differs from the one that the store wrote."""
+        review, record = self.folder / sheet, self.stage(SHEETS[sheet])
         if not review.is_file():
             return False
-        written = self.store / "cache" / record["address"] / REVIEW if record else None
+        written = self.store / "cache" / record["address"] / sheet if record else None
         return not (written and written.is_file() and filecmp.cmp(review, written, shallow=False))
 
     def finish(self, error: str | None = None) -> None:
@@ -142,7 +142,7 @@ class Run:
 
 
 def _linked_items(entry: Path) -> list[Path]:
-    return [item for item in entry.glob("[!.]*") if item.name not in (REVIEW, "metrics.json")]
+    return [item for item in entry.glob("[!.]*") if item.name not in (*SHEETS, "metrics.json")]
 
 
 def store_lock(store: Path, shared: bool) -> IO[bytes]:

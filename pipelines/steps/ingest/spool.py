@@ -51,6 +51,7 @@ class Spool:
                 evidence,
                 utterance.decision,
                 utterance.follow_up,
+                [(*reply[:3], str(reply.reading)) for reply in utterance.replies] or None,
             )
             row = (utterance.utterance_id, utterance.split, self._rule_id(utterance.rule_text), marshal.dumps(content))
             try:

@@ -5,13 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.reads import Input, Setting, option, product
+from clausewise.hub import TINY, model_folder
+from labeling.records import Reading
+from labeling.replies.model_choice import why_unavailable
+from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.files import read_json
 from pipelines.formats.discovery import suffix_of
 from pipelines.formats.documents.finding import find_documents, holds_only_documents, source_names
 from pipelines.formats.registry import find_data_files, format_code, format_of
 from pipelines.formats.splits import folder_splits
+from pipelines.formats.transcripts.scanning import mentions_rule_file
 
 SAMPLE = Path(__file__).parents[2] / "sample"
 GITHUB = "https://raw.githubusercontent.com"
@@ -38,7 +42,7 @@ class DownloadSharc(Stage):
 
 
 class ListRuleFiles(Stage):
-    """Dialogue logs may name rule files, and those are inputs too."""
+    """Dialogue logs and transcripts may name rule files, and those are inputs too."""
 
     priority = CHECKS_INPUT
     columns = option("columns")
@@ -47,7 +51,7 @@ class ListRuleFiles(Stage):
 
     @Input
     def logs(self) -> list[Path]:
-        return _logs(self.options)
+        return _logs(self)
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.rule_files import list_rule_files
@@ -68,7 +72,7 @@ class IngestSharc(Stage):
         data = self.options["data"]
         if data == "sharc":
             return [DownloadSharc]
-        return [ListRuleFiles] if _logs(self.options) else []
+        return [ListRuleFiles] if _logs(self) else []
 
     @Setting
     def is_sample(self) -> bool:
@@ -106,7 +110,7 @@ class IngestSharc(Stage):
 
     @Input
     def rule_files(self) -> dict[str, Path]:
-        logs = _logs(self.options)
+        logs = _logs(self)
         if not logs:
             return {}
         named = enumerate(zip(logs, read_json(self.product(ListRuleFiles, "rule_files.json")), strict=False), 1)
@@ -122,14 +126,61 @@ class IngestSharc(Stage):
         return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root)
 
 
+class ReadReplies(Stage):
+    """The utterances with their replies settled, and replies.csv. Data that says only Yes and No passes through."""
+
+    priority = CHECKS_INPUT
+    utterances = product(IngestSharc, "utterances")
+    rules = product(IngestSharc, "rules")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [IngestSharc]
+
+    def passes_through(self) -> type[Stage] | None:
+        return None if self._readings or self.sheet else IngestSharc
+
+    @property
+    def _readings(self) -> list[str]:
+        return self.outcome(IngestSharc)["facts"].get("readings", [])
+
+    @Input
+    def sheet(self) -> Path | None:
+        file = self.options.get("replies")
+        if file and not Path(file).is_file():
+            raise ClausewiseError(f"--replies {file} is not a file.")
+        return Path(file) if file else None
+
+    @property
+    def _model_or_cause(self) -> tuple[str | None, str | None]:
+        """The model is looked for only if some reply needs it, and then on every run until it is there."""
+        name = self.options["reply_model"]
+        if name == "none" or Reading.NOT_UNDERSTOOD not in self._readings:
+            return None, None
+        cause = why_unavailable(name)
+        return (None, cause) if cause else (name, None)
+
+    @Input
+    def model(self) -> Content:
+        name, cause = self._model_or_cause
+        if name is None or name == TINY:
+            return "unavailable" if cause else name
+        return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.ingest.replies import settle_replies
+
+        device = self.options.get("device", "auto")
+        return settle_replies(out, self.utterances, self.rules, self.sheet, *self._model_or_cause, device)
+
+
 class HoldOutDev(Stage):
     """The utterances that later stages read: with a dev split made from train, if the command needs one."""
 
     priority = CHECKS_INPUT
-    utterances = product(IngestSharc, "utterances")
+    utterances = product(ReadReplies, "utterances")
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [IngestSharc]
+        return [ReadReplies]
 
     def passes_through(self) -> type[Stage] | None:
         splits, asked_for = self.outcome(IngestSharc)["facts"]["utterances"], self.options.get("split")
@@ -137,7 +188,7 @@ class HoldOutDev(Stage):
             raise ClausewiseError(
                 "The data has no test split. Add a file or folder with `test` in its name, or leave out --split."
             )
-        return None if asked_for == "dev" and "dev" not in splits else IngestSharc
+        return None if asked_for == "dev" and "dev" not in splits else ReadReplies
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.hold_out import hold_out_dev
@@ -155,8 +206,9 @@ def _is_documents(options: Mapping[str, Any]) -> bool:
     return is_users and holds_only_documents(Path(options["data"]), _forced_format(options))
 
 
-def _logs(options: Mapping[str, Any]) -> list[Path]:
-    """The data's files that may be dialogue logs. A zip holds its own rule files, so it is none."""
+def _logs(stage: Stage) -> list[Path]:
+    """The data's files that may name rule files. A zip holds its own rule files, so it is none."""
+    options = stage.options
     if options["data"] in ("sample", "sharc") or _is_documents(options):
         return []
     forced = _forced_format(options)
@@ -164,4 +216,11 @@ def _logs(options: Mapping[str, Any]) -> list[Path]:
         files = [file for file in find_data_files(Path(options["data"]), forced) if suffix_of(file.name) != ".zip"]
     except ClausewiseError:  # The stage that reads the path reports it. Luigi is only scheduling.
         return []
-    return [file for file in files if (entry := format_of(file.name, forced)) and entry.rows in ("turns", "either")]
+
+    def may_name_rule_files(file: Path) -> bool:
+        entry = format_of(file.name, forced)
+        if entry and entry.rows == "records":  # Only transcripts do, and parsing ShARC twice would be slow.
+            return "rule_file" in options["columns"] or stage.remembered(file, mentions_rule_file)
+        return bool(entry and entry.rows in ("turns", "either"))
+
+    return list(filter(may_name_rule_files, files))

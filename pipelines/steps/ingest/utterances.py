@@ -1,6 +1,7 @@
 """Data files to `utterances/` and `rules/`."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ def ingest(
     rejects.flush()
     counts = spool.write(out)
     write_rule_texts(out, reader.rule_files)
+    if not counts["utterances"]:
+        raise reader.no_dialogues()
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
     notes += reader.notes()
@@ -45,7 +48,10 @@ def ingest(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
         )
     rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
-    return {**counts, **rows, "repairs": dict(reader.repairs), "notes": notes}
+    fields = {f"the field {name!r}": count for name, count in reader.unread_columns.items()}
+    left_out = {"passed_over": dict(sorted((reader.passed_over | Counter(fields)).items()))}
+    readings = {"readings": sorted(reader.readings)}
+    return {**counts, **rows, "repairs": dict(reader.repairs), **left_out, **readings, "notes": notes}
 
 
 class _Rejects:

@@ -12,7 +12,7 @@ from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.votes import StoredFunctions
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
-from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc, ReadReplies
 from pipelines.steps.segment.tasks import SegmentRules
 
 
@@ -22,10 +22,10 @@ class ReadCorrections(Stage):
     priority = CHECKS_INPUT - 1
     option_name = "corrections"
     formats = Input(lambda _: format_code())
-    utterances = product(IngestSharc, "utterances")
+    utterances = product(ReadReplies, "utterances")
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [IngestSharc]
+        return [ReadReplies]
 
     @Input
     def file(self) -> Path:
@@ -197,7 +197,9 @@ class DatasetReport(Page):
     @Setting
     def ingestion(self) -> dict[str, Any]:
         facts = self.outcome(IngestSharc)["facts"]
-        return {name: facts[name] for name in ("repairs", "rows_read", "rows_rejected")}
+        replies = self.outcome(ReadReplies).get("facts", {}).get("replies")
+        counts = {name: facts[name] for name in ("repairs", "rows_read", "rows_rejected")}
+        return counts | {"passed_over": facts["passed_over"], "replies": replies}
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.report import write_dataset_report

@@ -200,7 +200,8 @@ class BundleReader(UsesSegmenter):
 
     @Setting
     def inference(self) -> dict[str, Any]:
-        settings = {name: self.options[name] for name in ("reader", "conditions", "ask_about", "rephraser_beams")}
+        names = ("reader", "conditions", "ask_about", "rephraser_beams", "reply_model")
+        settings = {name: self.options[name] for name in names}
         if self.user_reader:
             settings["reader"] = str(self.user_reader)  # The option may be a path on this machine.
         if TrainReader in self._trainers():

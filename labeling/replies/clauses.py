@@ -1,0 +1,56 @@
+"""Chat text as plain clauses: "Nope, I DONT!!" is `no` and `i do not`."""
+
+import re
+
+AUXILIARIES = "am|is|are|was|were|do|does|did|have|has|had|can|could|will|would|should|shall|must|may"
+PRONOUNS = "i|we|it|he|she|they|there|that|this|you"
+
+_SPELLINGS = [
+    (r"[’‘`´]", "'"),
+    (r"👍|✅|✔|☑", ", yes, "),
+    (r"👎|❌|✖", ", no, "),
+    (r"🤷|🤔|\bidk\b|\bdunno\b", ", i do not know, "),
+    (r"([a-z])\1{2,}", r"\1"),
+    (r"\b(?:can'?t|cannot)\b", "can not"),
+    (r"\bwon'?t\b", "will not"),
+    (r"\bain'?t\b", "am not"),
+    (r"\b(is|are|was|were|do|does|did|have|has|had|could|would|should|must|need)n'?t\b", r"\1 not"),
+    (r"\bi'?m\b", "i am"),
+    (r"\b(i|we|they|you)'?ve\b", r"\1 have"),
+    (r"\b(we'|they'?|you'?)re\b", lambda match: f"{match[1].rstrip(chr(39))} are"),
+    (r"\b(it|he|she|that|there)'s (?=got\b|been\b)", r"\1 has "),
+    (r"\b(it|he|she|that|there|what)'s\b", r"\1 is"),
+    (r"\b(that|there|he|she)s\b", r"\1 is"),
+    (r"\bits (?=not\b|an?\b|in\b|on\b|the\b|my\b|\W|\d)", "it is "),
+    (r"'ll\b", " will"),
+    (r"'d\b", " would"),
+    (r"\bany more\b", "anymore"),
+    (r"(?<=[a-z])-(?=[a-z])", " "),
+]
+_BREAK = re.compile(r"[,.](?!\d)|(?<!\d)[,.]|[;:!?()\n…–—]|\s-+\s|(?=\b(?:but|although|because|except)\b)")
+_FILLERS = (
+    r"well|oh|ah|u+[mh]+(?! (?:huh|uh))|e+r+m*|hm+|so|and|actually|honestly|to be honest|tbh|unfortunately|sadly"
+    r"|luckily|fortunately|thankfully|happily|alas|regrettably|sorry(?: to say)?|i am sorry|(?:i am )?afraid|hi|hello"
+    r"|hey|thanks|thank you|cheers|please|lol|haha|god|gosh|heck|hell|basically|currently|as it happens|mate|sir|madam"
+    r"|now|right now|at the moment|at present|though|either|too|as well|why|wait|just checked|i just checked"
+)
+_AROUND = re.compile(rf"^(?:(?:{_FILLERS})(?: |$))+|(?<!not)(?: (?!so$|and$)(?:{_FILLERS}))+$")
+
+
+def plain_text(text: str) -> str:
+    """Return `text` in lower case, with its contractions spelled out."""
+    plain = text.lower()
+    for pattern, spelling in _SPELLINGS:
+        plain = re.sub(pattern, spelling, plain)  # type: ignore[call-overload]
+    return plain
+
+
+def bare_words(text: str) -> str:
+    """Return the words of `plain_text`, with one space between them and no marks."""
+    return " ".join(re.findall(r"[£$€]?\w+(?:[.,]\d+)*%?", plain_text(text)))
+
+
+def clauses_of(reply: str) -> list[str]:
+    """Return the `bare_words` of each clause, without fillers such as "well" and "I'm afraid"."""
+    clauses = (_AROUND.sub("", bare_words(part)) for part in _BREAK.split(plain_text(reply)))
+    return [clause for clause in clauses if clause]
