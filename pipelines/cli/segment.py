@@ -3,13 +3,12 @@
 import functools
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 from pipelines.cli.terminal import plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
-from pipelines.formats.documents.reading import read_documents, read_outline
+from pipelines.formats.documents.reading import read_documents
 from pipelines.formats.documents.rule_file import is_plain, read_named_rule, readings, rule_of
 from pipelines.formats.documents.sections import Section
 from pipelines.formats.sources import Source
@@ -42,14 +41,15 @@ def _sections(path: Path, by: str | None) -> list[Section]:
     if "#" in str(path) and not path.exists():
         section = read_named_rule(path)
         return [section._replace(source=next(file for file, _ in readings(str(path)) if Path(file).is_file()))]
-    documents = read_documents(path, cut=functools.partial(_cut, by))
+    documents = read_documents(path, whole=functools.partial(_whole, by))
     for note in documents.notes():
         print(plain(note), file=sys.stderr)
-    return documents.sections
+    if path.suffix.lower() != ".zip" and path.is_file():
+        return [section._replace(source=str(path)) for section in documents.sections]
+    return [section._replace(source=str(path / section.source)) for section in documents.sections]
 
 
-def _cut(by: str | None, source: Source, name: str) -> Iterable[Section]:
+def _whole(by: str | None, source: Source) -> Section | None:
     # A log takes a text or Markdown file whole, and its units file must have that text's id.
-    if by == "file" or (by is None and is_plain(source) and source.suffix != ".zip"):
-        return [rule_of(source, str(source))]
-    return read_outline(source).sections(str(source))
+    is_whole = by == "file" or (by is None and is_plain(source))
+    return rule_of(source, str(source)) if is_whole and source.suffix != ".zip" else None

@@ -3,6 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+"""Raised digits stay raised, or "£500" with a mark 1 would read "£5001"."""
+
 _ITEM = re.compile(r"\s*(?:[*+•◦▪‣–-]\s|\||\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,5})[.)]\s)")
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LONGEST_HEADING = 100
@@ -13,8 +16,9 @@ class Block(NamedTuple):
 
     text: str
     """Markdown. A heading has only its words."""
-    kind: Literal["text", "heading", "footnote", "end"] = "text"
-    """A `footnote` follows the block that cites it. An `end` closes the heading of its level, as a fold-out's does."""
+    kind: Literal["text", "heading", "footnote", "end", "warning"] = "text"
+    """A `footnote` follows the block that cites it. An `end` closes the heading of its level, as a fold-out's does.
+    A `warning` says what part of the file could not be read."""
     level: int = 0
     """A heading's rank: a lower number holds the higher ones."""
 

@@ -7,22 +7,21 @@ from typing import Any
 from bs4 import Tag
 from markdownify import MarkdownConverter
 
-from pipelines.formats.documents.blocks import Block, table_markdown, visible
+from pipelines.formats.documents.blocks import RAISED, Block, table_markdown, visible
 
 # Unicode keeps these for a program's own use. They carry what Markdown could not tell from a page's own words.
-_HEADING, _END, _NOTE, _NOTE_END = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
-_MARKS = re.compile("[\ufdd0-\ufdd3]")
+_HEADING, _END, _NOTE, _NOTE_END, _BREAK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+_MARKS = re.compile("[\ufdd0-\ufdd4]")
 _FOOTNOTE = re.compile(f"{_NOTE}([^{_NOTE_END}]*){_NOTE_END}")
 _PLAIN = "a b strong i em code kbd samp s hr".split()
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_SPAN = 50
 
 
 def blocks_of(main: Tag) -> Iterator[Block]:
     """The blocks of an element that `simplify` has rewritten. Links and emphasis leave only their words."""
     converter = _Converter(strip=_PLAIN, escape_asterisks=False, escape_underscores=False, wrap=True, wrap_width=None)
-    markdown = re.sub(r"(?m)[ \t\xa0]+$", "", converter.convert_soup(main))
+    markdown = re.sub(r"(?m)[ \t\xa0]+$", "", re.sub(f"{_BREAK} *", "\n", converter.convert_soup(main)))
     for part in re.split(r"\n{2,}(?! {2}|\n)", markdown):
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<=\S) {2,}", " ", _FOOTNOTE.sub("", part))).strip()
         if text.startswith((_HEADING, _END)):
@@ -41,7 +40,7 @@ class _Converter(MarkdownConverter):
         return _MARKS.sub("", visible(text))
 
     def convert_clausewise_heading(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return f"\n\n{_HEADING}{el['level']} {' '.join(text.split())}\n\n"
+        return f"\n\n{_HEADING}{el['level']} {' '.join(text.replace(_BREAK, ' ').split())}\n\n"
 
     def convert_clausewise_end(self, el: Tag, text: str, parent_tags: Any) -> str:
         return f"\n\n{_END}{el['level']}\n\n"
@@ -61,11 +60,10 @@ class _Converter(MarkdownConverter):
     convert_legend = convert_center = convert_article = convert_section = convert_dt = convert_dd = convert_div
 
     def convert_br(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return " " if "li" in parent_tags else "\n"
+        return " " if "li" in parent_tags else _BREAK
 
     def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
-        """Raised, or "£500" with a mark 1 would read "£5001"."""
-        return text.translate(_RAISED) if text.strip(" ,").isdecimal() else text
+        return text.translate(RAISED) if text.strip(" ,").isdecimal() else text
 
     def convert_li(self, el: Tag, text: str, parent_tags: Any) -> str:
         if not text.strip():
@@ -75,7 +73,11 @@ class _Converter(MarkdownConverter):
         return f"{marker} " + re.sub(r"\n(?=.)", "\n" + " " * (len(marker) + 1), lines) + "\n"
 
     def convert_td(self, el: Tag, text: str, parent_tags: Any) -> str:
-        el["markdown"] = re.sub(r"(?<![:;,.])\n+ *\* ", "; ", text.strip()).removeprefix("* ").replace("\n* ", " ")
+        el["markdown"] = (
+            re.sub(r"(?<![:;,.])\n+ *\* ", "; ", text.replace(_BREAK, " ").strip())
+            .removeprefix("* ")
+            .replace("\n* ", " ")
+        )
         return ""
 
     convert_th = convert_td

@@ -1,7 +1,7 @@
 """Reads a document, or a folder or zip of them, into sections."""
 
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,26 +20,31 @@ class Documents:
     """In the order of the files' names, and then of each file."""
     failures: dict[str, str] = field(default_factory=dict)
     """For each file that could not be read, a message with its name and the cause."""
+    warnings: list[str] = field(default_factory=list)
+    """A sentence for each file that was read only in part."""
 
     def notes(self) -> list[str]:
-        """A sentence for the summary about each file that failed."""
-        return [f"Not read: {message}" for message in self.failures.values()]
+        """A sentence for the summary about each file that failed, in whole or in part."""
+        return [*(f"Not read: {message}" for message in self.failures.values()), *self.warnings]
 
 
-Cut = Callable[[Source, str], Iterable[Section]]
-"""Takes a file and its name for `Section.source`, and gives its rule texts."""
-
-
-def read_documents(path: Path, forced: str | None = None, cut: Cut | None = None) -> Documents:
+def read_documents(
+    path: Path, forced: str | None = None, whole: Callable[[Source], Section | None] | None = None
+) -> Documents:
     """The sections of each document at or under `path`, and the files that failed. It is an error if all did.
 
-    `forced` is --format, and `cut` replaces the cutting at headings. A stage that calls this declares as inputs
-    `finding.find_documents(path)`, `finding.source_names(path)` and `registry.format_code()`.
+    `forced` is --format. `whole` may give a file as one rule text, and it is then not cut. A stage that calls this
+    declares as inputs `finding.find_documents(path)`, `finding.source_names(path)` and `registry.format_code()`.
     """
     documents = Documents()
     for source, name in _sources(path, forced, documents.failures):
         try:
-            documents.sections += list(cut(source, name) if cut else read_outline(source, forced).sections(name))
+            if whole and (section := whole(source)):
+                documents.sections.append(section._replace(source=name))
+                continue
+            outline = read_outline(source, forced)
+            documents.sections += list(outline.sections(name))
+            documents.warnings += [f"Read in part: {name}, as {warning}." for warning in outline.warnings]
         except (ClausewiseError, OSError) as error:
             documents.failures[name] = _message(error, str(source), name)
     if not documents.sections:

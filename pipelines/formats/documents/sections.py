@@ -34,6 +34,8 @@ class Outline:
     texts: list[str] = field(default_factory=list)
     footnotes: list[str] = field(default_factory=list)
     children: list["Outline"] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What of the document could not be read."""
 
     @classmethod
     def of(cls, blocks: Iterable[Block]) -> "Outline":
@@ -42,6 +44,8 @@ class Outline:
         for block in _with_lists_led_in(list(blocks)):
             if block.kind == "text":
                 current.texts.append(block.text)
+            elif block.kind == "warning":
+                root.warnings.append(block.text)
             elif block.kind == "footnote":
                 current.footnotes.append(f"Note: {block.text}")
             elif block.kind == "heading" and current.headings[-1:] == (block.text,) and not current.texts:

@@ -1,0 +1,204 @@
+"""Joins a PDF's lines into headings, paragraphs and lists, whatever the line wraps and page breaks."""
+
+import dataclasses
+import itertools
+import re
+import statistics
+from collections.abc import Iterator
+
+from pipelines.formats.documents.blocks import Block, could_be_heading, table_markdown
+from pipelines.formats.documents.pdf_runs import MARKER, Run
+from pipelines.formats.documents.pdf_tables import Table
+
+Paragraph = list[Run]
+
+_ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
+_CONTENTS_LINE = re.compile(r".*(\. ?){5,}\s*\d+")
+_LONGEST_LARGE_HEADING = 200
+
+
+def paragraph_blocks(pages: list[list[Run | Table]], size: float) -> Iterator[Block]:
+    """The blocks of a document whose pages have these lines and tables. `size` is that of its body text."""
+    pages = [[p for p in page if isinstance(p, Table) or not _CONTENTS_LINE.fullmatch(p.text)] for page in pages]
+    setting = _Setting([part for page in pages for part in page])
+    parts = _paragraphs(pages, setting)
+    items = _List()
+    for part in parts:
+        lines = [line for row in part.rows for cell in row for line in cell] if isinstance(part, Table) else part
+        text = "" if isinstance(part, Table) else setting.join(part)
+        level = None if isinstance(part, Table) else _heading_level(part, text, size)
+        if level is not None or isinstance(part, Table) or not items.add(part[0], text):
+            yield from items.close()
+            if isinstance(part, Table):
+                yield Block(table_markdown([[setting.join(cell) for cell in row] for row in part.rows]))
+            elif level is not None:
+                yield Block(f"{part[0].marker} {text}".strip(), "heading", level)
+            else:
+                yield Block(text)
+        yield from (Block(note, "footnote") for line in lines for note in line.footnotes)
+    yield from items.close()
+
+
+class _Setting:
+    """How a document's text is set: its line spacing, its right margins, and whether it hyphenates."""
+
+    def __init__(self, parts: list[Run | Table]) -> None:
+        lines = [part for part in parts if isinstance(part, Run)]
+        self._margins: dict[int, float] = {}
+        for line in lines:
+            self._margins[round(line.left)] = max(line.right, self._margins.get(round(line.left), 0))
+        wraps = [(a, b) for a, b in itertools.pairwise(lines) if b.text[:1].islower() and not b.marker]
+        steps = [(b.top - a.top) / b.size for a, b in wraps if self.is_full(a, b) and not MARKER.match(b.text)]
+        self.spacing = statistics.median_low([step for step in steps if 0.9 < step < 2.6] or [1.3])
+        self._words = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for line in lines).lower()))
+        halves = [_halves(a.text, b.text) for a, b in wraps]
+        self._hyphenates = (
+            sum("".join(pair) in self._words for pair in halves if pair) > len([*filter(None, halves)]) / 4
+        )
+
+    def is_full(self, line: Run, below: Run) -> bool:
+        """Whether the next line's first word would not have fitted on this line."""
+        reach = round(5 * line.size)
+        margin = max(self._margins.get(round(line.left) + shift, 0) for shift in range(-reach, reach))
+        word = (below.right - below.left) * (len(below.text.partition(" ")[0]) + 1) / max(1, len(below.text))
+        return line.right + 1.2 * word + line.size > margin
+
+    def is_tight(self, line: Run, below: Run) -> bool:
+        """Whether two lines are no farther apart than those of one paragraph."""
+        return 0 < below.top - line.top < (self.spacing + 0.2) * max(line.size, below.size)
+
+    def join(self, lines: list[Run]) -> str:
+        """The lines' text, unwrapped."""
+        text = ""
+        for line in lines:
+            if text.endswith("\xad") or self._is_one_word(text, line.text):
+                text = text[:-1]
+            elif text and not re.search(r"\w[-‐/–—]$", text[-2:]):
+                text += " "
+            text += line.text
+        return text.replace("\xad", "")
+
+    def _is_one_word(self, above: str, below: str) -> bool:
+        halves = _halves(above, below)
+        return (
+            bool(halves)
+            and "-".join(halves) not in self._words
+            and (self._hyphenates or "".join(halves) in self._words)
+        )
+
+
+def _halves(above: str, below: str) -> tuple[str, ...]:
+    first, second = re.search(r"([^\W\d]+)[-‐]$", above[-40:]), re.match(r"[a-z]+", below)
+    return (first[1].lower(), second[0]) if first and second else ()
+
+
+def _paragraphs(pages: list[list[Run | Table]], setting: _Setting) -> list[Paragraph | Table]:
+    parts: list[Paragraph | Table] = []
+    for page in pages:
+        for index, part in enumerate(page):
+            last = parts[-1] if parts else None
+            following = page[index + 1] if index + 1 < len(page) else None
+            if isinstance(part, Table):
+                if not index and isinstance(last, Table) and len(last.rows[0]) == len(part.rows[0]):
+                    last.rows.extend(part.rows[_words(part.rows[0]) == _words(last.rows[0]) :])
+                else:
+                    parts.append(part)
+            elif isinstance(last, list) and _continues(last, part, following, not index, setting):
+                last.append(part)
+            else:
+                parts.append([_with_marker(part)])
+    return parts
+
+
+def _words(row: list[list[Run]]) -> list[str]:
+    return [line.text for cell in row for line in cell]
+
+
+def _continues(
+    paragraph: Paragraph, line: Run, following: Run | Table | None, opens_page: bool, setting: _Setting
+) -> bool:
+    first, last = paragraph[0], paragraph[-1]
+    if line.marker or abs(line.size - last.size) > 0.08 * last.size:
+        return False
+    is_full, has_ended = setting.is_full(last, line), bool(_ENDS_SENTENCE.search(last.text))
+    if typed := MARKER.match(line.text):
+        is_next_item = first.marker and abs(line.left - first.marker_left) < line.size / 2
+        if typed[1] or is_next_item or not is_full or last.text.endswith((":", ";")) or (has_ended and typed[3]):
+            return False
+    if last.is_bold != line.is_bold and not (is_full and not has_ended):
+        return False
+    if opens_page or line.top < last.top:
+        is_aligned = not opens_page or line.left < last.left + line.size / 2 or bool(first.marker)
+        if first.marker and opens_page and line.left < first.marker_left - 1:
+            return False
+        if not has_ended and not (
+            first.marker and opens_page and line.left < first.left - 1 and line.text[:1].isupper()
+        ):
+            return is_aligned and (is_full or line.text[:1].islower())
+        # Programs leave at least two lines of a paragraph on each side of a break.
+        runs_on = isinstance(following, Run) and not following.marker and setting.is_tight(line, following)
+        return is_aligned and is_full and len(paragraph) > 1 and runs_on and not last.text.endswith(":") and has_ended
+    if not setting.is_tight(last, line) or (first.marker and line.left < first.marker_left - 1):
+        return False
+    is_indented = not first.marker and line.left > last.left + line.size / 2
+    is_centred = abs(line.left + line.right - last.left - last.right) < line.size
+    if has_ended:
+        return is_full and not is_indented
+    return is_full or line.text[:1].islower() or (is_centred and line.is_bold)
+
+
+def _with_marker(line: Run) -> Run:
+    """A paragraph's first line, with any typed bullet or number moved out of its text."""
+    typed = MARKER.match(line.text)
+    if line.marker or not typed:
+        return line
+    left = line.left + (line.right - line.left) * typed.end() / len(line.text) * 0.7
+    return dataclasses.replace(
+        line, text=line.text[typed.end() :], marker=typed[3] or "*", left=left, marker_left=line.left
+    )
+
+
+def _heading_level(paragraph: Paragraph, text: str, size: float) -> int | None:
+    """Larger type ranks higher, and then a number with fewer parts."""
+    first = paragraph[0]
+    is_large = first.size > 1.1 * size and len(text) < _LONGEST_LARGE_HEADING and any(map(str.isalpha, text))
+    is_bold = all(line.is_bold for line in paragraph) and first.size > 0.8 * size
+    if is_large:
+        is_heading = is_bold or not text.endswith((".", ":", ",", ";"))
+    else:
+        is_heading = (is_bold or (text.isupper() and len(text) > 8)) and could_be_heading(text)
+    if not is_heading or first.marker == "*":
+        return None
+    depth = first.marker.rstrip(".").count(".") + (not text.isupper())
+    return 10 * max(0, 200 - round(first.size)) + 2 * depth
+
+
+class _List:
+    """Gathers items, nested by their indents."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._open: list[Run] = []
+
+    def add(self, first: Run, text: str) -> bool:
+        """Take an item, or a further paragraph of one. False for anything else."""
+        slack = first.size / 2
+        if first.marker:
+            self._open = [item for item in self._open if item.left < first.left - slack]
+            self._lines.append(f"{self._indent()}{first.marker} {text}")
+            self._open.append(first)
+            return True
+        self._open = [item for item in self._open if item.left < first.left + slack]
+        if not self._open or abs(self._open[-1].left - first.left) > slack:
+            return False
+        self._lines += ["", self._indent() + text]
+        return True
+
+    def close(self) -> Iterator[Block]:
+        """The list so far, if there is one."""
+        if self._lines:
+            yield Block("\n".join(self._lines))
+        self._lines, self._open = [], []
+
+    def _indent(self) -> str:
+        return " " * sum(len(item.marker) + 1 for item in self._open)
