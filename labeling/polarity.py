@@ -111,7 +111,7 @@ def _same_limit(
     rule: Rule, stated: Sequence[Word], question: str, asked: Sequence[Word]
 ) -> tuple[Quantity, Quantity] | None:
     """The unit's and the question's comparisons with one limit, if they have such."""
-    if not any(word.stem[0].isdigit() or word.form in _COMPARISONS for word in asked):
+    if not all(any(word.stem[0].isdigit() or word.form in _COMPARISONS for word in side) for side in (asked, stated)):
         return None
     asked_limits = [quantity for quantity in find_quantities(question) if quantity.range.direction]
     limits = find_quantities(rule.text, stated[0].start, stated[-1].end) if asked_limits else []

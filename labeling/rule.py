@@ -36,6 +36,8 @@ class Rule:
         clauses = [
             strip_clause(copy.text, *copy.copied(part.body, part.end), fold_case=True) for part in self.sentences
         ]
+        if copy.text == self.text:
+            return clauses
         return [clause._replace(spans=[copy.original(*span) for span in clause.spans]) for clause in clauses]
 
     @functools.cached_property

@@ -53,6 +53,8 @@ class Copy(NamedTuple):
 
     def sub(self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]) -> "Copy":
         """The copy after `pattern.sub`."""
+        if not pattern.search(self.text):
+            return self
         rewrite = replacement if callable(replacement) else lambda match: match.expand(replacement)
         matches = pattern.finditer(self.text)
         return self.edited((*match.span(), new_text) for match in matches if (new_text := rewrite(match)) != match[0])

@@ -123,6 +123,9 @@ _CLOSING_MARKUP = re.compile(
     r"(?:\s*</\w+>|<br ?/?>|<sup\b.*?</sup>|\]\([^\s]*\)| ?\[[^\[\]]*\](?!\()|\n[-:| ]*-[-:| ]*$|[^\s<\[])*",
     re.MULTILINE,
 )
+# Most questions are such a line, in which there is nothing to clean.
+_ORDINARY_LINE = re.compile(r"[A-Za-z0-9 ,]*[.?]?")
+_APOSTROPHE_LOST = re.compile(r"(?i)n ?t\b|(?:you|they)(?:re|ve|ll)\b")
 _WITHIN_WORD = re.compile(r"(?<=\w)\w")
 
 
@@ -133,6 +136,8 @@ def plain_copy(text: str) -> Copy:
     "<li>don&#39;t own a **car**[2]" reads "* don't own a car".
     """
     copy = Copy.of(text)
+    if _ORDINARY_LINE.fullmatch(text) and not _APOSTROPHE_LOST.search(text):
+        return copy
     for pattern, replacement in _CHARACTERS:
         copy = copy.sub(pattern, replacement)
     copy = copy.edited(_tag_edits(copy.text))
