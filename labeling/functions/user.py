@@ -59,6 +59,11 @@ class LabelingFunction:
         except TypeError:
             raise ClausewiseError(f"The files of {self.name} should be paths, not {shorten(files)}.") from None
 
+    @property
+    def __name__(self) -> str:
+        """Its `name`, for code that takes it for a plain function."""
+        return self.name
+
     def __call__(self, *arguments: Any) -> Any:
         """Return what `function` does, given its resources."""
         return self.function(*arguments, **self.resources)
@@ -116,10 +121,12 @@ def as_labeling_function(source: Any) -> LabelingFunction:
         raise ClausewiseError(f"{source.__name__} is a class. A labeling function may be an instance of it.")
     if not callable(source):
         raise ClausewiseError(f"{shorten(source)} should be a function of (rule_text, question), or a list of them.")
-    fields = {name: getattr(source, name) for name in ("weight", "files", "batch_size") if hasattr(source, name)}
+    fields: dict[str, Any] = {
+        name: getattr(source, name) for name in ("weight", "files", "batch_size") if hasattr(source, name)
+    }
     # An object may well have a method `batch`, or a dict `cache`, of its own.
-    flags = {name: value for name in ("batch", "cache") if isinstance(value := getattr(source, name, None), bool)}
-    return LabelingFunction(_name_of(source), source, **(fields | flags))
+    fields |= {name: value for name in ("batch", "cache") if isinstance(value := getattr(source, name, None), bool)}
+    return LabelingFunction(_name_of(source), source, **fields)
 
 
 def _name_of(source: Any) -> str:

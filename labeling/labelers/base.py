@@ -19,6 +19,7 @@ from segmenter.units import Span
 
 UserFunction = Callable[..., Any]
 """A `LabelingFunction`, or any callable of `(rule_text, question)` that answers as one does."""
+SAMPLE_SIZE = 60
 
 
 class TrainingRule(NamedTuple):
@@ -38,7 +39,8 @@ class TrainingData:
     rule_texts: Callable[[], Iterable[str]]
     """Call it to read the distinct rule texts of train."""
     rules: Callable[[], Sequence[TrainingRule]] = list
-    """Call it to read a sample of train: the rule texts that have gold or corrections, and some others."""
+    """Call it to read a sample of train: up to `SAMPLE_SIZE` rule texts that no answer helped to choose, and then
+    the others that have gold or corrections."""
     has_answers: bool = False
     """Whether the run has gold or corrections."""
 

@@ -10,7 +10,7 @@ from labeling.alignment import Alignment, Correction, Vote
 from labeling.functions.built_in import BUILT_IN, NEED_TREE
 from labeling.functions.case import Case
 from labeling.functions.user import LabelingFunction, as_labeling_function
-from labeling.labelers.base import Labeler, TrainingData, TrainingRule, UserFunction
+from labeling.labelers.base import SAMPLE_SIZE, Labeler, TrainingData, TrainingRule, UserFunction
 from labeling.placing import voted_alignment
 from labeling.rule import Rule
 from labeling.siblings import QuestionPath, place_in_tree, share_out
@@ -31,11 +31,11 @@ class CombinedLabeler(Labeler):
 
     rarity: Rarity = field(default_factory=Rarity)
     functions: Sequence[UserFunction] = ()
-    learnt: Trust = field(default_factory=lambda: Trust({}))
+    learnt: Trust = field(default_factory=lambda: Trust({}), kw_only=True)
     """The weights that `fit` put in place of the given ones, and the functions that it doubts."""
     name: ClassVar[str] = "combined"
-    _notes: Sequence[str] = field(default=(), repr=False, compare=False)
-    _answers: Answers = field(default_factory=dict, repr=False, compare=False)
+    _notes: Sequence[str] = field(default=(), kw_only=True, repr=False, compare=False)
+    _answers: Answers = field(default_factory=dict, kw_only=True, repr=False, compare=False)
     """What `functions` said about the last batch that was prepared."""
 
     def __post_init__(self) -> None:
@@ -133,10 +133,11 @@ class CombinedLabeler(Labeler):
 
     def _fit_trust(self, rules: Sequence[TrainingRule], has_answers: bool) -> Self:
         def align(example: TrainingRule, trust: Trust) -> dict[str, Alignment]:
-            return replace(self, learnt=trust).propose(example.rule, example.questions, example.paths)
+            return replace(self, learnt=trust).align(example.rule, example.questions, example.paths)
 
         CombinedLabeler.prepare(self, [(example.rule, example.questions) for example in rules])
-        doubted = indiscriminate(self._sure_cases(rules), self._user_names) if self.functions else []
+        # The same sample whatever is corrected, or one correction could change who is doubted.
+        doubted = indiscriminate(self._sure_cases(rules[:SAMPLE_SIZE]), self._user_names) if self.functions else []
         learnt, notes = Trust({}, doubted), []
         if has_answers:
             better, note = learn_trust(rules, Trust(self.weights, doubted), self._user_names, align)

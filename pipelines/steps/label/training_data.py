@@ -4,13 +4,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from labeling.dialogues import Dialogues
-from labeling.labelers.base import TrainingData, TrainingRule
+from labeling.labelers.base import SAMPLE_SIZE, TrainingData, TrainingRule
 from labeling.rule import Rule
 from pipelines.tables.records import dialogue_of, load_corrections, units_by_rule
 from pipelines.tables.shards import read_rows, read_rules, shard_files
 
-_MOST_ANSWERED, _MOST_OTHERS = 1_000, 60
-"""How many rule texts with gold or corrections are sampled, and how many without. Ids are hashes, so any will do."""
+_MOST_ANSWERED = 1_000
 
 
 def training_data(
@@ -26,7 +25,8 @@ def training_data(
             if row["history"] or row["evidence"] or row["follow_up"]
         }
         answered = asked_about & {identity for answers in answer_files for identity in answers}
-        chosen = sorted(answered)[:_MOST_ANSWERED] + sorted(asked_about - answered)[:_MOST_OTHERS]
+        # Ids are hashes, so the first are a fair sample. The tables are sorted by them, so it is read first.
+        chosen = {*sorted(asked_about)[:SAMPLE_SIZE], *sorted(answered)[:_MOST_ANSWERED]}
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_rules(utterances, chosen):
             if row["split"] == "train":
