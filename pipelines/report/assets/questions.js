@@ -1,7 +1,6 @@
 // The explorer's questions: each one's span, and the votes behind it.
 
 const NO_CONDITION = "(none)";
-const LONGEST_CELL = 30000; // A spreadsheet's cell holds 32,767 characters.
 
 // An abstention has no confidence, and comes before everything else.
 const confidenceRank = (question) => question.confidence ?? -1;
@@ -77,7 +76,7 @@ function questionRows(rules) {
   const rows = pairs.map(({ rule, quote, question }) => [
     ...[rule.id, question.text, question.span ? quote(...question.span) : NO_CONDITION, "", ""],
     ...[question.negated, question.confidence, question.corrected, question.utterances],
-    ...[rule.text.length <= LONGEST_CELL ? rule.text : "(too long: see rules/)", ""],
+    ...[rule.text.length <= LONGEST_CELL ? rule.text : "(too long for a cell: see rules/)", ""],
   ]);
   return [header.split(" "), ...rows];
 }
