@@ -1,0 +1,31 @@
+"""The models that turn features into probabilities, and their stored coefficients."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+Features = dict[str, np.ndarray]
+"""By name, a value for each unit of a rule text."""
+Coefficients = Mapping[str, Mapping[str, float]]
+"""For each model, by name, the coefficient of each of its features."""
+
+COEFFICIENTS_FILE = Path(__file__).with_name("coefficients.json")
+
+
+def fitted_coefficients() -> Coefficients:
+    """Return the coefficients that `tuning/fit_semantic.py` wrote."""
+    return json.loads(COEFFICIENTS_FILE.read_bytes())
+
+
+def scores(features: Mapping[str, np.ndarray | float], coefficients: Mapping[str, float]) -> np.ndarray:
+    """Return the weighted sum of the features that have a coefficient."""
+    return np.asarray(sum(coefficient * features[name] for name, coefficient in coefficients.items()))
+
+
+def unit_probabilities(unit_scores: np.ndarray) -> np.ndarray:
+    """Return each unit's probability, by a softmax in which "no unit" scores 0 and gets what is left."""
+    highest = max(0.0, unit_scores.max())
+    odds = np.exp(unit_scores - highest)
+    return odds / (odds.sum() + np.exp(-highest))

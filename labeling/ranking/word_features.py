@@ -1,0 +1,44 @@
+"""What the question's words and numbers say about each unit."""
+
+import numpy as np
+
+from labeling.alignment import Alignment, main_unit
+from labeling.functions.built_in import BUILT_IN
+from labeling.functions.case import Case
+from labeling.ranking.choice import Features
+
+_WEIGHTS = {function.__name__: weight for function, weight in BUILT_IN.items()}
+
+
+def word_features(case: Case, voted: Alignment) -> Features:
+    """Return the features that need no model. `voted` is the combined labeller's alignment of the question."""
+    rule, count = case.rule, len(case.rule.units)
+    asked = sorted(case.content)
+    weights = np.array([case.weights[stem] for stem in asked]) / (sum(case.weights[stem] for stem in asked) or 1)
+    unit_words = [rule.words_in(unit) for unit in rule.units]
+    unit_stems = [{word.stem for word in words if word.is_content} for words in unit_words]
+    has_stem = np.array([[stem in stems for stem in asked] for stems in unit_stems], float).reshape(count, len(asked))
+    recall, recall_in_rule = has_stem @ weights, has_stem.max(axis=0) @ weights
+    precision = has_stem.sum(axis=1) / np.array([len(stems) or 1 for stems in unit_stems])
+    is_voted, support = np.zeros(count), np.zeros(count)
+    for vote in voted.votes:
+        if vote.span and vote.function in _WEIGHTS and (index := main_unit(rule, vote.span)) is not None:
+            support[index] += _WEIGHTS[vote.function] / 4
+    fit = 0.0
+    if voted.span and voted.unit_index is not None:
+        is_voted[voted.unit_index] = 1
+        fit = min(1.0, case.overlap(rule.words_in(voted.span), precision=0.3))
+    return {
+        "recall": recall,
+        "precision": precision,
+        "overlap": np.array([case.overlap(words) for words in unit_words]),
+        "shares_a_word": (recall > 0).astype(float),
+        "recall_of_own_words": (has_stem / np.maximum(1, has_stem.sum(axis=0))) @ weights,
+        "recall_in_rule": np.full(count, recall_in_rule),
+        "support": np.minimum(1, support),
+        "voted": is_voted,
+        "voted_confidence": is_voted * (voted.confidence or 0),
+        "voted_fit": is_voted * fit**2,
+        "voted_recall_in_rule": is_voted * recall_in_rule**3,
+        "voted_words": is_voted * np.log1p(has_stem.sum(axis=1)) * recall_in_rule,
+    }
