@@ -40,8 +40,6 @@ class UnitText(NamedTuple):
     words: str
     statement: str
     """The words as a sentence. "are under 16" after "You cannot fly if you:" is "You are under 16."."""
-    lead_in: str
-    """The sentence that opens its list, if it is in one."""
     context: str
     """Its whole sentence, after the end of its lead-in."""
     span_in_context: Span
@@ -50,17 +48,18 @@ class UnitText(NamedTuple):
 def unit_texts(rule: Rule) -> list[UnitText]:
     """Return each of the rule's units as a `UnitText`."""
     plain = _MARKUP.sub(lambda markup: " " * len(markup[0]), rule.text)  # Spaces keep the offsets.
-    lead_ins, texts = _lead_ins(rule, plain), []
-    for unit in rule.units:
-        index = rule.sentence_at(unit.start)
-        body, lead_in = rule.sentences[index].body, lead_ins[index]
+    texts = []
+    for index, unit in enumerate(rule.units):
+        sentence = rule.sentences[rule.sentence_at(unit.start)]
+        body = sentence.body
+        lead_in = " ".join(word for span in rule.lead_ins(index)[-1:] for word in plain[slice(*span)].split())
         start, end = span = _core(plain, body if unit.start < body < unit.end else unit.start, unit.end)
         words, first = " ".join(plain[start:end].split()), min(body, start)
         before = " ".join(lead_in.split()[-_LEAD_IN_WORDS:]) + " " * bool(lead_in)
-        context = before + plain[first : max(end, rule.sentences[index].end)]
+        context = before + plain[first : max(end, sentence.end)]
         shift = len(before) - first
         statement = _statement(words, lead_in if unit.start <= body else "", before + plain[first:start])
-        texts.append(UnitText(span, words, statement, lead_in, context, (start + shift, end + shift)))
+        texts.append(UnitText(span, words, statement, context, (start + shift, end + shift)))
     return texts
 
 
@@ -79,17 +78,6 @@ def question_statement(question: str) -> str:
         openers = (i for i in range(least, len(words)) if _OPENS_PREDICATE.fullmatch(words[i]) and words[i - 1] != "of")
         subject_length = min(least, len(words) - 1) if verb in ("does", "did") else next(openers, len(words) - 1)
     return _sentence(" ".join([*words[:subject_length], verb, *words[subject_length:]]))
-
-
-def _lead_ins(rule: Rule, plain: str) -> list[str]:
-    """For each sentence that is a list item, the last sentence before it that is none, or that ends in a colon."""
-    lead_ins, latest = [], ""
-    for sentence in rule.sentences:
-        lead_ins.append(latest if sentence.kind == "bullet" else "")
-        text = " ".join(plain[sentence.body : sentence.end].split())
-        if sentence.kind != "bullet" or text.endswith(":"):
-            latest = text
-    return lead_ins
 
 
 def _core(plain: str, start: int, end: int) -> Span:

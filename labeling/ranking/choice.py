@@ -1,5 +1,6 @@
 """The models that turn features into probabilities, and their stored coefficients."""
 
+import functools
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ Coefficients = Mapping[str, Mapping[str, float]]
 COEFFICIENTS_FILE = Path(__file__).with_name("coefficients.json")
 
 
+@functools.cache
 def fitted_coefficients() -> Coefficients:
     """Return the coefficients that `tuning/fit_semantic.py` wrote."""
     return json.loads(COEFFICIENTS_FILE.read_bytes())

@@ -5,6 +5,8 @@ import numpy as np
 from labeling.alignment import Alignment, main_unit
 from labeling.functions.built_in import BUILT_IN
 from labeling.functions.case import Case
+from labeling.functions.numbers import units_with_values
+from labeling.quantities import find_quantities
 from labeling.ranking.choice import Features
 
 _WEIGHTS = {function.__name__: weight for function, weight in BUILT_IN.items()}
@@ -28,7 +30,7 @@ def word_features(case: Case, voted: Alignment) -> Features:
     if voted.span and voted.unit_index is not None:
         is_voted[voted.unit_index] = 1
         fit = min(1.0, case.overlap(rule.words_in(voted.span), precision=0.3))
-    return {
+    return _value_features(case) | {
         "recall": recall,
         "precision": precision,
         "overlap": np.array([case.overlap(words) for words in unit_words]),
@@ -41,4 +43,17 @@ def word_features(case: Case, voted: Alignment) -> Features:
         "voted_fit": is_voted * fit**2,
         "voted_recall_in_rule": is_voted * recall_in_rule**3,
         "voted_words": is_voted * np.log1p(has_stem.sum(axis=1)) * recall_in_rule,
+    }
+
+
+def _value_features(case: Case) -> Features:
+    rule = case.rule
+    asked = {quantity.dimension for quantity in find_quantities(case.question)}
+    stated = [{quantity.dimension for quantity in find_quantities(rule.text[slice(*unit[:2])])} for unit in rule.units]
+    has_value = np.isin(np.arange(len(stated)), units_with_values(case))
+    return {
+        "same_value": has_value.astype(float),
+        "other_value": np.array([bool(asked & dimensions) for dimensions in stated]) * (1.0 - has_value),
+        "value_elsewhere": has_value.any() * (1.0 - has_value),
+        "value_nowhere": np.full(len(stated), float(bool(asked) and not has_value.any())),
     }

@@ -1,0 +1,95 @@
+"""Gives each unit of a rule text the probability that a question asks about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clausewise.text_models import EntailmentModel, SentenceEncoder
+from labeling.alignment import Alignment
+from labeling.functions.case import Case
+from labeling.ranking.choice import Coefficients, Features, scores, unit_probabilities
+from labeling.ranking.layout_features import layout_features
+from labeling.ranking.meaning_features import entailment_features, entailment_pairs, texts_to_encode, vector_features
+from labeling.ranking.word_features import word_features
+from labeling.rule import Rule
+from labeling.statements import UnitText, unit_texts
+
+ROUNDS = ("words", "vectors", "entailment")
+"""Each costs about ten times the one before, and reads only the questions that are still in doubt."""
+
+_SURE = 0.97
+_SHORTLIST_SIZE = 3
+_LEAST_ON_SHORTLIST = 0.05
+
+
+@dataclass
+class Ranking:
+    """What is known so far about which unit one question asks about."""
+
+    case: Case
+    voted: Alignment
+    """The combined labeller's alignment."""
+    texts: Sequence[UnitText]
+    features: Features
+    extra_scores: np.ndarray
+    """Evidence from outside, for each unit, in log odds."""
+    probabilities: np.ndarray
+    """Of each unit. What they leave of 1 is the probability that the rule text states no such condition."""
+    last_round: str | None = None
+
+    @classmethod
+    def start(cls, rule: Rule, cases: Sequence[Case], voted: Sequence[Alignment]) -> list[Self]:
+        """Return a ranking, with no round read yet, for each of the `cases` of a rule that has units."""
+        texts = unit_texts(rule)
+        layout, count = layout_features(rule, texts), len(texts)
+        return [
+            cls(case, alignment, texts, layout | word_features(case, alignment), np.zeros(count), np.zeros(count))
+            for case, alignment in zip(cases, voted, strict=True)
+        ]
+
+    @property
+    def shortlist(self) -> list[int]:
+        """The indices of the few likeliest units, best first."""
+        best = np.argsort(-self.probabilities, kind="stable")[:_SHORTLIST_SIZE]
+        return [int(index) for index in best if self.probabilities[index] > _LEAST_ON_SHORTLIST]
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether another round is worth its time."""
+        return bool(self.probabilities.max() < _SURE)
+
+    def score(self, round_name: str, coefficients: Coefficients) -> None:
+        """Set the probabilities from the features of a round and of those before it."""
+        self.probabilities = unit_probabilities(scores(self.features, coefficients[round_name]) + self.extra_scores)
+        self.last_round = round_name
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """The two models that read meaning."""
+
+    encoder: SentenceEncoder
+    entailment: EntailmentModel
+
+    def rank(self, rankings: Sequence[Ranking], coefficients: Coefficients) -> None:
+        """Take each ranking through the rounds, until it is no longer in doubt."""
+        for round_name in ROUNDS:
+            rankings = [ranking for ranking in rankings if ranking.is_in_doubt]
+            self.add_features(round_name, rankings)
+            for ranking in rankings:
+                ranking.score(round_name, coefficients)
+
+    def add_features(self, round_name: str, rankings: Sequence[Ranking]) -> None:
+        """Add a round's features to each ranking. The model reads all their texts at once, which fills its batches."""
+        if round_name == "vectors":
+            self.encoder.encode([text for r in rankings for text in texts_to_encode(r.case.question, r.texts)])
+            for r in rankings:
+                r.features |= vector_features(r.case, r.texts, self.encoder)
+        elif round_name == "entailment":
+            self.entailment.probabilities(
+                [pair for r in rankings for i in r.shortlist for pair in entailment_pairs(r.case.question, r.texts[i])]
+            )
+            for r in rankings:
+                r.features |= entailment_features(r.case.question, r.texts, r.shortlist, self.entailment)

@@ -1,0 +1,6 @@
+"""The models that the semantic labeller's coefficients were fitted to. The options read this, so it imports nothing."""
+
+EMBEDDING_MODEL = "sentence-transformers/all-mpnet-base-v2"
+ENTAILMENT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MODEL_OPTIONS = ("embedding_model", "entailment_model")
+"""What the options, the labeller's attributes and the folders in a bundle are called."""
