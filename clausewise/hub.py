@@ -1,6 +1,7 @@
 """Finds pretrained models. One that is already cached needs no network."""
 
 import functools
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,8 +9,11 @@ from clausewise.errors import ClausewiseError
 
 TINY = "tiny"
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+_SECONDS_FOR_AN_ANSWER = 5
+_SETTINGS_AND_VOCABULARY = ("*.json", "*.txt", "*.model")
 REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
@@ -40,6 +44,22 @@ def model_folder(name: str) -> Path:
     return _download(name, repository, revision)
 
 
+def pinned_name(name: str) -> str:
+    """Return a name that will always mean the model that `name` means now: a hub name gets its `@commit`."""
+    if name == TINY or Path(name).is_dir():
+        return name
+    return f"{name.partition('@')[0]}@{model_folder(name).name}"
+
+
+def copy_model(name: str, destination: Path) -> None:
+    """Copy the files that load the model `name` into the new folder `destination`, with one form of its weights."""
+    folder = model_folder(name)
+    weights = next((pattern for pattern in WEIGHTS if any(folder.glob(pattern))), WEIGHTS[0])
+    destination.mkdir(parents=True)
+    for file in {file for pattern in (*_SETTINGS_AND_VOCABULARY, weights) for file in folder.glob(pattern)}:
+        shutil.copyfile(file, destination / file.name)
+
+
 def _cached(cache: Path, revision: str) -> Path | None:
     reference = cache / "refs" / revision
     folder = cache / "snapshots" / (reference.read_text().strip() if reference.is_file() else revision)
@@ -65,11 +85,13 @@ def _pinned_or_substitute(name: str, cache: Path) -> Path:
 
 
 def _download(name: str, repository: str, revision: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
 
     try:
+        # A download would wait for minutes on a network that drops its packets.
+        get_hf_file_metadata(hf_hub_url(repository, "config.json", revision=revision), timeout=_SECONDS_FOR_AN_ANSWER)
         for weights in WEIGHTS:
-            patterns = ["*.json", "*.txt", "*.model", weights]
+            patterns = [*_SETTINGS_AND_VOCABULARY, weights]
             folder = Path(
                 snapshot_download(repository, revision=revision, allow_patterns=patterns, ignore_patterns=["*/*"])
             )

@@ -5,6 +5,7 @@ from .in_memory import Labelled, label
 from .labelers.base import Labeler, TrainingData
 from .labelers.combined import CombinedLabeler
 from .labelers.edit_distance import EditDistanceLabeler
+from .labelers.semantic import SemanticLabeler
 from .positions import token_positions
 from .records import DECISIONS, STATES, Turn, Utterance
 from .registry import LABELERS
@@ -26,6 +27,7 @@ __all__ = [
     "Proposal",
     "Rarity",
     "Rule",
+    "SemanticLabeler",
     "TrainingData",
     "Turn",
     "Utterance",

@@ -5,6 +5,7 @@ from clausewise.plugins import Plugin, Registry
 LABELERS = Registry(
     "labeler",
     {
+        "semantic": "labeling.labelers.semantic:SemanticLabeler",
         "combined": "labeling.labelers.combined:CombinedLabeler",
         "edit-distance": "labeling.labelers.edit_distance:EditDistanceLabeler",
     },

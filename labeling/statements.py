@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from labeling.rule import Rule
+from segmenter.plain import plain_copy
 from segmenter.units import Span, trim
 
-_MARKUP = re.compile(r"\]\([^)\s]*\)|[\[\]*_`#|]")
 _OPENER = re.compile(
     r"(?:\W*\b(?:and|or|but|either|both|also|only|even|however|if|when|whenever|where|unless|except|whether|while"
     r"|(?:as|so) long as|provid(?:ed|ing)(?: that)?(?= (?:you|they|it|the|your|their|an?)\b)"
@@ -21,7 +21,8 @@ _OPENS_WITH_VERB = re.compile(rf"(?:{_AUXILIARIES}|be|cannot|not)(?:n['’]t)?\b
 _LAST_CLAUSE = re.compile(rf".*\b((?:{_PRONOUNS})\b(?:\W+\w+){{0,5}})$", re.IGNORECASE | re.DOTALL)
 _ANNOUNCES_LIST = re.compile(r"\b(?:following|these|appl(?:y|ies)|if|when|where|unless)\b", re.IGNORECASE)
 _MODALITY = re.compile(
-    r"(?:['’]ll| will)? (?:must|should|needs? to|have to|has to)(?:n['’]t)?\b| (?:not|never|both|either|also)\b|n['’]t\b",
+    r"(?:['’]ll| will)? (?:must|should|needs? to|have to|has to)(?:n['’]t)?\b"
+    r"| (?:not|never|both|either|also)\b|n['’]t\b",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(rf"(?:(?:and|so|but),? )?({_AUXILIARIES}) (.+)", re.IGNORECASE)
@@ -47,25 +48,27 @@ class UnitText(NamedTuple):
 
 def unit_texts(rule: Rule) -> list[UnitText]:
     """Return each of the rule's units as a `UnitText`."""
-    plain = _MARKUP.sub(lambda markup: " " * len(markup[0]), rule.text)  # Spaces keep the offsets.
-    texts = []
+    copy, texts = plain_copy(rule.text), []
+    plain = copy.text
     for index, unit in enumerate(rule.units):
         sentence = rule.sentences[rule.sentence_at(unit.start)]
-        body = sentence.body
-        lead_in = " ".join(word for span in rule.lead_ins(index)[-1:] for word in plain[slice(*span)].split())
-        start, end = span = _core(plain, body if unit.start < body < unit.end else unit.start, unit.end)
+        body, sentence_end = copy.copied(sentence.body, sentence.end)
+        unit_start, unit_end = copy.copied(unit.start, unit.end)
+        start, end = _core(plain, body if unit_start < body < unit_end else unit_start, unit_end)
+        lead_in = [word for span in rule.lead_ins(index)[-1:] for word in copy.part(*span).text.split()]
+        before = "".join(f"{word} " for word in lead_in[-_LEAD_IN_WORDS:])
         words, first = " ".join(plain[start:end].split()), min(body, start)
-        before = " ".join(lead_in.split()[-_LEAD_IN_WORDS:]) + " " * bool(lead_in)
-        context = before + plain[first : max(end, sentence.end)]
-        shift = len(before) - first
-        statement = _statement(words, lead_in if unit.start <= body else "", before + plain[first:start])
+        statement = _statement(words, " ".join(lead_in) if unit_start <= body else "", before + plain[first:start])
+        # A unit that is only markup has nothing in the copy.
+        span = rule.shared(copy.original(start, end), index) if start < end else (unit.start, unit.end)
+        context, shift = before + plain[first : max(end, sentence_end)], len(before) - first
         texts.append(UnitText(span, words, statement, context, (start + shift, end + shift)))
     return texts
 
 
 def question_statement(question: str) -> str:
     """Return what Yes to a question says: "Is the box still sealed?" gives "The box is still sealed."."""
-    text = " ".join(question.split()).rstrip("?. ")
+    text = " ".join(plain_copy(question).text.split()).rstrip("?. ")
     if not (match := _QUESTION.fullmatch(text)):
         return _sentence(text)
     verb, words = match[1].lower(), match[2].split()

@@ -61,7 +61,7 @@ class Reader:
         cutter = _segmenter(folder, description, segmenter, device)
         self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cutter.units([text])[0]))
         labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
-        fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None)
+        fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None, device)
         aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         runtime = Runtime(device, aligner)
         self._decider = _decider(folder, description, reader, runtime)

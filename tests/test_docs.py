@@ -59,7 +59,7 @@ def as_cell(value):
 
 
 def test_the_walkthroughs_values_are_the_real_ones(tmp_path):
-    task = workflow.BuildLabels(out=str(tmp_path), segmenter="rules")
+    task = workflow.BuildLabels(out=str(tmp_path), segmenter="rules", labeler="combined")
     assert luigi.build([task])
     folder = Path(task.output().path)
     page = (ROOT / "docs" / "walkthrough.md").read_text()

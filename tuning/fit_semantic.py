@@ -21,11 +21,11 @@ from labeling import CombinedLabeler, Rule, TrainingData
 from labeling.alignment import main_unit
 from labeling.dialogues import Dialogues
 from labeling.functions.case import Case
-from labeling.ranking.choice import COEFFICIENTS_FILE, scores
+from labeling.ranking.choice import scores
 from labeling.ranking.meaning_features import entailment_pairs
 from labeling.ranking.ranker import ROUNDS, Ranker, Ranking
 from labeling.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL
 from pipelines.tables.records import dialogue_of, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files
 from segmenter import segment
@@ -119,7 +119,9 @@ def fit_round(name: str, examples: Sequence[Example], ranker: Ranker) -> dict[st
 def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[str, float]:
     """Fit whether a question is negated, given its right unit, and print the held-out accuracy."""
     read = [e for e in examples if e.unit_index is not None and needs_entailment(e.ranking, e.unit_index)]
-    model.probabilities([p for e in read for p in entailment_pairs(e.ranking.case.question, e.ranking.texts[e.unit_index])])
+    model.probabilities(
+        [p for e in read for p in entailment_pairs(e.ranking.case.question, e.ranking.texts[e.unit_index])]
+    )
     features = [polarity_features(example.ranking, example.unit_index, model) for example in read]
 
     def fit(held_out: int | None) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """What every labeller is: the methods to write, and what is done for it."""
 
+import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from labeling.alignment import Alignment, Correction, Vote
 from labeling.corrections import for_every_spelling
 from labeling.entailment import EntailmentRule
 from labeling.functions.case import Case
-from labeling.labelers.checks import check_alignments, checked_span, naming_failures
+from labeling.labelers.checks import check_alignments, check_min_confidence, checked_span, naming_failures
 from labeling.placing import alignment_at, corrected_alignment
 from labeling.rule import Rule
 from labeling.siblings import QuestionPath
@@ -54,6 +55,8 @@ class Labeler:
 
     entailment_rule: ClassVar[EntailmentRule] = "as-written"
     """`paper` is for DISCERN's labels, in which Yes is entailment whatever the unit's wording."""
+    min_confidence: float = 0.0
+    """`align` abstains where the confidence is below this."""
 
     def locate(self, rule: Rule, question: str) -> Span | None:
         """Return the (start, end) in `rule.text` of the condition that the question asks about, or None to abstain."""
@@ -95,6 +98,18 @@ class Labeler:
             f"--functions adds to the combined labeller, and {type(self).__name__} takes none. Pass --labeler combined."
         )
 
+    def on_device(self, device: str) -> Self:
+        """Return the labeller set to run its models on the torch `device`, before `load`. By default it has none."""
+        return self
+
+    @final
+    def with_min_confidence(self, min_confidence: float) -> Self:
+        """Return a copy that abstains where its confidence is below `min_confidence`, which is from 0 to 1."""
+        check_min_confidence(min_confidence)
+        labeler = copy.copy(self)
+        object.__setattr__(labeler, "min_confidence", min_confidence)  # It may be a frozen dataclass.
+        return labeler
+
     def place(self, rule: Rule, question: str, span: Span | None, confidence: float | None = None) -> Alignment:
         """Return the alignment of a question with a span, its units and polarity worked out. A span of None abstains.
 
@@ -127,11 +142,15 @@ class Labeler:
         with naming_failures(self):
             proposed = self.propose(rule, questions, list(paths))
         check_alignments(rule, questions, proposed, f"The labeller {type(self).__name__}")
-        alignments = {question: proposed[question] for question in questions}
+        alignments = {question: self._unless_unsure(proposed[question]) for question in questions}
         for question, correction in for_every_spelling(questions, corrections or {}).items():
             case = Case(rule, question, Rarity())
             alignments[question] = corrected_alignment(case, proposed[question], correction, self._reads_negation)
         return alignments
+
+    def _unless_unsure(self, alignment: Alignment) -> Alignment:
+        is_unsure = alignment.span and (alignment.confidence or 0) < self.min_confidence
+        return Alignment(alignment.question, votes=alignment.votes) if is_unsure else alignment
 
     @property
     def _reads_negation(self) -> bool:

@@ -28,6 +28,12 @@ def checked_span(rule_text: str, question: str, span: Any, author: str) -> Span:
     return trim(rule_text, start, end)
 
 
+def check_min_confidence(value: Any) -> None:
+    """Refuse a `min_confidence` that is no probability."""
+    if not (isinstance(value, numbers.Real) and 0 <= float(value) <= 1):
+        raise ClausewiseError(f"min_confidence should be from 0 to 1, such as 0.9, and not {shorten(value)}.")
+
+
 def check_alignments(rule: Rule, questions: Sequence[str], alignments: Any, author: str) -> None:
     """Refuse a result of `propose` that lacks a question, or that does not fit the rule."""
     if not isinstance(alignments, Mapping):

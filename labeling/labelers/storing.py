@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any, get_args
 
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.hub import TINY, copy_model
 from labeling.entailment import EntailmentRule
 from labeling.labelers.base import Labeler, TrainingData, UserFunction
 from labeling.labelers.checks import naming_failures
 from labeling.registry import LABELERS
 
-_RESERVED_KEYS = ("name", "files")
+_RESERVED_KEYS = ("name", "files", "min_confidence")
 
 
 def make_labeler(source: Any, functions: Sequence[UserFunction] | None = None) -> Labeler:
@@ -44,11 +45,14 @@ def make_labeler(source: Any, functions: Sequence[UserFunction] | None = None) -
         return _returned(labeler, "with_functions", labeler.with_functions(functions))
 
 
-def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description: Path) -> list[str]:
+def fit_and_store(
+    labeler: Labeler, train: TrainingData, name: str, description: Path, min_confidence: float | None = None
+) -> list[str]:
     """Fit a labeller, write it to the JSON file `description` and the folder beside that, and return its notes.
 
     `name` is its name in `LABELERS`, or a user's `module:name`. The JSON lists each saved file's digest, so that
-    it changes whenever one of them does, and can stand for the whole labeller in a stage's key.
+    it changes whenever one of them does, and can stand for the whole labeller in a stage's key. A `min_confidence`
+    takes the place of the labeller's own when it is opened.
     """
     folder = _files_folder(description)
     folder.mkdir()
@@ -61,16 +65,19 @@ def fit_and_store(labeler: Labeler, train: TrainingData, name: str, description:
     refusal = f"The save method of {name} should return None, or a dict that suits JSON"
     if not isinstance(saved, Mapping) or any(key in saved for key in _RESERVED_KEYS):
         raise ClausewiseError(f"{refusal} and has no key {' or '.join(map(repr, _RESERVED_KEYS))}.")
+    threshold = {} if min_confidence is None else {"min_confidence": min_confidence}
     try:
-        text = json.dumps({"name": name, **saved, **({"files": files} if files else {})}, indent=2)
+        text = json.dumps({"name": name, **threshold, **saved, **({"files": files} if files else {})}, indent=2)
     except (TypeError, ValueError) as error:
         raise ClausewiseError(f"{refusal}: {error}.") from None
     description.write_text(text + "\n", encoding="utf-8")
     return notes
 
 
-def open_labeler(description: Path, source: Any = None, functions: Sequence[UserFunction] | None = None) -> Labeler:
-    """Return the labeller stored in the JSON file `description`, with `functions` added.
+def open_labeler(
+    description: Path, source: Any = None, functions: Sequence[UserFunction] | None = None, device: str = "auto"
+) -> Labeler:
+    """Return the labeller stored in the JSON file `description`, with `functions` added, on `device`.
 
     A user's labeller needs `source`, as for `make_labeler`. Code is never imported by a name found in a file.
     """
@@ -86,16 +93,21 @@ def open_labeler(description: Path, source: Any = None, functions: Sequence[User
     saved = {key: value for key, value in stored.items() if key not in _RESERVED_KEYS}
     try:
         with naming_failures(labeler):
-            return _returned(labeler, "load", labeler.load(folder, saved))
+            labeler = _returned(labeler, "on_device", labeler.on_device(device))
+            labeler = _returned(labeler, "load", labeler.load(folder, saved))
     except (KeyError, TypeError) as error:
         raise ClausewiseError(f"{description} is damaged: a value is missing or of the wrong type: {error}") from error
+    return labeler.with_min_confidence(stored["min_confidence"]) if "min_confidence" in stored else labeler
 
 
-def copy_labeler(description: Path, destination: Path) -> None:
-    """Copy a stored labeller, with its files, into the folder `destination`."""
+def copy_labeler(description: Path, destination: Path, models: Mapping[str, str] | None = None) -> None:
+    """Copy a stored labeller and its files into the folder `destination`, with pretrained `models`, by folder name."""
     shutil.copyfile(description, destination / description.name)
     if (folder := _files_folder(description)).is_dir():
         shutil.copytree(folder, destination / folder.name, copy_function=shutil.copyfile)
+    for folder_name, model in (models or {}).items():
+        if model != TINY:
+            copy_model(model, destination / folder.name / folder_name)
 
 
 def _files_folder(description: Path) -> Path:

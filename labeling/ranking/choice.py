@@ -3,16 +3,15 @@
 import functools
 import json
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
+
+from labeling.semantic_models import COEFFICIENTS_FILE
 
 Features = dict[str, np.ndarray]
 """By name, a value for each unit of a rule text."""
 Coefficients = Mapping[str, Mapping[str, float]]
 """For each model, by name, the coefficient of each of its features."""
-
-COEFFICIENTS_FILE = Path(__file__).with_name("coefficients.json")
 
 
 @functools.cache

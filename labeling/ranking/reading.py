@@ -13,14 +13,17 @@ from segmenter.units import Span
 _LEAST_RECALL_FOR_VOTED_SPAN = 0.7
 
 
-def span_in(ranking: Ranking, unit_index: int) -> Span:
+def span_in(ranking: Ranking, unit_index: int, user_span: Span | None = None) -> Span:
     """Return the words that the functions voted for, if the question copies the text, and else all the unit's.
 
-    The votes on a paraphrase cover only the odd word that it shares, and not the condition.
+    The votes on a paraphrase cover only the odd word that it shares, and not the condition. A `user_span`, which a
+    user's function proposed in this unit, comes before all the unit's words.
     """
     voted = ranking.voted
     is_copied = ranking.features["recall_in_rule"][unit_index] >= _LEAST_RECALL_FOR_VOTED_SPAN
-    return voted.span if voted.span and voted.unit_index == unit_index and is_copied else ranking.texts[unit_index].span
+    if voted.span and voted.unit_index == unit_index and is_copied:
+        return voted.span
+    return user_span or ranking.texts[unit_index].span
 
 
 def is_negated_by_frame(ranking: Ranking, unit_index: int) -> bool:

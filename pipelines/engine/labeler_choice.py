@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.hub import TINY, check_reachable, model_folder
+from clausewise.hub import TINY, model_folder
 from labeling.registry import LABELERS, labeler_name
 from labeling.semantic_models import MODEL_OPTIONS
 
@@ -34,7 +34,6 @@ def fetch_or_fall_back(options: Mapping[str, Any], given: Mapping[str, Any]) -> 
     try:
         for name in labeler_models(options).values():
             if name != TINY:
-                check_reachable(name)
                 model_folder(name)
     except ClausewiseError as error:
         if given.keys() & {"labeler", *MODEL_OPTIONS}:

@@ -12,6 +12,7 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
 from labeling.replies.model_choice import DEFAULT_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
@@ -19,6 +20,7 @@ from model.flow.settings import VARIANTS, FlowSettings
 from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.retrieval import settings as retrieval
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.engine.labeler_choice import fetch_or_fall_back, model_name
 from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
@@ -92,6 +94,12 @@ def _augmentations(given: Any) -> list[str]:
     return sorted(kinds)
 
 
+def _share(given: Any) -> float:
+    if not 0 <= float(given) <= 1:
+        raise ValueError("it should be from 0 to 1, such as 0.9")
+    return float(given)
+
+
 def whole_number(least: int) -> Callable[[Any], int]:
     def convert(given: Any) -> int:
         if not least <= int(given) < 2**32:
@@ -144,7 +152,10 @@ class UnitOptions(DataOptions, SegmenterOptions):
 
 
 class LabelOptions(UnitOptions):
-    labeler = Option("combined", f"What ties questions to spans: {', '.join(LABELERS.names)} or module:name.")
+    labeler = Option("semantic", f"What ties questions to spans: {', '.join(LABELERS.names)} or module:name.")
+    min_confidence = Option(None, "Abstain below this confidence, from 0 to 1. The labeller sets the default.", _share)
+    embedding_model = Option(EMBEDDING_MODEL, "The semantic labeller's sentence encoder.", model_name)
+    entailment_model = Option(ENTAILMENT_MODEL, "The semantic labeller's entailment model.", model_name)
     functions = Option(None, "module:name, your own labeling functions.")
     corrections = Option(None, "A file of alignments that overrule the labeller.", _path())
     gold = Option(None, "A file of alignments that measure the labeller.", _path())
@@ -234,6 +245,7 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
         labeler = LABELERS.find(options["labeler"])
         if options["functions"]:
             _check_takes_functions(labeler, options["functions"])
+        options |= fetch_or_fall_back(options, given)
     return options
 
 

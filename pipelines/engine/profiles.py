@@ -43,6 +43,9 @@ PROFILES: dict[str, dict[str, Any]] = {
     },
     "smoke": {
         "reply_model": "none",
+        "labeler": "combined",
+        "embedding_model": "tiny",
+        "entailment_model": "tiny",
         "reader": "discern",
         **_network("scenario", **_TINY),
         "retrieval_model": "none",

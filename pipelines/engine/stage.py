@@ -223,15 +223,19 @@ class TrainingStage(Stage):
     @Input
     def model(self) -> Content:
         """The pretrained model that training starts from."""
-        name = self.hyperparameters.get("model", TINY)
-        if name == TINY:
-            return None
-        return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
+        return model_content(self.hyperparameters.get("model", TINY))
 
     @property
     def job(self) -> Job:
         """How and where to train."""
         return Job(self.seed, self.device, self.checkpoints)
+
+
+def model_content(name: str) -> Content:
+    """What stands for a pretrained model in a key: its folder, or its name and revision."""
+    if name == TINY:
+        return None
+    return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
 
 
 @functools.lru_cache(maxsize=1)

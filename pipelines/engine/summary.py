@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from pipelines.engine.labeler_choice import FALLBACK_SETTING
 from pipelines.engine.store.files import read_json
 from pipelines.engine.store.reviews import unused_review_notes
 from pipelines.engine.store.runs import Run
@@ -23,6 +24,7 @@ def summary(run: Run) -> str:
         lines.append(line.rstrip())
     notes = [note for stage in stages for note in stage["facts"].get("notes", [])]
     notes += [stage["rescued"] for stage in stages if "rescued" in stage] + unused_review_notes(run)
+    notes += filter(None, [description["settings"].get(FALLBACK_SETTING)])
     lines += ["", *notes, *_figures(read_json(run.folder / "metrics.json") or {})]
     if _is_sample(description):
         lines += ["", _SAMPLE.format(task=description["task"])]

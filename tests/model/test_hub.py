@@ -32,7 +32,9 @@ def add_to_cache(tmp_path, monkeypatch):
 
 def test_every_model_that_the_code_names_is_pinned():
     files = [
-        file for package in ("clausewise", "segmenter", "model", "pipelines") for file in (ROOT / package).rglob("*.py")
+        file
+        for package in ("clausewise", "segmenter", "labeling", "model", "pipelines")
+        for file in (ROOT / package).rglob("*.py")
     ]
     code = "\n".join(file.read_text(encoding="utf-8") for file in files)
     named = set(re.findall(r'(?:model|MODEL|BERT)(?:"|: str)? ?[:=] ?"([\w-]+/[\w.-]+)"', code))

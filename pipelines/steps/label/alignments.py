@@ -14,7 +14,7 @@ from labeling.registry import labeler_name
 from labeling.rule import Rule
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
-from pipelines.steps.label.labelers import load_labeler
+from pipelines.steps.label.labelers import LabelerSetup, load_labeler
 from pipelines.steps.label.training_data import training_data
 from pipelines.steps.label.user_functions import Misquotes, count_misquotes, load_functions, vote_facts
 from pipelines.tables import schemas
@@ -43,14 +43,18 @@ def align_questions(
     corrections: Path | None,
     gold: Path | None,
     runner: Runner,
+    setup: LabelerSetup,
 ) -> dict[str, Any]:
     """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
     train = training_data(utterances, rules, units, gold, corrections)
-    unfitted = make_labeler(labeler.load(), load_functions(functions) or None)
-    fit_notes = fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json")
+    source = labeler.load()(**setup.models) if setup.models else labeler.load()
+    unfitted = make_labeler(source, load_functions(functions) or None).on_device(setup.device)
+    fit_notes = fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json", setup.min_confidence)
     ranges = rule_ranges(shard_files(utterances))
     shards = [
-        AlignShard(file, units / file.name, overlapping(ranges, held), held, labeler, functions, corrections, out)
+        AlignShard(
+            file, units / file.name, overlapping(ranges, held), held, labeler, functions, corrections, out, setup.device
+        )
         for file, held in rule_ranges(shard_files(rules)).items()
     ]
     counts = run_shards(shards, out, runner)
@@ -76,10 +80,11 @@ class AlignShard:
     functions: Plugin | None
     corrections: Path | None
     out: Path
+    device: str
 
     def run(self) -> dict[str, int]:
         misquotes: Misquotes = set()
-        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes)
+        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes, self.device)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):

@@ -1,5 +1,6 @@
 """Loads a run's labeller."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from clausewise.plugins import Plugin
@@ -8,8 +9,18 @@ from labeling.labelers.storing import open_labeler
 from pipelines.steps.label.user_functions import Misquotes, load_functions
 
 
+@dataclass(frozen=True)
+class LabelerSetup:
+    """What a command's options say of its labeller."""
+
+    models: dict[str, str] = field(default_factory=dict)
+    """The pretrained models that it reads, as arguments to its class."""
+    min_confidence: float | None = None
+    device: str = "auto"
+
+
 def load_labeler(
-    description: Path, functions: Plugin | None, code: Plugin | None = None, misquotes: Misquotes | None = None
+    description: Path, functions: Plugin | None, code: Plugin | None = None, misquotes: Misquotes | None = None, device: str = "auto"
 ) -> Labeler:
     """The fitted labeller in a run's `labeler.json`. A user's labeller needs its `code`."""
-    return open_labeler(description, code.load() if code else None, load_functions(functions, misquotes) or None)
+    return open_labeler(description, code.load() if code else None, load_functions(functions, misquotes) or None, device)

@@ -7,8 +7,10 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
-from pipelines.engine.reads import Input, Setting, product
-from pipelines.engine.stage import Facts, Stage
+from labeling.semantic_models import COEFFICIENTS_FILE
+from pipelines.engine.labeler_choice import labeler_models
+from pipelines.engine.reads import Content, Input, Setting, option, product
+from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.votes import StoredFunctions
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
@@ -89,6 +91,12 @@ def chosen_labeler(stage: Stage) -> Plugin:
     return LABELERS.find(stage.options["labeler"])
 
 
+def labeler_model_contents(stage: Stage) -> dict[str, Content]:
+    """The revision or folder of each pretrained model that the labeller reads, and the coefficients that weigh them."""
+    contents = {role: model_content(name) for role, name in labeler_models(stage.options).items()}
+    return contents | {"coefficients": COEFFICIENTS_FILE} if contents else {}
+
+
 def labeler_entailment_rule(stage: Stage) -> Any:
     """The labeller's `entailment_rule`. It is read from what the alignment noted, so a cached run loads no labeller."""
     return stage.outcome(AlignQuestions)["facts"]["entailment_rule"]
@@ -98,6 +106,8 @@ class AlignQuestions(Stage):
     """Each question's span and units, into alignments/, and each tree's logic, into trees/."""
 
     labeler = Input(chosen_labeler)
+    model_contents = Input(labeler_model_contents)
+    min_confidence = option("min_confidence")
     utterances = product(HoldOutDev, "utterances")
     rules = product(HoldOutDev, "rules")
     units = product(SegmentRules, "units")
@@ -111,6 +121,7 @@ class AlignQuestions(Stage):
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.alignments import align_questions
+        from pipelines.steps.label.labelers import LabelerSetup
 
         return align_questions(
             out,
@@ -122,6 +133,7 @@ class AlignQuestions(Stage):
             self.corrections,
             self.gold,
             self.runner,
+            LabelerSetup(labeler_models(self.options), self.min_confidence, self.device),
         )
 
 

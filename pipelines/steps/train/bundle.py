@@ -22,8 +22,9 @@ def write_bundle(
     models: dict[str, Path],
     user_reader: Plugin | None,
     corrections: Path | None,
+    labeler_models: dict[str, str],
 ) -> dict[str, Any]:
-    """Copy the trained `models`, by folder name, the labeller and the corrections into `out`/bundle.
+    """Copy the trained `models`, by folder name, the labeller with its models, and the corrections into `out`/bundle.
 
     A user's parts are recorded by name and hash, and are not copied.
     """
@@ -33,7 +34,7 @@ def write_bundle(
     for name, folder in models.items():
         # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
         shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
-    copy_labeler(labeler, bundle)
+    copy_labeler(labeler, bundle, labeler_models)
     if corrections:
         shutil.copyfile(corrections, bundle / "corrections.json")
         settings = {**settings, "has_corrections": True}

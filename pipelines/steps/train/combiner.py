@@ -66,6 +66,7 @@ def load_trainer(
     seed: int,
     labeler_code: Plugin | None = None,
     corrections: Corrections | None = None,
+    device: str = "auto",
 ) -> CombinerTrainer:
     """Return a trainer from the files of `trees/`, `scenario_readings.json` and `labeler.json`."""
     logic = {
@@ -73,5 +74,5 @@ def load_trainer(
         for row in read_rows(trees)
     }
     pair_scores = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
-    aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code), corrections)
+    aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code, device=device), corrections)
     return CombinerTrainer(aligner, logic, pair_scores, settings, seed)

@@ -9,10 +9,18 @@ from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.registry import READERS
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.engine.labeler_choice import labeler_models
 from pipelines.engine.profiles import AUGMENTATIONS
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, TrainingStage
-from pipelines.steps.label.tasks import AlignQuestions, BuildLabels, ReadCorrections, chosen_labeler, user_functions
+from pipelines.steps.label.tasks import (
+    AlignQuestions,
+    BuildLabels,
+    ReadCorrections,
+    chosen_labeler,
+    labeler_model_contents,
+    user_functions,
+)
 from pipelines.steps.segment.tasks import UsesSegmenter
 
 
@@ -101,6 +109,7 @@ class TrainCombiner(TrainsOnLabels):
     readings = product(TrainScenario, "scenario_readings.json")
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
+    labeler_model_contents = Input(labeler_model_contents)
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
 
@@ -117,7 +126,15 @@ class TrainCombiner(TrainsOnLabels):
         settings = CombinerSettings(**self.hyperparameters)
         examples, corrections = read_corrected_examples(self.labels, self.corrections)
         trainer = load_trainer(
-            self.trees, self.readings, self.labeler, self.functions, settings, self.seed, self.labeler_code, corrections
+            self.trees,
+            self.readings,
+            self.labeler,
+            self.functions,
+            settings,
+            self.seed,
+            self.labeler_code,
+            corrections,
+            self.device,
         )
         return write_combiner(out, examples, trainer)
 
@@ -183,6 +200,7 @@ class BundleReader(UsesSegmenter):
 
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
+    labeler_model_contents = Input(labeler_model_contents)
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
 
@@ -225,4 +243,5 @@ class BundleReader(UsesSegmenter):
             self.models,
             self.user_reader,
             self.corrections,
+            labeler_models(self.options),
         )
