@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from clausewise.errors import ClausewiseError
 from clausewise.hub import pinned_name
 from clausewise.text_models import EntailmentModel, SentenceEncoder
-from labeling.alignment import Alignment, main_unit
+from labeling.alignment import Alignment, Vote
 from labeling.functions.case import Case
-from labeling.functions.meaning import meaning_votes
+from labeling.functions.meaning import MEANING_FUNCTIONS, meaning_votes
 from labeling.labelers.checks import check_min_confidence
 from labeling.labelers.combined import CombinedLabeler
 from labeling.placing import alignment_at
@@ -20,11 +21,9 @@ from labeling.ranking.reading import is_negated_by_frame, needs_entailment, pola
 from labeling.rule import Rule
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, MODEL_OPTIONS
 from labeling.siblings import QuestionPath, share_out
+from labeling.user_votes import with_user_details
 from labeling.voting import Candidate
-from segmenter.units import Span
 
-_LOG_ODDS_OF_A_VOTE = 3.0
-"""A vote of weight 1 from a user's function makes its unit about 20 times as likely."""
 _ODDS_OF_SHARING = 0.1
 """How much less likely a question is to ask about words that another question of its dialogue asks about."""
 _RULES_READ_AHEAD = 64
@@ -48,6 +47,8 @@ class SemanticLabeler(CombinedLabeler):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_min_confidence(self.min_confidence)
+        if taken := sorted(set(MEANING_FUNCTIONS) & set(self._user_names)):
+            raise ClausewiseError(f"A built-in labeling function has the same name as your {taken[0]}. Rename yours.")
 
     def save(self, folder: Path) -> dict[str, Any]:
         """Return the word counts, and each model's name with its revision. Only a bundle holds a copy of the models."""
@@ -66,24 +67,23 @@ class SemanticLabeler(CombinedLabeler):
         return replace(self, device=device)
 
     def prepare(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
-        """Note the rules to come, so that the models can read the texts of many in full batches."""
+        """Ask your functions, and note the rules to come, so that the models can read many in full batches."""
+        super().prepare(batch)
         if len(batch) > 1:
             self._upcoming.clear()
             self._upcoming.update((rule, questions) for rule, questions in batch if rule.units and questions)
 
     def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return each question's likeliest unit, however unlikely: `align` is what abstains."""
-        voted = super().propose(rule, questions, paths)
         if not rule.units:
-            return voted
+            return super().propose(rule, questions, paths)
         if rule in self._upcoming:
             self._read_ahead()
-        rankings = dict(zip(questions, self._rankings(rule, [voted[question] for question in questions]), strict=True))
+        rankings = self._rankings(rule, questions, paths)
         self._ranker.rank(list(rankings.values()), fitted_coefficients())
         places = {question: self._places(ranking) for question, ranking in rankings.items()}
-        cases = {question: ranking.case for question, ranking in rankings.items()}
-        likely = {question: found for question, found in places.items() if found[0].support > _ODDS_OF_SHARING}
-        chosen = share_out(cases, likely, paths)
+        likely = {question: spans for question, spans in places.items() if spans[0].support > _ODDS_OF_SHARING}
+        chosen = share_out({question: ranking.case for question, ranking in rankings.items()}, likely, paths)
         return {q: self._alignment(rankings[q], places[q], chosen.get(q, places[q][0])) for q in questions}
 
     @property
@@ -95,38 +95,26 @@ class SemanticLabeler(CombinedLabeler):
 
     def _read_ahead(self) -> None:
         """Rank the next rules' questions together. The models remember what they read, so each rule is then quick."""
-        rankings = []
+        rankings: list[Ranking] = []
         for rule in list(itertools.islice(self._upcoming, _RULES_READ_AHEAD)):
-            voted = CombinedLabeler(self.rarity).propose(rule, self._upcoming.pop(rule, ()), [])
-            rankings += self._rankings(rule, list(voted.values()))
+            rankings += self._rankings(rule, self._upcoming.pop(rule, ()), []).values()
         self._ranker.rank(rankings, fitted_coefficients())
 
-    def _rankings(self, rule: Rule, voted: Sequence[Alignment]) -> list[Ranking]:
-        rankings = Ranking.start(rule, [Case(rule, alignment.question, self.rarity) for alignment in voted], voted)
-        for ranking in rankings:
-            for unit_index, _, weight in self._user_votes(ranking):
-                ranking.extra_scores[unit_index] += _LOG_ODDS_OF_A_VOTE * weight
+    def _rankings(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Ranking]:
+        cases = {question: Case(rule, question, self.rarity) for question in questions}
+        # The coefficients were fitted to the built-in functions' vote, so a user's votes are weighed apart from it.
+        voted = CombinedLabeler(self.rarity, learnt=self.learnt).vote(cases, paths, dict.fromkeys(cases, ()))
+        rankings = dict(zip(cases, Ranking.start(rule, list(cases.values()), [voted[q] for q in cases]), strict=True))
+        for question, votes in self.user_votes(cases).items():
+            rankings[question].user_votes = sorted(votes, key=lambda vote: -vote.weight)
         return rankings
-
-    def _user_votes(self, ranking: Ranking) -> list[tuple[int, Span, float]]:
-        """The unit, span and weight of each vote of a user's function, the heaviest first."""
-        weights, names = self.weights, {function.__name__ for function in self.functions}
-        votes = [
-            (unit_index, vote.span, weights[vote.function])
-            for vote in ranking.voted.votes
-            if vote.function in names
-            and vote.span
-            and (unit_index := main_unit(ranking.case.rule, vote.span)) is not None
-        ]
-        return sorted(votes, key=lambda vote: -vote[2])
 
     def _places(self, ranking: Ranking) -> list[Candidate]:
         """The span and probability of the likeliest unit, and of those that would win if its words were taken."""
         best, *others = ranking.shortlist or [int(ranking.probabilities.argmax())]
         probabilities = ranking.probabilities
         indices = [best, *(index for index in others if probabilities[index] > _ODDS_OF_SHARING * probabilities[best])]
-        user_spans = {unit_index: span for unit_index, span, _ in reversed(self._user_votes(ranking))}
-        return [Candidate(span_in(ranking, i, user_spans.get(i)), float(probabilities[i])) for i in indices]
+        return [Candidate(span_in(ranking, i), float(probabilities[i])) for i in indices]
 
     def _alignment(self, ranking: Ranking, places: Sequence[Candidate], chosen: Candidate) -> Alignment:
         alignment = alignment_at(ranking.case, chosen.span, needs_asking=True)
@@ -137,6 +125,8 @@ class SemanticLabeler(CombinedLabeler):
             features = polarity_features(ranking, unit_index, self._ranker.entailment)
             denies_statement = bool(scores(features, fitted_coefficients()["polarity"]) > 0)
             alignment = alignment._replace(negated=denies_statement != is_negated_by_frame(ranking, unit_index))
-        return alignment._replace(
-            confidence=round(confidence, 3), votes=[*ranking.voted.votes, *meaning_votes(ranking)]
-        )
+        user_spans = {vote.function: vote.span for vote in ranking.user_votes}
+        user_votes = [Vote(name, user_spans.get(name)) for name in self._user_names]
+        votes = [*ranking.voted.votes, *meaning_votes(ranking), *user_votes]
+        alignment = alignment._replace(confidence=round(confidence, 3), votes=votes)
+        return with_user_details(alignment, ranking.user_votes, is_stated=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
 from clausewise.text_models import EntailmentModel, SentenceEncoder
-from labeling.alignment import Alignment
+from labeling.alignment import Alignment, main_unit
 from labeling.functions.case import Case
 from labeling.ranking.choice import Coefficients, Features, scores, unit_probabilities
 from labeling.ranking.layout_features import layout_features
@@ -15,10 +16,13 @@ from labeling.ranking.meaning_features import entailment_features, entailment_pa
 from labeling.ranking.word_features import word_features
 from labeling.rule import Rule
 from labeling.statements import UnitText, unit_texts
+from labeling.user_votes import UserVote
 
 ROUNDS = ("words", "vectors", "entailment")
 """Each costs about ten times the one before, and reads only the questions that are still in doubt."""
 
+_LOG_ODDS_OF_A_VOTE = 4.0
+"""A trusted vote of weight 1, from a user's function, multiplies the odds of its unit by about 50."""
 _SURE = 0.97
 _SHORTLIST_SIZE = 3
 _LEAST_ON_SHORTLIST = 0.05
@@ -33,11 +37,10 @@ class Ranking:
     """The combined labeller's alignment."""
     texts: Sequence[UnitText]
     features: Features
-    extra_scores: np.ndarray
-    """Evidence from outside, for each unit, in log odds."""
     probabilities: np.ndarray
     """Of each unit. What they leave of 1 is the probability that the rule text states no such condition."""
-    last_round: str | None = None
+    user_votes: Sequence[UserVote] = ()
+    """The heaviest first."""
 
     @classmethod
     def start(cls, rule: Rule, cases: Sequence[Case], voted: Sequence[Alignment]) -> list[Self]:
@@ -45,7 +48,7 @@ class Ranking:
         texts = unit_texts(rule)
         layout, count = layout_features(rule, texts), len(texts)
         return [
-            cls(case, alignment, texts, layout | word_features(case, alignment), np.zeros(count), np.zeros(count))
+            cls(case, alignment, texts, layout | word_features(case, alignment), np.zeros(count))
             for case, alignment in zip(cases, voted, strict=True)
         ]
 
@@ -62,8 +65,15 @@ class Ranking:
 
     def score(self, round_name: str, coefficients: Coefficients) -> None:
         """Set the probabilities from the features of a round and of those before it."""
-        self.probabilities = unit_probabilities(scores(self.features, coefficients[round_name]) + self.extra_scores)
-        self.last_round = round_name
+        trusted, doubted = np.zeros((2, len(self.texts)))
+        for vote in self.user_votes:
+            if (unit_index := main_unit(self.case.rule, vote.span)) is not None:
+                (trusted if vote.is_trusted else doubted)[unit_index] += vote.weight
+        unit_scores = scores(self.features, coefficients[round_name]) + _LOG_ODDS_OF_A_VOTE * trusted
+        probabilities = unit_probabilities(unit_scores)
+        if doubted.any():  # Such a vote helps to choose among the units, but takes nothing from "no unit".
+            probabilities = probabilities.sum() * softmax(unit_scores + doubted)
+        self.probabilities = probabilities
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clausewise.text_models import EntailmentModel
+from labeling.alignment import main_unit
 from labeling.functions.numbers import has_same_limit
 from labeling.polarity import is_negated
 from labeling.quantities import find_quantities, is_opposite
@@ -13,17 +14,20 @@ from segmenter.units import Span
 _LEAST_RECALL_FOR_VOTED_SPAN = 0.7
 
 
-def span_in(ranking: Ranking, unit_index: int, user_span: Span | None = None) -> Span:
+def span_in(ranking: Ranking, unit_index: int) -> Span:
     """Return the words that the functions voted for, if the question copies the text, and else all the unit's.
 
-    The votes on a paraphrase cover only the odd word that it shares, and not the condition. A `user_span`, which a
-    user's function proposed in this unit, comes before all the unit's words.
+    The votes on a paraphrase cover only the odd word that it shares, and not the condition. A user's function that
+    voted for this unit knows better than either.
     """
-    voted = ranking.voted
+    voted, rule = ranking.voted, ranking.case.rule
+    for vote in ranking.user_votes:
+        if vote.is_trusted and main_unit(rule, vote.span) == unit_index:
+            return vote.span
     is_copied = ranking.features["recall_in_rule"][unit_index] >= _LEAST_RECALL_FOR_VOTED_SPAN
     if voted.span and voted.unit_index == unit_index and is_copied:
         return voted.span
-    return user_span or ranking.texts[unit_index].span
+    return ranking.texts[unit_index].span
 
 
 def is_negated_by_frame(ranking: Ranking, unit_index: int) -> bool:

@@ -20,7 +20,13 @@ class LabelerSetup:
 
 
 def load_labeler(
-    description: Path, functions: Plugin | None, code: Plugin | None = None, misquotes: Misquotes | None = None, device: str = "auto"
+    description: Path,
+    functions: Plugin | None,
+    code: Plugin | None = None,
+    misquotes: Misquotes | None = None,
+    device: str = "auto",
 ) -> Labeler:
     """The fitted labeller in a run's `labeler.json`. A user's labeller needs its `code`."""
-    return open_labeler(description, code.load() if code else None, load_functions(functions, misquotes) or None, device)
+    return open_labeler(
+        description, code.load() if code else None, load_functions(functions, misquotes) or None, device
+    )
