@@ -22,6 +22,7 @@ _SPELLINGS = [
     (r"\b(it|he|she|that|there|what)'s\b", r"\1 is"),
     (r"\b(that|there|he|she)s\b", r"\1 is"),
     (r"\bits (?=not\b|an?\b|in\b|on\b|the\b|my\b|\W|\d)", "it is "),
+    (r"\b(?:i am )?afraid so\b|\b(?:sadly|unfortunately) so\b", "yes"),
     (r"'ll\b", " will"),
     (r"'d\b", " would"),
     (r"\bany more\b", "anymore"),

@@ -3,11 +3,15 @@
 import re
 
 from labeling.replies.clauses import AUXILIARIES, PRONOUNS, bare_words, clauses_of
+from labeling.replies.fragments import fragment_answer
 from labeling.replies.question import NEGATION, Question
 from labeling.words import words_of
 
-_YES = r"yes+|yea+h*|yeh|yah?|ye|yep+|yup+|yip|aye|yas|yessir|affirmative|uh huh|m+ ?h+m+"
-_NO = r"no+e?|nope+|nah+|naw|nay|negative|nuh uh|uh uh"
+_YES = (
+    r"yes+|yea+h*|yeh|yah?|ye|yep+|yup+|yip|aye|yas|yessir|affirmative|uh huh|m+ ?h+m+|yse|eys|ys|yesh|yeha|yaeh"
+    r"|yas+|yeap|yupp"
+)
+_NO = r"no+e?|nope+|nah+|naw|nay|negative|nuh uh|uh uh|nop[a-z]?|npoe|nno"
 _AGREES = re.compile(
     r"(?:(?:that|this|it) (?:is|would be) |you are )?(?:quite |absolutely |exactly |very )?"
     r"(?:correct|right|true|the case|accurate|spot on)|that is (?:me|us|it|so)|exactly|precisely|confirmed|i confirm"
@@ -19,13 +23,15 @@ _DISAGREES = re.compile(
 )
 _EMPHASIS = "absolutely|definitely|certainly|of course|sure|indeed|totally|obviously|naturally|clearly|really|still"
 _SAYS_YES = re.compile(
-    rf"(?:(?:{_YES}|{_EMPHASIS}|most|very much(?: so)?|for sure|sure thing|you bet|100%|without (?:a )?doubt|no doubt"
+    rf"(?:(?:{_YES}|{_EMPHASIS}|most|very much(?: so)?|for sure|sure thing|you bet|100%|without (?:a )?doubt"
+    rf"|no doubt(?: about (?:it|that))?|no question(?: about it)?|i (?:fear|should say) so"
     r"|by all means|always|all the time|every (?:day|time|week)|y|ofc|defo|course)(?: "
     r"|$))+(?<!still)(?<!really)(?<!most)"
 )
 _SAYS_NO = re.compile(
     rf"(?:(?:{_NO}|(?:{_EMPHASIS}) (?:not|no)|not(?: at all| really| a chance| once| ever| one| a single one| a bit"
-    r"| in the (?:least|slightest)| remotely| even close| by a long shot)?|no (?:way|chance|such luck)|by no means|n"
+    r"| in the (?:least|slightest)| remotely| even close| by a long shot)?|no (?:way|chance|such luck)|nowhere near"
+    r"|not (?:as such|exactly)|by no means|n"
     r"|never(?: ever| have| been| had one| did)?|none(?: at all| whatsoever| of (?:those|these|them|the above))?"
     r"|neither(?: of (?:those|these|them|us))?|nothing(?: like that| at all| of the (?:kind|sort))?|i wish"
     r"|if only)(?: |$))+"
@@ -49,7 +55,8 @@ _HEDGE = re.compile(
     r"|may (?:be|have|do)|could be|depends|i (?:do not )?(?:think|believe|guess|suppose|reckon|assume|hope|doubt)"
     r"|(?:guess|think|suppose|hope) (?:so|not)|hopefully|presumably|apparently|(?:un)?likely|(?:pretty|fairly) sure"
     r"|(?:kind|sort) of$|kinda|sorta|yes and no|as far as i|not that i|(?:need|have|got) to (?:check|ask|look|find out)"
-    r"|(?:let me|i will) (?:\w+ ){0,2}(?:check|ask|look|see|find out|get back)|(?:rather|prefer) not|hard to (?:say"
+    r"|where (?:do|can|would) i find|how (?:do|would|can) i (?:know|tell|check|find)|(?:let me"
+    r"|i will) (?:\w+ ){0,2}(?:check|ask|look|see|find out|get back)|(?:rather|prefer) not|hard to (?:say"
     r"|tell)"
     r"|(?:can|could) not (?:say|tell)|no comment|your business|not (?:\w+ )?(?:decided|checked|understand)|undecided"
     r"|i forg[eo]t$|hang on|hold on|one (?:moment|sec\w*)|not necessarily|not always|not applicable|^n a$"
@@ -98,6 +105,8 @@ def stated_answers(question: Question, reply: str) -> set[bool | None]:
                 particles.add(bool(opener["yes"]))
             facts.add(_fact(question, re.sub(r"^but ", "", clause[opener.end() if opener else 0 :])))
     facts.discard(None)
+    if question.has("mind|object") and clauses in (["not at all"], ["of course not"], ["i do not mind"]):
+        return {False}
     if question.has("mind|object") or question.expects_yes:
         return {None} if particles | facts | agreements else set()
     if question.is_negative:
@@ -122,10 +131,13 @@ def _fact(question: Question, clause: str) -> bool | None:
         is_same_tense = len(verbs) == 1 or not question.auxiliary or any(verbs <= tense for tense in _SAME_TENSE)
         is_same_tense |= verbs == {"did", "have"} and not echo["denied"] and question.auxiliary == "have"
         is_same_tense &= verbs != {"do", "have"} or question.auxiliary == "have" or question.has("have")
-        if is_same_tense and _is_same_subject(question, echo["subject"]):
-            return not (echo["never"] or echo["denied"])
-        return None
-    return _restated(question, clause)
+        is_same_tense |= echo["auxiliary"] == "can" and question.has("able to")
+        holds = not (echo["never"] or echo["denied"])
+        # "I'm not" leaves "you or your partner" open.
+        is_whole = holds or echo["subject"] == "we" or not question.has("you or")
+        return holds if is_same_tense and is_whole and _is_same_subject(question, echo["subject"]) else None
+    by_fragment = fragment_answer(question, clause)
+    return _restated(question, clause) if by_fragment is None else by_fragment
 
 
 def _is_same_subject(question: Question, subject: str | None) -> bool:
@@ -139,7 +151,8 @@ def _restated(question: Question, clause: str) -> bool | None:
     asked, said = _content(question.words), _content(clause)
     negations = len(NEGATION.findall(clause))
     opening = clause.partition(" ")[0]
-    if not said or not said <= asked or negations > 1 or _tense(clause) != _tense(question.words):
+    is_same_tense = _tense(clause) == _tense(question.words) or opening == "no"
+    if not said or not said <= asked or negations > 1 or not is_same_tense:
         return None
     if re.fullmatch(f"{PRONOUNS}|my|our", opening) and not _is_same_subject(question, opening):
         return None

@@ -6,6 +6,10 @@ from typing import NamedTuple, Self
 from labeling.replies.clauses import AUXILIARIES, bare_words
 
 NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|nobody|neither|nor|without)\b")
+OTHER_PEOPLE = (
+    "wife|husband|partner|spouse|son|daughter|child|children|kids?|baby|youngest|eldest|oldest|mum|mom|mother|dad"
+    "|father|parents?|brother|sister|relative|friend|neighbou?r|landlord|employer|he|she"
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:and|so|ok|okay|now|also|just to (?:check|confirm)|(?:can|could|may) i (?:just )?(?:ask|check)) )+"
 )
@@ -43,6 +47,11 @@ class Question(NamedTuple):
         is_negative = bool(NEGATION.search(re.sub(r"\bno[t]? \w+ than\b", "", _SUBORDINATE.sub("", clause))))
         auxiliary, fronted_not, subject = opening.groups() if opening else ("", None, clause.partition(" ")[0])
         return cls(clause, auxiliary, subject, bool(_OPEN.match(words)), is_negative, bool(fronted_not))
+
+    @property
+    def is_about_the_person(self) -> bool:
+        """Whether it asks about the person who replies, and names nobody else."""
+        return self.subject in ("you", "your") and not self.has(f"{OTHER_PEOPLE}|they|them|their|anyone|someone")
 
     def has(self, pattern: str) -> bool:
         """Whether some whole words of the question match `pattern`."""
