@@ -33,9 +33,9 @@ _FILLERS = (
     r"well|oh|ah|u+[mh]+(?! (?:huh|uh))|e+r+m*|hm+|so|and|actually|honestly|to be honest|tbh|unfortunately|sadly"
     r"|luckily|fortunately|thankfully|happily|alas|regrettably|sorry(?: to say)?|i am sorry|(?:i am )?afraid|hi|hello"
     r"|hey|thanks|thank you|cheers|please|lol|haha|god|gosh|heck|hell|basically|currently|as it happens|mate|sir|madam"
-    r"|now|right now|at the moment|at present|though|either|too|as well|why|wait|just checked|i just checked"
+    r"|now|right now|at the moment|at present|though|either|too|as well|wait|just checked|i just checked"
 )
-_AROUND = re.compile(rf"^(?:(?:{_FILLERS})(?: |$))+|(?<!not)(?: (?!so$|and$)(?:{_FILLERS}))+$")
+_AROUND = re.compile(rf"^(?:(?:{_FILLERS})(?: |$))+|(?<!not)(?: (?!so$|and$)(?:{_FILLERS})){{1,4}}$")
 
 
 def plain_text(text: str) -> str:

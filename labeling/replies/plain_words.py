@@ -37,7 +37,7 @@ _SAYS_NO = re.compile(
     r"|if only)(?: |$))+"
 )
 _OPENS_WITH = re.compile(
-    rf"(?:(?P<yes>{_YES})\b(?! (?:and|or|{_NO})\b| not| right$)|(?:nope|nah)\b(?! (?:{_YES})\b)"
+    rf"(?:(?P<yes>{_YES})\b(?! (?:or|(?:and )?(?:{_NO}))\b| not| right$)|(?:nope|nah)\b(?! (?:{_YES})\b)"
     rf"|no(?= (?:{PRONOUNS}|my|our|not|never|just|only|none|nothing|sorry|the|its)\b)) ?"
 )
 _NOT_NOW = re.compile(
@@ -48,7 +48,10 @@ _NOT_YET = re.compile(r"not (?:just |quite |as )?yet|not so far")
 _NO_TROUBLE = re.compile(r"(?:no|not a) (?:problem|probs?|worries|trouble|bother|issue)(?: at all)?")
 _WILLING = re.compile(r"ok|okay|alright|all right|fine|(?:that|it) is fine|will do|can do|gladly|happy to|go ahead")
 _REQUEST = r"^(?:can|could|will|would) you|(?:able|willing|happy|prepared) to"
-_PAPERS = r"^(?:do|have) you (?:still )?(?:have |got )?(?:the|your|(?:\w+ ){0,2}(?:receipt|proof|id|passport|copy))"
+_PAPERS = r"^(?:do|have) you (?:still )?(?:have |got )?(?:\w+ ){0,3}(?:receipt|proof|id|passport|copy)"
+_AT_HAND = re.compile(
+    r"\b(?:(?:it is|they are) (?:right )?(?:here|in my|with me|in front)|(?:got|have) (?:it|them|one))\b"
+)
 _HEDGE = re.compile(
     r"\b(?:(?:not|never) (?:\w+ )?(?:know|sure|certain|remember|recall)|unsure|uncertain|no (?:idea|clue)"
     r"|not (?:got )?(?:a clue|the (?:faintest|foggiest))|who knows|beats me|maybe|perhaps|possibly|probably|might"
@@ -71,6 +74,8 @@ _ECHO = re.compile(
 )
 _SAME_TENSE = [{"am", "is", "are"}, {"was", "were"}, {"do", "does", "have", "has"}, {"did", "had"}, {"can", "could"}]
 _TAKES_BACK = re.compile(r"\b(?:used to|anymore|no longer|lost|expired|until|not yet|will be|next|soon|if|unless)\b")
+_LONGEST_FORMULA = 60
+"""In characters. Matching a longer run of "no"s could take very long."""
 _EMPTY = set("still current alreadi ever never yet anymor got get one inde definit realli none longer".split())
 
 
@@ -91,14 +96,20 @@ def stated_answers(question: Question, reply: str) -> set[bool | None]:
     """
     clauses = clauses_of(reply)
     if len(clauses) > 1 and clauses[0] in ("right", "ok", "okay", "sure"):  # These may only acknowledge the question.
-        acknowledged = stated_answers(question, ", ".join(clauses[1:]))
+        acknowledged = _answers_in(question, clauses[1:])
         if acknowledged or clauses[0] != "sure" or NEGATION.search(" ".join(clauses[1:])):
             return acknowledged
+    return _answers_in(question, clauses)
+
+
+def _answers_in(question: Question, clauses: list[str]) -> set[bool | None]:
     particles, facts, agreements = set(), set(), set()
     for clause in clauses:
         if _AGREES.fullmatch(clause) or _DISAGREES.fullmatch(clause):
             agreements.add(bool(_AGREES.fullmatch(clause)))
-        elif _SAYS_NO.fullmatch(clause) or _SAYS_YES.fullmatch(clause):
+        elif clause == "none" and question.has("no"):
+            facts.add(False)
+        elif len(clause) < _LONGEST_FORMULA and (_SAYS_NO.fullmatch(clause) or _SAYS_YES.fullmatch(clause)):
             particles.add(not _SAYS_NO.fullmatch(clause))
         else:
             if opener := _OPENS_WITH.match(clause):
@@ -190,5 +201,6 @@ def _is_willing(question: Question, clauses: list[str]) -> bool:
     if not clauses or NEGATION.search(" ".join(clauses[1:])) or any(c.startswith("but") for c in clauses):
         return False
     if _NO_TROUBLE.fullmatch(clauses[0]):
-        return question.has(_REQUEST) or question.has(_PAPERS)
+        is_at_hand = question.has("have|got|with you|to hand|possession") and _AT_HAND.search(" ".join(clauses[1:]))
+        return question.has(_REQUEST) or question.has(_PAPERS) or bool(is_at_hand)
     return len(clauses) == 1 and bool(_WILLING.fullmatch(clauses[0])) and question.has(_REQUEST)

@@ -13,7 +13,10 @@ OTHER_PEOPLE = (
 _LEAD_IN = re.compile(
     r"^(?:(?:and|so|ok|okay|now|also|just to (?:check|confirm)|(?:can|could|may) i (?:just )?(?:ask|check)) )+"
 )
-_FRAME = re.compile(r"^(?:is it (?:true|correct|right|the case)|(?:can|could) you confirm)(?: that)? ")
+_FRAME = re.compile(
+    r"^(?:is it (?:true|correct|right|the case)|(?:can|could) you confirm(?! if| whether))(?: that)? "
+    r"|^(?:(?:can|could|would) you )?(?:please )?(?:confirm|tell me|let me know) (?:if|whether|that) "
+)
 _OPEN = re.compile(r"(?:what|which|who|whose|where|why|how)\b|when (?:did|do|does|was|were|is|are|will)\b")
 _OPENING = re.compile(rf"({AUXILIARIES}) (not )?(\w+)")
 _SUBORDINATE = re.compile(r" (?:that|which|who|whose|because|if|when|where|while|but|and|or|with|for|so|even)\b.*")
@@ -39,12 +42,12 @@ class Question(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         """Return the parts of the question `text`."""
-        words = _LEAD_IN.sub("", re.sub(r" or not$", "", bare_words(text)))
+        words = _LEAD_IN.sub("", re.sub(r" (?:or not|yes (?:or )?no|y n)$", "", bare_words(text)))
         clause = _FRAME.sub("", words)
         opening = _OPENING.match(clause)
         if not opening:  # A statement that asks to be confirmed, whose tag is no negation: "You rent, don't you?"
             clause = _TAG.sub("", clause)
-        is_negative = bool(NEGATION.search(re.sub(r"\bno[t]? \w+ than\b", "", _SUBORDINATE.sub("", clause))))
+        is_negative = bool(NEGATION.search(re.sub(r"\bnot? \w+ than\b|\bwithout\b", "", _SUBORDINATE.sub("", clause))))
         auxiliary, fronted_not, subject = opening.groups() if opening else ("", None, clause.partition(" ")[0])
         return cls(clause, auxiliary, subject, bool(_OPEN.match(words)), is_negative, bool(fronted_not))
 

@@ -28,6 +28,9 @@ _NEXT_STEP = re.compile(
 _ASIDE = re.compile(r"(?:oh,? )?(?:and )?(?:also|by the way|btw|i should (?:add|mention|say)(?: that)?)\b[,: ]*", re.I)
 _REPLY_THEN_ASIDE = re.compile(r"(.+?)(?:,? (?:and|but) |[,;] (?=also|by the way|btw|i also|i['’]?m also))(.+)", re.I)
 _TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|i meant?|my mistake|i was wrong|scratch that)\b")
+_CORRECTS_EARLIER = re.compile(r"\bi meant\b|\b(?:last|previous|earlier) (?:question|answer)\b|\bi said (?:yes|no)\b")
+_CHECKS_PRESENCE = re.compile(r"\bare you (?:still )?(?:there|with me)$")
+_BARE_REPLY = re.compile(r"(?:yes|yeah|yep|sure|no|nope)(?: please| thanks| i do| i am)?")
 _TO_BOTH = re.compile(r"(?:(?P<yes>(?:yes )?(?:to )?both(?: yes)?|yes and yes)|no to both|(?:no )?neither|no and no)")
 
 
@@ -46,17 +49,26 @@ class Dialogue:
     verdict: str | None = None
     """`yes`, `no`, `irrelevant` or `UNSURE`."""
     _is_over: bool = False
+    _has_side_question: bool = False
+    """Whether the person's last message asked something other than their question."""
+    _awaits_reply: bool = False
+    """Whether the person asked about the last follow-up question, and may yet reply to it."""
+    _after_verdict: list[str] = field(default_factory=list)
+    """What the person has said since the verdict. It joins the scenario only if the assistant goes on."""
 
     def read(self, messages: Iterable[Message]) -> None:
         """Read all the messages. Those that one speaker sends in a row count as one."""
         for role, group in itertools.groupby(messages, key=lambda message: message.role):
             texts = [message.text for message in group]
             if self._is_over:
-                self.passed_over += ["messages after the person's second question"] * len(texts)
+                self.passed_over += ["messages after the first dialogue"] * len(texts)
             elif role == "user":
+                had_question = bool(self.question)
                 self._hear_person(texts)
+                self._has_side_question = had_question and any(map(is_question, sentences_of("\n".join(texts))))
             else:
                 self._hear_assistant(texts)
+        self.passed_over += ["person's sentences after the verdict"] * len(self._after_verdict)
         if not self.question:
             self._take_request_as_question()
 
@@ -70,7 +82,7 @@ class Dialogue:
         if not self.question:
             self.passed_over += ["assistant's sentences before the person's question"] * len(sentences)
             return
-        verdict = read_verdict(self.question, statements) if statements else None
+        verdict = read_verdict(self.question, statements, self._has_side_question) if statements else None
         if (verdict or self.verdict) and follow_ups and all(_NEXT_STEP.match(bare_words(q)) for q in follow_ups):
             self.passed_over += ["offers that follow the verdict"] * len(questions)
             questions = follow_ups = []
@@ -79,11 +91,17 @@ class Dialogue:
         if questions or verdict:
             self.passed_over += ["questions with no reply"] * len(self.unanswered)
             self.unanswered = list(dict.fromkeys(questions))
+        if follow_ups or verdict:
+            self.volunteered += self._after_verdict
+            self._after_verdict, self._awaits_reply = [], False
+        if _CHECKS_PRESENCE.search(bare_words(texts[-1])):  # The next "yes" is a reply to this.
+            self.passed_over += ["questions with no reply"] * len(self.unanswered)
+            self.unanswered, self._awaits_reply = [], False
         self.verdict = None if follow_ups else verdict or self.verdict
 
     def _hear_person(self, texts: list[str]) -> None:
         questions, self.unanswered = self.unanswered, []
-        if not questions and self.turns and not self.verdict and self.turns[-1].reading == Reading.ASKS_BACK:
+        if not questions and self._awaits_reply:
             questions = [self.turns[-1].question]  # The assistant has explained it, and the person now replies.
         follow_ups = [question for question in questions if not Question.parse(question).is_open]
         if len(questions) > 1:
@@ -110,19 +128,23 @@ class Dialogue:
             elif is_question(sentence):
                 self.passed_over.append("person's further questions")
                 self._is_over = self.verdict is not None
+            elif _BARE_REPLY.fullmatch(bare_words(sentence)):
+                self.passed_over.append(_SMALL_TALK)
             elif self.verdict:
-                self.passed_over.append("person's sentences after the verdict")
-                # A verdict that follows would rest on words that no utterance holds.
+                self._after_verdict.append(sentence)
+                # A verdict that follows would not fit the turns as they were read.
                 self._is_over = self._is_over or bool(_TAKES_BACK.search(bare_words(sentence)))
             elif self.turns and _TAKES_BACK.search(bare_words(sentence)):
-                last = self.turns[-1]
-                self.turns[-1] = Reply(last.question, f"{last.text}\n{sentence}", None, Reading.SAYS_BOTH)
+                self._doubt_last_turn(sentence)
             else:
                 self.volunteered.append(sentence)
 
     def _take_reply(self, follow_ups: list[str], question_count: int, texts: list[str]) -> None:
         text, known = "\n".join(texts), len(self.volunteered)
-        if question_count > 1:
+        if self.turns and _CORRECTS_EARLIER.search(bare_words(text)):
+            self._doubt_last_turn(text)
+            replies = [Reply(question, text, None, Reading.SAYS_BOTH) for question in follow_ups]
+        elif question_count > 1:
             both = _TO_BOTH.fullmatch(bare_words(text)) if len(follow_ups) == question_count else None
             is_plain = both and not any(Question.parse(question).is_negative for question in follow_ups)
             answer, reading = (bool(both["yes"]), Reading.WORDS) if both and is_plain else (None, Reading.TWO_QUESTIONS)
@@ -136,9 +158,19 @@ class Dialogue:
             ]
             if earlier and self.turns[earlier[-1]].answer is None:
                 self.passed_over.append("unread replies to a question that was asked again")
+                first_reply = self.turns[earlier[-1]]
+                # It was no answer for the assistant either, but may tell something about the person.
+                if first_reply.reading == Reading.NOT_UNDERSTOOD and first_reply.text not in self.volunteered:
+                    self.volunteered.insert(known, first_reply.text)
+                    known += 1
                 del self.turns[earlier[-1]], self.volunteered_before[earlier[-1]]
             self.turns.append(reply)
             self.volunteered_before.append(known)
+        self._awaits_reply = replies[-1].reading == Reading.ASKS_BACK
+
+    def _doubt_last_turn(self, correction: str) -> None:
+        last = self.turns[-1]
+        self.turns[-1] = Reply(last.question, f"{last.text}\n{correction}", None, Reading.SAYS_BOTH)
 
     def _take_request_as_question(self) -> None:
         """Some people only say what they want: "I'd like to claim the grant"."""
@@ -175,7 +207,8 @@ def _asides(question: str, reply: str) -> list[str]:
     for sentence in sentences:
         own_reading, marker = read_without_model(question, sentence), _ASIDE.match(sentence)
         says_more = own_reading.reading == Reading.NOT_UNDERSTOOD and not is_small_talk(sentence)
-        if says_more and (marker or is_answered) and len(sentence.split()) > 2:
+        is_marked = marker or bare_words(sentence).endswith(("by the way", "btw"))
+        if says_more and (is_marked or is_answered) and len(sentence.split()) > 2:
             asides.append(sentence[marker.end() if marker else 0 :])
         is_answered |= own_reading.answer is not None
     return asides

@@ -1,5 +1,6 @@
 """Cuts a chat message into sentences, and tells questions and small talk from the rest."""
 
+import itertools
 import re
 
 from labeling.replies.clauses import AUXILIARIES, bare_words
@@ -8,7 +9,7 @@ from labeling.replies.clauses import AUXILIARIES, bare_words
 _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\bapprox\.)\s+(?!\()|\s*\n\s*"
 )
-_LIST_MARK = r"(?:[-*•]|\d{1,2}[.)])\s+"
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _GREETING = r"(?:hi|hiya|hello|hey|dear|good (?:morning|afternoon|evening|day)|morning|afternoon|evening)"
 _COURTESY = (
     rf"{_GREETING}(?: there| team| all| again)?|(?:many )?thanks(?: a lot| so much| very much| again| anyway)?|cheers"
@@ -20,6 +21,9 @@ _SMALL_TALK = re.compile(
     rf"|you too"
     r"|have a \w+ \w+|(?:kind |best )?regards|(?:thanks|thank you) for(?: \w+){1,6}|welcome(?: to(?: \w+){1,5})?"
     r"|(?:glad|happy) (?:to|i could) help|that (?:is all|is great|is helpful|helps|is a shame)|never mind|go ahead"
+    r"|(?:is|would) that (?:be )?(?:ok|okay|alright|all right)|did you find (?:\w+ ){1,2}(?:helpful|useful)"
+    r"|bear with me"
+    r"|(?:no )?that is (?:all|it|everything)|no thanks|no thank you|(?:my name is|i am called) \w+"
     r"|(?:(?:yes|sure|of course) )?(?:i|we) can (?:help|check|look)(?: \w+){0,4}"
     r"|how (?:are you(?: doing)?|is it going)|(?:are you|is any(?:one|body)) (?:still )?there|(?:i am )?fine|today"
     r"|(?:how|what) (?:can|may) i (?:help|assist|do for)(?: you)?(?: with)?|(?:can|could) (?:you|someone"
@@ -32,6 +36,8 @@ _SMALL_TALK = re.compile(
     r"|is that (?:all|everything|clear)|was (?:this|that) helpful|(?:one|just a) (?:moment|second)|let me (?:check|see)"
     r")(?: |$))+"
 )
+_LONGEST_FORMULA = 24
+"""In words. Matching a longer run of greetings could take very long."""
 _OFFER = re.compile(
     r"(?:would you like|do you want|do you need) (?:me|us|a link|the link|help|more)\b|shall (?:i|we)\b"
 )
@@ -49,6 +55,7 @@ _OPENS_QUESTION = re.compile(
     rf"|why)(?: \w+)? (?:{AUXILIARIES}) ",
     re.IGNORECASE,
 )
+_UP_TO_COLON = re.compile(rf"[^?:]{{0,60}}\b(?:know|ask|check|confirm|tell me|question)[:,] (?={_INVERTED})", re.I)
 _INDIRECT = re.compile(
     r"\b(?:wonder(?:ing|ed)?|(?:like|want|wanted|need) to (?:know|check|ask|find out)|tell me|let me know|confirm)"
     r" (?:if|whether)\b(?! you (?:need|have|want) (?:any|more|further|help))",
@@ -65,29 +72,34 @@ _STATEMENT_THEN_QUESTION = re.compile(
 def sentences_of(text: str) -> list[str]:
     """Return a message's sentences. A list that finishes a question, after its colon, stays with it."""
     text = re.sub(r"(?<!\*)\*\*(?=\S)|(?<=\S)\*\*(?!\*)", "", text)
-    lines: list[str] = []
-    in_list = False
-    for line in filter(None, map(str.strip, text.split("\n"))):
-        item = re.sub(f"^{_LIST_MARK}", "", line)
-        opens_list = bool(lines) and bool(re.search(r":$|(?:following|these)\b.*\?$", lines[-1]))
-        in_list = item != line and not _OPENS_QUESTION.match(item) and (in_list or opens_list)
-        if in_list:
-            lines[-1] += f"{' ' if opens_list else '; '}{item.rstrip('.')}".replace(". ", "; ")
-            lines[-1] = re.sub(r"\? (?=[^?]*$)", ": ", lines[-1]) if opens_list else lines[-1]
-        else:
-            lines.append(item)
+    text = re.sub(r" ?\((?:yes|y) ?(?:/|or) ?(?:no|n)\)", "", text, flags=re.IGNORECASE)
+    lines = _with_lists_joined([line.strip() for line in text.split("\n") if line.strip()])
     return [sentence for line in lines for sentence in _SENTENCE_END.split(line) if sentence]
+
+
+def _with_lists_joined(lines: list[str]) -> list[str]:
+    joined: list[str] = []
+    for is_list, group in itertools.groupby(lines, key=lambda line: bool(_LIST_MARK.match(line))):
+        items = [_LIST_MARK.sub("", line) for line in group]
+        has_lead_in = is_list and joined and re.search(r":$|(?:following|these)\b[^.?]*\?$", joined[-1])
+        if has_lead_in and not any(_OPENS_QUESTION.match(item) for item in items):
+            mark = "?" if is_question(_SENTENCE_END.split(joined[-1])[-1]) else "."
+            joined[-1] = f"{joined[-1][:-1]}: {'; '.join(item.rstrip('.,;?') for item in items)}{mark}"
+        else:
+            joined += items
+    return joined
 
 
 def is_small_talk(sentence: str) -> bool:
     """Whether a sentence only greets, thanks, offers help or says goodbye."""
     words = bare_words(sentence)
-    return not words or bool(_SMALL_TALK.fullmatch(words) or _OFFER.match(bare_words(without_lead_in(sentence))))
+    is_formula = words.count(" ") < _LONGEST_FORMULA and _SMALL_TALK.fullmatch(words)
+    return not words or bool(is_formula or _OFFER.match(bare_words(without_lead_in(sentence))))
 
 
 def without_lead_in(sentence: str) -> str:
     """Return a sentence without an opening such as "Hi," or "Thanks, and"."""
-    lead_in = _LEAD_IN.match(sentence)
+    lead_in = _UP_TO_COLON.match(sentence) or _LEAD_IN.match(sentence)
     rest = sentence[lead_in.end() :] if lead_in else ""
     return rest[0].upper() + rest[1:] if rest else sentence
 

@@ -15,7 +15,8 @@ _HEDGE = re.compile(
 )
 _CONDITION = re.compile(r"\b(?:if|unless|provided|providing|as long as|so long as|once|until|only when|assuming)\b")
 _IRRELEVANT = re.compile(
-    r"^irrelevant$|\b(?:question|that|this) is (?:not (?:related|relevant) to|unrelated to|irrelevant"
+    r"\bcan only (?:help with|answer) questions (?:about|on)|^irrelevant$|\b(?:question|that"
+    r"|this) is (?:not (?:related|relevant) to|unrelated to|irrelevant"
     r"|outside the scope)"
     r"|\b(?:rules?|policy|guidance|page|text) (?:does|do) not (?:say anything about|mention|address|cover (?:that"
     r"|your) question)"
@@ -23,6 +24,7 @@ _IRRELEVANT = re.compile(
 )
 _YES = re.compile(r"(?:(?:the answer is|in that case|then) )?(?:yes|yep|yeah)(?: (?:you|it|they|that|your|we)\b.*)?")
 _NO = re.compile(r"(?:(?:the answer is|in that case|then) )?(?:(?:no|nope)(?: (?:you|it|they|that|your|we)\b.*)?|not)")
+_REASON = re.compile(r"(?:because|since|as|although) ")
 _ADVERB = r"(?:(?:therefore|still|also|indeed|currently|definitely|certainly|now|fully|unfortunately|sadly) )?"
 _NOT = rf"{_ADVERB}(?P<denied>not |no longer |never )?{_ADVERB}"
 _GETTING = "get|claim|receive|have|apply"
@@ -34,10 +36,11 @@ _ASKS_REVERSE = r"lose|refused|denied|excluded|exempt|barred|banned|stopped|fine
 _SKIPPED = r"(?:(?:still|also|be|able|allowed|required|obliged|need|have|to|an?|the|my|our|your|any) )*"
 
 
-def read_verdict(question: str, sentences: Sequence[str]) -> str | None:
+def read_verdict(question: str, sentences: Sequence[str], after_side_question: bool = False) -> str | None:
     """Return `yes`, `no`, `irrelevant` or `UNSURE` for the statements of one message, or None if they give no verdict.
 
-    "You don't need one" is no to "Do I need a permit?", and no verdict on "Can I park here?".
+    "You don't need one" is no to "Do I need a permit?", and no verdict on "Can I park here?". If the person has
+    just asked something else (`after_side_question`), a bare yes or no answers that, and is no verdict.
     """
     indirect = re.sub(
         r"^.*\b(?:if|whether) (i|we) (can|could|am|are|will|would|must)?\b ?",
@@ -47,9 +50,10 @@ def read_verdict(question: str, sentences: Sequence[str]) -> str | None:
     is_direct = re.match(r"(?:can|could|may|am|are|is|do|does|will|would|must) (?!you)", bare_words(question))
     asked = Question.parse(question if is_direct else indirect)
     verdicts: set[str] = set()
-    for number, sentence in enumerate(sentences):
+    for sentence in sentences:
         words = bare_words(sentence)
-        stated = _stated(asked, sentence, is_first=number == 0)
+        clauses = clauses_of(sentence)
+        stated = _stated(asked, clauses) | (set() if after_side_question else _particles(clauses))
         if _IRRELEVANT.search(words):
             verdicts.add("irrelevant")
         elif _is_hedged(words, states_verdict=bool(stated), follows_verdict=bool(verdicts)):
@@ -70,17 +74,23 @@ def _is_hedged(words: str, states_verdict: bool, follows_verdict: bool) -> bool:
     return bool(_HEDGE.search(words))
 
 
-def _stated(asked: Question, sentence: str, is_first: bool) -> set[bool]:
-    clauses = clauses_of(sentence)
-    openers = clauses if is_first or len(clauses) == 1 else clauses[:2]
-    answers = {bool(_YES.fullmatch(clause)) for clause in openers if _YES.fullmatch(clause) or _NO.fullmatch(clause)}
-    # A reason is about the conditions: "You qualify because you can't work".
-    main = [clause for clause in clauses if not re.match(r"(?:because|since|as|although) ", clause)]
+def _particles(clauses: list[str]) -> set[bool]:
+    return {bool(_YES.fullmatch(clause)) for clause in clauses[:3] if _YES.fullmatch(clause) or _NO.fullmatch(clause)}
+
+
+def _stated(asked: Question, clauses: list[str]) -> set[bool]:
+    # A reason is about the conditions: "You qualify because you can't work", "As you can't work you qualify".
+    main = [clause for clause in clauses if not _REASON.match(clause)] or [
+        f"you {clause.rpartition(' you ')[2]}" for clause in clauses if clause.count(" you ") > 1
+    ]
+    answers: set[bool] = set()
     for pattern in _patterns(asked):
         matches = [match for clause in main for match in re.finditer(pattern, clause)]
         answers |= {not match["denied"] for match in matches}
     if asked.has(_ASKS_RIGHT) and not asked.has(_ASKS_REVERSE):
         answers |= {False for clause in main if re.search(rf"\byou are {_ADVERB}ineligible\b", clause)}
+    if asked.has(_ASKS_DUTY):
+        answers |= {False for clause in main if re.search(r"\byou are exempt$", clause)}
     return answers
 
 
@@ -104,6 +114,7 @@ def _patterns(asked: Question) -> list[str]:
         verbs = r"(?:can|may|will|would|are|is)"
         entitled = r"(?:be )?(?:eligible|entitled|qualify|qualifies|allowed|permitted)"
         patterns += [
+            rf"\b(?:we|i) (?:can|will)(?P<denied> not)? (?:offer|give|issue)(?: you)?{same_thing}",
             rf"{subject} {_ADVERB}(?:(?:do|does|{verbs}) )?{_NOT}{entitled}(?:{same_thing}|{ending})",
             rf"{subject} {_ADVERB}(?:do |does )?{_NOT}meets? (?:all )?the (?:\w+ )?(?:criteria|requirements"
             rf"|conditions)$",
