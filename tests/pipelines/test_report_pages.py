@@ -237,3 +237,15 @@ def test_evaluation_without_answers_lists_the_predictions(visit, folder, tmp_pat
     assert "the 1 most confident of 2" in page.inner_text("#explorer .notice")
     assert page.text_content("#detail h3 code") == "asks"
     assert page.locator(".matrix").count() == 0
+
+
+def test_the_explorer_shows_each_rule_texts_file_and_headings(visit, tmp_path):
+    (tmp_path / "boats.html").write_text("<h1>Boats &lt;img&gt;</h1><h2>Permits</h2><p>You must own a boat.</p>")
+    (tmp_path / "rafts.txt").write_text("You must paddle.")
+    (tmp_path / "log.csv").write_text(
+        "dialogue_id,rule_file,question\na,boats.html#Permits,Can I?\nb,rafts.txt,Can I?\n"
+    )
+    page = visit(luigi("DatasetReport", tmp_path / "store", "--segmenter", "rules", "--data", tmp_path) / "report.html")
+    page.get_by_label("Document", exact=True).select_option("boats.html")
+    assert "In boats.html › Boats <img> › Permits" in page.inner_text("#detail")
+    assert search(page, "boats.html").startswith("1 of 2")

@@ -14,19 +14,22 @@ from pipelines.formats.sources import Source, open_zip
 
 # Word wraps an encrypted .docx in the container of its old format.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
-_STYLES = "\n".join(
-    [
-        "p[style-name='Title'] => h1.document-title:fresh",
-        "p[style-name^='toc '] => !",
-        "p[style-name='Subtitle'] => p:fresh",
-        "strike => !",
-        *(
-            f"p[style-name='{style}{f' {depth + 1}' * bool(depth)}'] => {'ul|ol > li > ' * depth}{tag} > li:fresh"
-            for style, tag in (("List Bullet", "ul"), ("List Number", "ol"))
-            for depth in range(1, 5)
-        ),
-    ]
-)
+_LISTS = (("List Bullet", "unordered-list", "ul"), ("List Number", "ordered-list", "ol"))
+
+
+def _item(tag: str, depth: int) -> str:
+    return f"{'ul|ol > li > ' * (depth - 1)}{tag} > li:fresh"
+
+
+# The first rule that fits a paragraph is used. Word nests an item by its list's level, or by a numbered style.
+_STYLES = [
+    "p[style-name='Title'] => h1.document-title:fresh",
+    "p[style-name^='toc '] => !",
+    "strike => !",
+    *(f"p:{kind}({depth}) => {_item(tag, depth)}" for _, kind, tag in _LISTS for depth in range(2, 10)),
+    *(f"p[style-name='{style} {depth}'] => {_item(tag, depth)}" for style, _, tag in _LISTS for depth in range(2, 6)),
+    *(f"p[style-name='{style}'] => {_item(tag, 1)}" for style, _, tag in _LISTS),
+]
 
 
 def docx_blocks(source: Source) -> Iterator[Block]:
@@ -40,7 +43,7 @@ def docx_blocks(source: Source) -> Iterator[Block]:
     limits.check_limit(sum(sizes), limits.UNPACKED_DOCUMENT_BYTES, str(source), "bytes when unpacked")
     html = mammoth.convert_to_html(
         io.BytesIO(content),
-        style_map=_STYLES,
+        style_map="\n".join(_STYLES),
         include_embedded_style_map=False,
         convert_image=lambda image: [],
         external_file_access=False,

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -18,6 +19,8 @@ from pipelines.formats.documents.html_markdown import blocks_of
 from pipelines.formats.documents.html_structure import place_footnotes, simplify
 from pipelines.formats.sources import Source
 
+# It warns of a file that is not text, which is refused here by name.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 # Browsers read these as Windows-1252, which has the curly quotes that such pages use.
 _NOT_MEANT = ["iso-8859-1", "iso8859-1", "latin1", "latin-1"]
 

@@ -5,6 +5,8 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+OPENERS = "summary, :is(button, a, [role=button]):is([aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle])"
+"""Selects what a reader clicks to unfold some text."""
 
 _NO_PROSE = (
     "script style noscript template svg canvas iframe object audio video select textarea input img rt del".split()
@@ -13,16 +15,17 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _HIDING_CLASS = re.compile(r"(?i)visually-?hidden|sr-only|screen-?reader")
 _FOLDING = re.compile(r"(?i)accordion|collaps|panel|\btabs?\b|answer|faq|expand|toggle")
 _FRAME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
-# Words in a class, id or label that only a frame has, and words that content can have too, as "share schemes" does.
+# Words in a class, id or label: those that only a frame has, those of a box beside the text, and those that content can
+# have too, as "share schemes" does.
 _FRAME_WORDS = re.compile(
     r"\b(breadcrumbs?|skip ?(links?|to|nav)|navbar|masthead|pagination|back to top|onetrust|cookiebot"
     r"|(cookies?|consent|gdpr) ?(banner|bar|notice|consent|popup|message|law|notification)"
     r"|(site|global) ?(header|footer|banner|nav|alert))\b"
 )
+_SIDE_WORDS = re.compile(r"\b(side ?bar|newsletter|subscribe|promo|ads?|advert\w*|modal|popup|comments|chat)\b")
+_EDGE_WORDS = re.compile(r"\b((top|side|main|sub)?(nav|menu)|navigation|footer|copyright|related|cookies?|gdpr)\b")
 _DOUBTFUL_WORDS = re.compile(
-    r"\b(cookies?|consent|gdpr|(top|side|main|sub)?(nav|menu|bar)|navigation|header|footer|banner|share|sharing|social"
-    r"|related|feedback|helpful|votes?|newsletter|subscribe|promo|ads?|advert\w*|modal|popup|toc|search|comments"
-    r"|copyright|chat|survey|toolbar|print)\b"
+    r"\b(consent|(top|tool)?bar|header|banner|share|sharing|social|feedback|helpful|votes?|toc|search|survey|print)\b"
 )
 _MAIN_NAMES = re.compile(r"(?i)^(main|(main|page|primary)?[-_]?content)$")
 _COPYRIGHT = re.compile(r"(?i)^\W*(©|copyright\b)|all rights reserved")
@@ -37,6 +40,10 @@ def drop_unseen(page: BeautifulSoup) -> None:
             continue
         if tag.name in _NO_PROSE or (_is_hidden(tag) and tag.get("id") not in unfolded and not _unfolds(tag)):
             tag.decompose()
+        elif (_is_hidden(tag) or _FOLDING.search(_names(tag))) and tag.name == "div":
+            opener = tag.find_previous_sibling(True)
+            if opener and opener.name == "button":
+                opener["aria-expanded"] = "true"
 
 
 def main_part(page: BeautifulSoup) -> Tag:
@@ -47,7 +54,7 @@ def main_part(page: BeautifulSoup) -> Tag:
     title = _title(page, main)
     if title and not _holds(main, title):
         main.insert(0, title.extract())
-    prose, is_bare = _prose_length(main), main is body
+    prose, is_bare = _prose_length(main), main is not declared and main.name != "article"
     for tag in main.find_all(True):
         if tag.decomposed or tag is title or not _is_frame(tag, is_bare, prose):
             continue
@@ -116,17 +123,24 @@ def _is_frame(tag: Tag, is_bare: bool, prose: int) -> bool:
     names = _names(tag)
     if _FRAME_WORDS.search(names):
         return True
-    if tag.name not in _BOXES or _is_named_after_heading(tag):
+    if tag.name not in _BOXES or _is_named_after_heading(tag) or _is_only_heading(tag):
         return False
-    is_landmark = tag.name in ("aside", "header", "footer", "form") or tag.get("role") == "complementary"
-    if is_landmark or _DOUBTFUL_WORDS.search(names):
-        if tag.name != "form" and is_bare and not _is_among_prose(tag):
-            return True
-        has_buttons = any(not button.has_attr("aria-expanded") for button in tag.find_all("button"))
+    is_edge = tag.name in ("aside", "footer") or tag.get("role") == "complementary" or _EDGE_WORDS.search(names)
+    is_side = _SIDE_WORDS.search(names) or (is_bare and (is_edge or _is_site_header(tag)))
+    if is_side and not _is_among_prose(tag):
+        return True
+    if is_side or is_edge or tag.name in ("header", "form") or _DOUBTFUL_WORDS.search(names):
+        has_buttons = any(not button.css.match(OPENERS) for button in tag.find_all("button"))
         is_control = tag.name == "form" or has_buttons or "cookie" in names
         return link_share(tag) > 0.5 or (is_control and _prose_length(tag) < 400) or _is_small_print(tag)
-    is_menu = len(tag.find_all("a", href=True, limit=2)) > 1 and link_share(tag) > 0.8
+    is_menu = len(tag.find_all("a", href=True, limit=2)) > 1 and link_share(tag) > 0.8 and not tag.select_one(OPENERS)
     return is_bare and ((is_menu and not _is_among_prose(tag)) or _is_small_print(tag))
+
+
+def _is_only_heading(tag: Tag) -> bool:
+    """As the header of a card or a fold-out is. If nothing follows it, it is dropped later."""
+    heading = tag.find(HEADINGS) or tag.find(["button", "a"], attrs={"aria-expanded": True})
+    return heading is not None and _length(heading) > 0.8 * _length(tag)
 
 
 def _is_small_print(tag: Tag) -> bool:
@@ -143,7 +157,7 @@ def _is_among_prose(tag: Tag) -> bool:
     if tag.find_parent(["article", "section", "details", "li"]) or _FOLDING.search(_names(tag)):
         return True
     before, after = tag.find_previous_sibling(True), tag.find_next_sibling(True)
-    if tag.name in ("ul", "ol") and before and not _DOUBTFUL_WORDS.search(_names(tag)):
+    if tag.name in ("ul", "ol") and before and not _EDGE_WORDS.search(_names(tag)):
         return before.name == "p" or (before.name in HEADINGS and after is not None)
     return tag.name != "footer" and all(side and side.name in ("p", "ul", "ol", *HEADINGS) for side in (before, after))
 

@@ -5,12 +5,13 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from pipelines.formats.documents.blocks import could_be_heading
-from pipelines.formats.documents.html_frame import HEADINGS, link_share
+from pipelines.formats.documents.html_frame import HEADINGS, OPENERS, link_share
 
 HEADING, FOOTNOTE, END = "clausewise-heading", "clausewise-footnote", "clausewise-end"
 """Elements of our own, which `html_markdown.py` turns into blocks of those kinds."""
 
 _FOLD_LEVEL = 10
+_NAMES_NOTHING = re.compile(r"(?i)\W*((read|show|see|learn|expand|open|hide) ?)?(more|less|all)?\W*")
 _BLOCKS = ["p", "div", "ul", "ol", "dl", "table"]
 
 
@@ -53,7 +54,7 @@ def simplify(main: Tag, page: BeautifulSoup) -> Tag:
 def _drop_page_links(main: Tag) -> None:
     """Tables of contents, with their lead-ins, and links such as "Back to top" or a heading's "¶"."""
     for box in main.find_all(["ul", "ol", "p"]):
-        links = box.find_all("a", href=True)
+        links = [] if box.select_one(OPENERS) else box.find_all("a", href=True)
         if links and all(str(link["href"]).startswith("#") for link in links) and link_share(box) > 0.9:
             before = box.find_previous_sibling(True)
             lead_in = before.get_text().strip() if before and before.name == "p" and box.name != "p" else ""
@@ -80,7 +81,7 @@ def _unwrap_layout(main: Tag) -> None:
                 part.name = "div"
     for listing in main.find_all(["ul", "ol"]):
         items = listing.find_all("li", recursive=False)
-        if items and all(item.select_one("h1, h2, h3, h4, h5, h6, summary, [aria-expanded]") for item in items):
+        if items and all(item.select_one(f"h1, h2, h3, h4, h5, h6, {OPENERS}") for item in items):
             for part in [listing, *items]:
                 part.name = "div"
 
@@ -101,17 +102,17 @@ def _mark_headings(main: Tag, page: BeautifulSoup) -> None:
             bold = "".join(part.get_text() for part in paragraph.find_all(["b", "strong"]))
             if could_be_heading(words) and bold.split() == words.split() and paragraph.find_next_sibling(True):
                 mark(paragraph, 7 if paragraph.find_previous(["p", HEADING]) else 1)
-    for opener in main.select("summary, button[aria-expanded], button[aria-controls]"):
+    for opener in main.select(OPENERS):
         panel = opener.parent if opener.name == "summary" else _panel_of(opener, main)
-        is_label = len(opener.get_text().split()) < 3 and opener.name == "button" and "?" not in opener.get_text()
-        if panel and not opener.find(HEADING) and not (is_label and re.search("(?i)more|show|all", opener.get_text())):
+        if panel and not opener.find(HEADING) and not _NAMES_NOTHING.fullmatch(opener.get_text().strip()):
             mark(opener, _FOLD_LEVEL + len(opener.find_parents("details")))
             if opener.name == HEADING:
                 panel.append(page.new_tag(END, level=opener["level"]))
 
 
 def _panel_of(button: Tag, main: Tag) -> Tag | None:
-    controlled = button.get("aria-controls")
+    names = (button.get(name) for name in ("aria-controls", "data-target", "data-bs-target", "href"))
+    controlled = str(next(filter(None, names), "")).lstrip("#")
     return main.find(id=controlled) if controlled else button.find_next_sibling(True)
 
 

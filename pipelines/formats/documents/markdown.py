@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from clausewise.errors import ClausewiseError
+from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block
 from pipelines.formats.documents.content import document_text
 from pipelines.formats.documents.html import fragment_blocks
@@ -32,7 +34,10 @@ def markdown_blocks(source: Source) -> Iterator[Block]:
 
 
 def _parse(text: str, source: Source) -> Iterator[Block]:
-    lines, tokens = text.split("\n"), MarkdownIt("commonmark").enable("table").parse(text)
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.ELEMENT_DEPTH}).enable("table")
+    lines, tokens = text.split("\n"), parser.parse(text)
+    if any(token.level >= limits.ELEMENT_DEPTH - 1 for token in tokens):
+        raise ClausewiseError(f"{source} is nested over the limit of {limits.ELEMENT_DEPTH} elements deep.")
     for index, token in enumerate(tokens):
         if token.level or not token.map or token.type == "hr":
             continue

@@ -16,7 +16,12 @@ from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.pdf_margins import body_size, drop_running_lines, place_footnotes
+from pipelines.formats.documents.pdf_margins import (
+    body_size,
+    drop_masthead_and_imprint,
+    drop_running_lines,
+    place_footnotes,
+)
 from pipelines.formats.documents.pdf_paragraphs import paragraph_blocks
 from pipelines.formats.documents.pdf_runs import UNKNOWN, Page, read_page
 from pipelines.formats.documents.pdf_tables import lines_and_tables
@@ -35,6 +40,7 @@ def pdf_blocks(source: Source) -> Iterator[Block]:
     size = body_size(pages)
     place_footnotes(pages, size)
     drop_running_lines(pages, size)
+    drop_masthead_and_imprint(pages, size)
     scanned = [str(number) for number, page in enumerate(pages, 1) if page.is_picture and not page.runs]
     if scanned and not any(page.runs for page in pages):
         raise ClausewiseError(f"{source} is scanned: it has pictures and no text. Run it through OCR.")

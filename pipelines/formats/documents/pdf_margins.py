@@ -8,6 +8,7 @@ from pipelines.formats.documents.pdf_runs import Page, Run
 
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(page )?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d{1,4})?[-– ]*|.*\bpage \d+( of \d+)?")
 _RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")
+_LONGEST_MASTHEAD = 500
 _EDGE, _OUTER_EDGE = 0.12, 0.08
 """Shares of the page's height."""
 
@@ -63,6 +64,21 @@ def drop_running_lines(pages: list[Page], size: float) -> None:
             if patterns[pattern] >= often or (is_outermost and (is_small or has_number)):
                 for run in line:
                     page.runs.remove(run)
+
+
+def drop_masthead_and_imprint(pages: list[Page], size: float) -> None:
+    """Remove the menus and banners that a printed web page has above its title, and a closing line of copyright."""
+    runs = pages[0].runs if pages else []
+    title = max(runs, key=lambda run: run.size, default=None)
+    if title and title.size > 1.3 * size:
+        above = [run for run in runs if run.bottom < title.top]
+        is_banner = any("cookies" in run.text.lower() for run in above)
+        has_prose = any(run.text.endswith((".", ":")) or run.size > 1.1 * size for run in above)
+        if (is_banner or not has_prose) and sum(len(run.text) for run in above) < _LONGEST_MASTHEAD:
+            runs[:] = [run for run in runs if run not in above]
+    runs = pages[-1].runs if pages else []
+    if runs and (last := max(runs, key=lambda run: run.top)).text.startswith(("©", "Copyright ©")):
+        runs.remove(last)
 
 
 def _edge_lines(page: Page) -> list[tuple[list[Run], bool]]:

@@ -13,6 +13,7 @@ from pipelines.formats.documents.pdf_tables import Table
 Paragraph = list[Run]
 
 _ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
+_UNFINISHED = re.compile(r"(\b(the|an?|of|to|in|on|for|by|with|from|your|is|are)|,)$")
 _CONTENTS_LINE = re.compile(r".*(\. ?){5,}\s*\d+")
 _LONGEST_LARGE_HEADING = 200
 
@@ -21,9 +22,8 @@ def paragraph_blocks(pages: list[list[Run | Table]], size: float) -> Iterator[Bl
     """The blocks of a document whose pages have these lines and tables. `size` is that of its body text."""
     pages = [[p for p in page if isinstance(p, Table) or not _CONTENTS_LINE.fullmatch(p.text)] for page in pages]
     setting = _Setting([part for page in pages for part in page])
-    parts = _paragraphs(pages, setting)
     items = _List()
-    for part in parts:
+    for part in _paragraphs(pages, setting):
         lines = [line for row in part.rows for cell in row for line in cell] if isinstance(part, Table) else part
         text = "" if isinstance(part, Table) else setting.join(part)
         level = None if isinstance(part, Table) else _heading_level(part, text, size)
@@ -103,7 +103,11 @@ def _paragraphs(pages: list[list[Run | Table]], setting: _Setting) -> list[Parag
                     last.rows.extend(part.rows[_words(part.rows[0]) == _words(last.rows[0]) :])
                 else:
                     parts.append(part)
-            elif isinstance(last, list) and _continues(last, part, following, not index, setting):
+            elif isinstance(last, list) and (
+                _continues(last, part, setting)
+                if index and part.top > last[-1].top
+                else _continues_over_break(last, part, following, setting)
+            ):
                 last.append(part)
             else:
                 parts.append([_with_marker(part)])
@@ -114,37 +118,50 @@ def _words(row: list[list[Run]]) -> list[str]:
     return [line.text for cell in row for line in cell]
 
 
-def _continues(
-    paragraph: Paragraph, line: Run, following: Run | Table | None, opens_page: bool, setting: _Setting
-) -> bool:
-    first, last = paragraph[0], paragraph[-1]
-    if line.marker or abs(line.size - last.size) > 0.08 * last.size:
+def _continues(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
+    """Whether a line belongs to the paragraph just above it."""
+    if not setting.is_tight(paragraph[-1], line) or not _may_continue(paragraph, line, setting):
         return False
+    first, last = paragraph[0], paragraph[-1]
+    if _ENDS_SENTENCE.search(last.text):
+        is_indented = not first.marker and line.left > last.left + line.size / 2
+        return setting.is_full(last, line) and not is_indented
+    is_centred = abs(line.left + line.right - last.left - last.right) < line.size
+    return setting.is_full(last, line) or _runs_on(last, line) or (is_centred and line.is_bold)
+
+
+def _continues_over_break(paragraph: Paragraph, line: Run, following: Run | Table | None, setting: _Setting) -> bool:
+    """Whether the first line of a page or column belongs to the last paragraph, with no spacing to tell."""
+    first, last = paragraph[0], paragraph[-1]
+    is_new_column = line.left > last.right
+    is_aligned = line.left < last.left + line.size / 2 or bool(first.marker) or is_new_column
+    if not is_aligned or not _may_continue(paragraph, line, setting):
+        return False
+    if not _ENDS_SENTENCE.search(last.text):
+        return setting.is_full(last, line) or _runs_on(last, line)
+    # Programs leave at least two lines of a paragraph on each side of a break.
+    has_second_line = isinstance(following, Run) and not following.marker and setting.is_tight(line, following)
+    return setting.is_full(last, line) and len(paragraph) > 1 and has_second_line and not last.text.endswith(":")
+
+
+def _may_continue(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
+    """False if a marker, an indent or a change of type begins something new."""
+    first, last = paragraph[0], paragraph[-1]
     is_full, has_ended = setting.is_full(last, line), bool(_ENDS_SENTENCE.search(last.text))
+    if line.marker or (first.marker and line.left < first.marker_left - 1 and not line.text[:1].islower()):
+        return False
     if typed := MARKER.match(line.text):
         is_next_item = first.marker and abs(line.left - first.marker_left) < line.size / 2
         if typed[1] or is_next_item or not is_full or last.text.endswith((":", ";")) or (has_ended and typed[3]):
             return False
-    if last.is_bold != line.is_bold and not (is_full and not has_ended):
-        return False
-    if opens_page or line.top < last.top:
-        is_aligned = not opens_page or line.left < last.left + line.size / 2 or bool(first.marker)
-        if first.marker and opens_page and line.left < first.marker_left - 1:
-            return False
-        if not has_ended and not (
-            first.marker and opens_page and line.left < first.left - 1 and line.text[:1].isupper()
-        ):
-            return is_aligned and (is_full or line.text[:1].islower())
-        # Programs leave at least two lines of a paragraph on each side of a break.
-        runs_on = isinstance(following, Run) and not following.marker and setting.is_tight(line, following)
-        return is_aligned and is_full and len(paragraph) > 1 and runs_on and not last.text.endswith(":") and has_ended
-    if not setting.is_tight(last, line) or (first.marker and line.left < first.marker_left - 1):
-        return False
-    is_indented = not first.marker and line.left > last.left + line.size / 2
-    is_centred = abs(line.left + line.right - last.left - last.right) < line.size
-    if has_ended:
-        return is_full and not is_indented
-    return is_full or line.text[:1].islower() or (is_centred and line.is_bold)
+    change = abs(line.size - last.size) / last.size
+    if change > 0.08:
+        return change < 0.25 and is_full and _runs_on(last, line)
+    return last.is_bold == line.is_bold or (is_full and not has_ended)
+
+
+def _runs_on(line: Run, below: Run) -> bool:
+    return not _ENDS_SENTENCE.search(line.text) and (below.text[:1].islower() or bool(_UNFINISHED.search(line.text)))
 
 
 def _with_marker(line: Run) -> Run:

@@ -21,19 +21,21 @@ class Table(NamedTuple):
 
 def lines_and_tables(runs: list[Run]) -> list[Run | Table]:
     """The page in reading order: from the top down, or as it is drawn if it has columns."""
-    parts: list[Run | Table] = []
+    bands: list[list[Run | Table]] = []
     for is_cells, group in itertools.groupby(_rows(runs), lambda row: len(row) > 1):
         rows = list(group)
         if is_cells and (table := _table(rows)):
-            parts.append(table)
+            bands.append([table])
         else:
-            parts += [line for row in rows for line in _lines([run for cell in row for run in cell])]
-    long_lines = sorted((part for part in parts if isinstance(part, Run)), key=lambda line: line.top)
+            bands += [[*_lines([run for cell in row for run in cell])] for row in rows]
+    lines = sorted((band[0] for band in bands if isinstance(band[0], Run)), key=lambda line: line.top)
     side_by_side = sum(
         below.top < above.bottom and (below.left > above.right or above.left > below.right)
-        for above, below in itertools.pairwise(long_lines)
+        for above, below in itertools.pairwise(lines)
     )
-    return parts if side_by_side > 2 else sorted(parts, key=lambda part: part.top)
+    if side_by_side <= 2:
+        bands.sort(key=lambda band: band[0].top)
+    return [part for band in bands for part in band]
 
 
 def _rows(runs: list[Run]) -> list[list[Cell]]:
