@@ -44,6 +44,11 @@ def find_files(path: Path, suffixes: Collection[str], any_suffix: bool = False) 
     return sorted(_without_doubles(chosen, path))
 
 
+def files_under(path: Path) -> list[Path]:
+    """A file itself, or every file in a folder, even links to nothing and second links to one file."""
+    return list(_walk(path, path, set())) if path.is_dir() else [path]
+
+
 def _walk(folder: Path, root: Path, visited: set[tuple[Path, str | None]]) -> Iterator[Path]:
     real_folder = folder.resolve()
     # A second way into a folder matters only if it names another split.

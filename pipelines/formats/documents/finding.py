@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from clausewise.errors import ClausewiseError
-from pipelines.formats.discovery import find_files, is_clutter, suffix_of
+from pipelines.formats.discovery import files_under, find_files, is_clutter, suffix_of
 from pipelines.formats.registry import DATA_SUFFIXES, DOCUMENT_SUFFIXES, format_named
 
 OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".epub", ".webarchive")
@@ -19,7 +19,7 @@ def find_documents(path: Path, forced: str | None = None) -> list[Path]:
     if forced:
         return find_files(path, format_named(forced).suffixes, any_suffix=True)
     try:
-        return _files(path, _SOUGHT)
+        return _without_page_parts(find_files(path, _SOUGHT), path)
     except ClausewiseError:
         return find_files(path, DOCUMENT_SUFFIXES)  # Its message lists only the formats that are read.
 
@@ -34,11 +34,13 @@ def holds_only_documents(path: Path, forced: str | None = None) -> bool:
     if forced:
         return format_named(forced).rows == "blocks"
     try:
-        files = _files(path, (*_SOUGHT, *DATA_SUFFIXES))
+        files = files_under(path)
     except ClausewiseError:  # The stage that reads the path reports it.
         return False
+    if any(suffix_of(file.name) in (".html", ".htm") for file in files):
+        files = _without_page_parts(files, path)
     suffixes = {suffix_of(file.name) for file in files}
-    if suffixes.isdisjoint(DATA_SUFFIXES):
+    if suffixes.isdisjoint(DATA_SUFFIXES):  # Zips are read for records only where no other file has any.
         zips = [file for file in files if file.suffix.lower() == ".zip"]
         suffixes |= {suffix_of(name) for file in zips for name in _members(file)}
     return suffixes.isdisjoint(DATA_SUFFIXES) and not suffixes.isdisjoint({*_SOUGHT} - {".zip"})
@@ -55,8 +57,7 @@ def source_names(path: Path, forced: str | None = None) -> str:
     return "\n".join(source_name(file, path) for file in find_documents(path, forced))
 
 
-def _files(path: Path, suffixes: Iterable[str]) -> list[Path]:
-    files = find_files(path, tuple(suffixes))
+def _without_page_parts(files: list[Path], path: Path) -> list[Path]:
     kept = set(_without_clutter(source_name(file, path) for file in files))
     return [file for file in files if file == path or source_name(file, path) in kept]
 

@@ -1,6 +1,7 @@
 """One rule text by name: a whole file, or one section of it, as in `page.html#Who can apply`."""
 
 import contextlib
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -53,7 +54,9 @@ def rule_of(
     outlines = {} if outlines is None else outlines
     if name not in outlines:
         try:
-            outlines[name] = read_outline(source)
+            outlines[name] = document = read_outline(source)
+            for warning in document.warnings:
+                logging.getLogger(__name__).warning("Read in part: %s, as %s.", name, warning)
         except ClausewiseError as error:
             outlines[name] = error
     if isinstance(outline := outlines[name], ClausewiseError):
