@@ -13,6 +13,7 @@ WINDOW_CHARACTERS = 800
 """About 180 tokens. Sentence models learn from short texts, and one vector for a long one blurs its topics."""
 _TITLE_CHARACTERS = 200
 _TEXTS_AT_ONCE = 1_000
+_NEIGHBOURS, _NEIGHBOURS_SAMPLE = 10, 2_000
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 """Gives a unit-length row for each text."""
@@ -38,13 +39,16 @@ class MeaningIndex(NamedTuple):
 
     windows: Passages
     units: Passages
+    crowding: np.ndarray
+    """For each rule text, how much closer it is to its nearest others than the average rule text is to its own."""
 
     @classmethod
     def build(cls, rule_texts: Iterable[str], encode: Encode) -> Self:
         """Return the index of one or more rule texts."""
         windows, units = zip(*map(_windows_and_units, rule_texts), strict=True)
+        window_vectors = Passages.encode(windows, encode, np.float32)
         # Units are many, and a search reads few of them, so half precision saves memory and costs no time.
-        return cls(Passages.encode(windows, encode, np.float32), Passages.encode(units, encode, np.float16))
+        return cls(window_vectors, Passages.encode(units, encode, np.float16), _crowding(window_vectors))
 
     def best_windows(self, vector: np.ndarray) -> np.ndarray:
         """Return, for each rule text, the highest product of `vector` with one of its windows."""
@@ -55,6 +59,19 @@ class MeaningIndex(NamedTuple):
         """Return, for each row of `vectors`, its highest cosine with a unit of one rule text, or 0 if that is more."""
         start, end = self.units.starts[rule_index : rule_index + 2]
         return (self.units.vectors[start:end].astype(np.float32) @ vectors.T).max(axis=0, initial=0)
+
+
+def _crowding(windows: Passages) -> np.ndarray:
+    """A general text, such as an overview, lies near many others, and so near many questions that are not about it."""
+    sums = np.add.reduceat(windows.vectors, windows.starts[:-1])
+    vectors, rows = np.unique(sums / np.linalg.norm(sums, axis=1, keepdims=True), axis=0, return_inverse=True)
+    if len(vectors) <= _NEIGHBOURS:
+        return np.zeros(len(rows))
+    sample = vectors[:: -(-len(vectors) // _NEIGHBOURS_SAMPLE)]  # So that the time stays linear in the rule texts.
+    batches = (vectors[start : start + _TEXTS_AT_ONCE] for start in range(0, len(vectors), _TEXTS_AT_ONCE))
+    # The very nearest is left out: it is the text itself, if that is in the sample.
+    closeness = np.concatenate([np.sort(batch @ sample.T)[:, -_NEIGHBOURS - 1 : -1].mean(axis=1) for batch in batches])
+    return (closeness - closeness.mean())[rows]
 
 
 def _windows_and_units(text: str) -> tuple[list[str], list[str]]:

@@ -20,8 +20,9 @@ SHORTLIST = 50
 
 # The weight of each kind of match. docs/retrieval.md says how they were chosen.
 _QUESTION_WORDS, _SCENARIO_WORDS = 0.15, 0.15
-_QUESTION_WINDOW, _BOTH_WINDOW = 0.25, 0.4
+_QUESTION_WINDOW, _BOTH_WINDOW = 0.3, 0.35
 _QUESTION_UNIT, _SCENARIO_UNIT = 0.1, 0.2
+_CROWDING = 0.35
 _QUESTION_PADDING, _SCENARIO_PADDING = 1.0, 2.0
 
 
@@ -85,6 +86,7 @@ class Retriever:
         statements = [scenario[sentence.start : sentence.end] for sentence in sentences(scenario)]
         vectors = self._encoder.vectors_singly([f"{question} {scenario}".strip(), question, *statements])
         scores += meaning.best_windows(_BOTH_WINDOW * vectors[0] + _QUESTION_WINDOW * vectors[1])
+        scores -= _CROWDING * meaning.crowding
         # This only adds, so the shortlist stays ahead of the rest, and a larger k gives the same first results.
         for index in _best(scores, SHORTLIST):
             question_match, *statement_matches = meaning.best_units(index, vectors[1:])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
+from model.retrieval.settings import ABOUT_MIN_MATCH, match_score
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -56,7 +57,11 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--output", type=Path, required=True, metavar="FILE")
 
     ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle)
-    ask.add_argument("--rule", type=Path, required=True, metavar="FILE")
+    rule = ask.add_mutually_exclusive_group(required=True)
+    rule.add_argument("--rule", type=Path, metavar="FILE")
+    rule.add_argument("--rules", type=Path, metavar="PATH", help="documents to search for the question's rule text")
+    ask.add_argument("--retrieval-model", metavar="NAME", help="for --rules, or none (default: the bundle's)")
+    ask.add_argument("--min-match", type=match_score, metavar="SCORE", help=f"for --rules. {ABOUT_MIN_MATCH}")
     ask.add_argument("--question", help="asked for if it is left out")
     ask.add_argument("--scenario", help="asked for if it and --question are left out")
 
@@ -68,6 +73,9 @@ def _parser() -> argparse.ArgumentParser:
     segment.add_argument("--segmenter", default="rules", help="rules (default), sentences, module:function or a path")
     segment.add_argument("--conditions", default="split", choices=["split", "paper"])
     segment.add_argument("--device", default="auto")
+
+    sample = command("sample:sample", "copy out the sample's pages and chat export, for the tutorial")
+    sample.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="FOLDER", help="default: this one")
 
     diff = command("diff:diff", "how two runs' labels differ", store, as_json)
     diff.add_argument(

@@ -12,6 +12,7 @@ from labeling.registry import LABELERS
 from model.answers import Answer
 from model.bundle import Reader
 from model.registry import READERS
+from pipelines.cli.choosing import choose_rule, open_rules
 from pipelines.cli.predictions import write_predictions
 from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.segmenter_choice import segmenter_choice
@@ -47,9 +48,21 @@ def predict(
     write_predictions(data, output, columns, input_format, skip_invalid, lambda: _reader(**bundle))
 
 
-def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -> None:
-    """Hold a dialogue in the terminal about the rule text in the file `rule`, until the reader decides."""
-    text, reader = read_named_rule(rule).rule_text, _reader(**bundle)
+def ask(
+    rule: Path | None,
+    rules: Path | None,
+    retrieval_model: str | None,
+    min_match: float | None,
+    question: str | None,
+    scenario: str | None,
+    **bundle: Any,
+) -> None:
+    """Hold a dialogue in the terminal until the reader decides.
+
+    It is about the rule text in the file `rule`, or the one among the documents at `rules` that suits the question.
+    """
+    text, reader = read_named_rule(rule).rule_text if rule else None, _reader(**bundle)
+    finder = open_rules(rules, retrieval_model, min_match, reader, bundle["device"]) if rules else None
     if not reader.may_ask:
         raise ClausewiseError(_NO_QUESTIONS)
     history: list[tuple[str, bool]] = []
@@ -58,7 +71,8 @@ def ask(rule: Path, question: str | None, scenario: str | None, **bundle: Any) -
         while not (question and question.strip()):
             question = input("Your question: ")
         scenario = input("Your situation (optional): ") if asks_scenario else scenario
-        while True:
+        text = choose_rule(finder, question, scenario or "") if finder else text
+        while text:
             answer = reader.answer(text, question, scenario or "", history)
             _explain(text, answer)
             if answer.decision != "inquire":

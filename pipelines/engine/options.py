@@ -132,6 +132,11 @@ class DataOptions:
     columns = Option({}, "A JSON object from our column names to those of a dialogue log.", parse_columns)
     format = Option(None, f"{', '.join(FORMATS.names)} or your module:name. By default, each file's suffix chooses.")
     skip_invalid = Flag("Store bad rows in rejects/ and go on.")
+    rules = Option(None, "Documents to search for the rule text of a dialogue that names none.", _path())
+    min_match = Option(
+        None, f"The score that a rule text from --rules needs. {retrieval.ABOUT_MIN_MATCH}", retrieval.match_score
+    )
+    retrieval_model = Option(retrieval.DEFAULT_MODEL, "The sentence model that searches rule texts, or none.")
     replies = Option(None, "A filled-in replies.csv, which says what people's replies meant.", _path())
     reply_model = Option(DEFAULT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
 
@@ -190,7 +195,7 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
 
 class RetrievalOptions:
     data = Option(None, "A folder or zip with OR-ShARC's files.", _path())
-    retrieval_model = Option(retrieval.DEFAULT_MODEL, "The sentence model that searches rule texts, or none.")
+    retrieval_model = DataOptions.retrieval_model
     device = PointerOptions.device
 
 

@@ -26,7 +26,8 @@ CORRECTION_COLUMNS = ("rule_id", "question", "quote", "spans", "negated")
 
 Needs = Sequence[Sequence[str]]
 """The columns that a table must have, each as its alternatives."""
-RECORD_NEEDS = (["rule_text", "rule_file"], ["question"])
+RULE_COLUMNS = ["rule_text", "rule_file"]
+RECORD_NEEDS = (RULE_COLUMNS, ["question"])
 LOG_NEEDS = (["dialogue_id"], *RECORD_NEEDS)
 MESSAGE_NEEDS = (["dialogue_id"], ["role"], ["content"])
 REPLY_NEEDS = (["question"], ["reply"], ["answer"])
@@ -51,7 +52,7 @@ class FieldNames(dict[str, str]):
 
     def __init__(self, columns: Mapping[str, str] | None = None, needs: Needs = ()) -> None:
         super().__init__()
-        self.needs = needs
+        self.needs, self.needs_rule = needs, True
         self.columns = dict(columns or {})
         self._ours = {fold(theirs): ours for ours, theirs in self.columns.items()}
 
@@ -62,7 +63,10 @@ class FieldNames(dict[str, str]):
         if "messages" in present:
             return (["messages"],)
         is_transcript = all(name in present for name in MESSAGE) or ("role" in present and "question" not in present)
-        return MESSAGE_NEEDS if is_transcript and TURN[0] not in present else self.needs
+        if is_transcript and TURN[0] not in present:
+            return MESSAGE_NEEDS
+        # A table of ours that has only a `rule_id`, such as alignments/, holds no dialogues.
+        return [need for need in self.needs if self.needs_rule or "rule_id" in present or need != RULE_COLUMNS]
 
     def __missing__(self, name: str) -> str:
         plain = _ALIASES.get(fold(name), fold(name))

@@ -84,7 +84,7 @@ def dialogue_utterances(
         limits.check_limit(len(turns), limits.TURNS, "the dialogue", "turns")
         if "rule_file" in fields:
             fields["rule_text"] = _rule_from_file(first_row.source, fields["rule_file"], fields.get("rule_text"))
-        whole = parse_record(fields, first_row.source, repairs, any_answer)
+        whole = parse_record(fields, first_row.source, repairs, any_answer, [turn.question for turn in turns])
     except ClausewiseError as error:
         raise first_row.error(error) from None
     ids = [f"{fields['dialogue_id'].strip()}-{count}" for count in range(len(turns) + 1)]

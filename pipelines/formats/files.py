@@ -10,6 +10,7 @@ from clausewise.plugins import guarded
 from pipelines.formats.columns import LOG_NEEDS, RECORD_NEEDS, FieldNames, Needs
 from pipelines.formats.registry import Format, RowReader, data_suffixes, format_of
 from pipelines.formats.rows import Row, record_row
+from pipelines.formats.rule_search import FindRule
 from pipelines.formats.sources import Source, open_sources
 
 _END = object()
@@ -21,10 +22,12 @@ def data_sources(
     root: Path | None = None,
     forced: str | None = None,
     needs: Needs = (),
+    find_rule: FindRule | None = None,
 ) -> Iterator[tuple[Source, Format]]:
     """Each file or zip member with its format. `root` is the path that the user gave, and `forced` is --format.
 
-    `needs` are the columns that a table must have, if it holds something other than dialogues.
+    `needs` are the columns that a table must have, if it holds something other than dialogues. With `find_rule`,
+    dialogues need no column for their rule text.
     """
     for source in open_sources(files, data_suffixes(forced), root, any_suffix=bool(forced)):
         input_format = format_of(source.path.name, forced)
@@ -32,7 +35,8 @@ def data_sources(
         if input_format.rows == "blocks":
             raise ClausewiseError(f"--format {forced} reads documents, which hold no dialogues. Leave it out.")
         names = FieldNames(columns, needs or (LOG_NEEDS if input_format.rows == "turns" else RECORD_NEEDS))
-        yield dataclasses.replace(source, names=names), input_format
+        names.needs_rule = find_rule is None
+        yield dataclasses.replace(source, names=names, find_rule=find_rule), input_format
 
 
 def file_rows(source: Source, input_format: Format) -> Iterator[Row]:

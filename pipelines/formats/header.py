@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
-from pipelines.formats.columns import COLUMNS, CORRECTION_COLUMNS, FieldNames, Needs
+from pipelines.formats.columns import COLUMNS, CORRECTION_COLUMNS, RULE_COLUMNS, FieldNames, Needs
 from pipelines.formats.rows import Row
+from pipelines.formats.rule_search import SUGGESTION
 from pipelines.formats.sources import Source
 
 HEADER_WITHIN = 100
@@ -39,6 +40,11 @@ def describe_columns(missing: Needs, names: FieldNames) -> str:
     )
 
 
+def suggest_rules(missing: Needs) -> str:
+    """The last sentence of a message about missing columns, if --rules could stand in for one of them."""
+    return f" {SUGGESTION}" if RULE_COLUMNS in missing else ""
+
+
 def find_header(candidates: Sequence[Sequence[str]], names: FieldNames) -> int | None:
     """The index of the first candidate that names every needed column."""
     return next((index for index, cells in enumerate(candidates) if not missing_columns(cells, names)), None)
@@ -51,10 +57,11 @@ def no_header(place: object, candidates: list[list[str]], names: FieldNames) -> 
         return ClausewiseError(f"{place} is empty. Export it again, with a header and rows.")
     # The header is the likeliest row: the one with most of our names, or else with most short cells.
     header = min(filled, key=lambda cells: (len(missing_columns(cells, names)), -sum(0 < len(c) < 30 for c in cells)))
+    missing = missing_columns(header, names)
     return ClausewiseError(
-        f"{place} has no column {describe_columns(missing_columns(header, names), names)}. "
+        f"{place} has no column {describe_columns(missing, names)}. "
         f"Its header seems to be {shorten(header, 200)}. "
-        "Rename the columns; for a dialogue log, --columns can map them."
+        f"Rename the columns; for a dialogue log, --columns can map them.{suggest_rules(missing)}"
     )
 
 

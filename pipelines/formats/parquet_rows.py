@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.versions import TABLE_VERSION_KEY, check_version
-from pipelines.formats.header import describe_columns
+from pipelines.formats.header import describe_columns, suggest_rules
 from pipelines.formats.rows import OtherContent, Row, record_row
 from pipelines.formats.sources import Source
 
@@ -38,4 +38,5 @@ def _check_schema(source: Source, schema: pa.Schema) -> None:
         raise OtherContent(
             f"{source} has no column {describe_columns(missing, source.names)}. Its columns are "
             f"{shorten(schema.names, 200)}. Rename them; for dialogues, --columns can map them."
+            + suggest_rules(missing)
         )

@@ -78,8 +78,7 @@ def required_text(fields: Mapping[str, Any], name: str, limit: int = limits.QUES
     """As `text_field`, but an empty field is an error."""
     if text := text_field(fields, name, limit):
         return text
-    also = " (or 'snippet')" if name == "rule_text" else ""
-    raise ClausewiseError(f"field {name!r}{also} is missing or empty. Fill it in.")
+    raise ClausewiseError(f"field {name!r} is missing or empty. Fill it in.")
 
 
 def truth_of(text: str) -> bool | None:

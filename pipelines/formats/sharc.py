@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
@@ -11,6 +11,7 @@ from labeling.records import DECISIONS, Reading, Reply, Turn, Utterance, history
 from pipelines.formats import limits
 from pipelines.formats.columns import FieldNames
 from pipelines.formats.rows import is_null, required_text, text_field, truth_field, truth_of
+from pipelines.formats.rule_search import SUGGESTION
 from pipelines.formats.sources import Source
 from pipelines.formats.splits import split_named
 
@@ -22,12 +23,22 @@ _OFFICIAL_ANSWERS = {"Yes": "yes", "No": "no", "Irrelevant": "irrelevant"}
 _OFFICIAL_TURN_KEYS = {"follow_up_question", "follow_up_answer"}
 
 
-def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str], any_answer: bool = False) -> Utterance:
+def parse_record(
+    fields: Mapping[str, Any],
+    source: Source,
+    repairs: list[str],
+    any_answer: bool = False,
+    follow_ups: Sequence[str] = (),
+) -> Utterance:
     """The record as an utterance. The kind of each repair is added to `repairs`.
 
-    An odd answer is an error, unless the record is in the test split or `any_answer` is set.
+    An odd answer is an error, unless the record is in the test split or `any_answer` is set. `follow_ups` are
+    the questions of a dialogue whose turns are not among its fields, for the search for its rule text.
     """
-    rule_text = required_text(fields, "rule_text", limits.RULE_TEXT_CHARACTERS)
+    rule_text = text_field(fields, "rule_text", limits.RULE_TEXT_CHARACTERS)
+    if not rule_text and (source.find_rule is None or text_field(fields, "rule_file")):
+        suggestion = "A record cannot name a 'rule_file'." if text_field(fields, "rule_file") else SUGGESTION
+        raise ClausewiseError(f"field 'rule_text' (or 'snippet') is missing or empty. Fill it in. {suggestion}")
     question = required_text(fields, "question")
     split = record_split(fields, source)
     has_evidence = "evidence" in fields
@@ -38,12 +49,16 @@ def parse_record(fields: Mapping[str, Any], source: Source, repairs: list[str], 
     else:
         decision, follow_up = _parse_answer(fields, repairs, any_answer or split == "test")
     turns = _stored_replies(fields) or _parse_turns(fields, "history", repairs)
+    scenario = text_field(fields, "scenario", limits.SCENARIO_CHARACTERS)
+    evidence = _parse_evidence(fields, repairs) if has_evidence else None
+    if not rule_text and source.find_rule:
+        rule_text = source.find_rule(question, scenario, follow_ups or [turn.question for turn in turns])
     utterance = Utterance(
         rule_text=rule_text,
         question=question,
-        scenario=text_field(fields, "scenario", limits.SCENARIO_CHARACTERS),
+        scenario=scenario,
         history=turns,  # type: ignore[arg-type]
-        evidence=_parse_evidence(fields, repairs) if has_evidence else None,
+        evidence=evidence,
         decision=decision,
         follow_up=follow_up,
         utterance_id=text_field(fields, "utterance_id").strip(),

@@ -19,6 +19,7 @@ from pipelines.formats import limits
 from pipelines.formats.columns import FieldNames
 from pipelines.formats.discovery import is_clutter, suffix_of
 from pipelines.formats.documents.sections import Outline, Section
+from pipelines.formats.rule_search import FindRule
 from pipelines.formats.splits import folder_split, innermost_split, splits_in
 
 
@@ -43,6 +44,8 @@ class Source:
     """The split that the folders around it name."""
     names: FieldNames = field(default_factory=FieldNames, compare=False, repr=False)
     """Our name for each of its columns."""
+    find_rule: FindRule | None = field(default=None, compare=False, repr=False)
+    """With --rules, what gives a rule text to a dialogue that names none."""
     rule_files: dict[str, Section] = field(default_factory=dict, init=False, compare=False, repr=False)
     """The rule text of each `rule_file` that its rows have named so far."""
     outlines: dict[str, Outline | ClausewiseError] = field(default_factory=dict, init=False, compare=False, repr=False)

@@ -16,6 +16,7 @@ from pipelines.formats.documents.sections import Section
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.registry import Format, find_data_files
 from pipelines.formats.rows import OtherContent, Row, is_null
+from pipelines.formats.rule_search import FindRule, NoRuleFound
 from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record, record_split
 from pipelines.formats.sources import Source
 from pipelines.formats.splits import splits_in
@@ -40,6 +41,9 @@ class UtteranceReader:
     """Takes odd gold answers in every split, not only in test. For data that nothing is trained on."""
     numbers_bad_rows: bool = False
     """Has a bad record without an id use up its number, so that the ids of the others still give their places."""
+    find_rule: FindRule | None = None
+    leave_out: Reject = lambda row, reason: None
+    """Takes each row of a dialogue for which `find_rule` finds nothing."""
     rows_read: int = 0
     rows_rejected: int = 0
     repairs: Counter[str] = field(default_factory=Counter)
@@ -61,7 +65,7 @@ class UtteranceReader:
     ) -> None:
         """Read the files that `find_data_files` gave for `root`. `columns` is --columns, and `forced` --format."""
         first_refusal = None
-        for source, input_format in data_sources(files, columns, root, forced):
+        for source, input_format in data_sources(files, columns, root, forced, find_rule=self.find_rule):
             try:
                 if not forced:
                     _refuse_parquet_copy(source, files)
@@ -149,6 +153,9 @@ class UtteranceReader:
                 raise rows[0].error(
                     f"the id {shorten(repeated)} is repeated. Give each its own {id_field!r}, in any file."
                 )
+        except NoRuleFound as reason:
+            for row in rows:
+                self.leave_out(row, f"{rows[0].position}: {reason}")
         except ClausewiseError as error:
             if self.reject is None:
                 raise

@@ -20,6 +20,7 @@ def list_rule_files(out: Path, logs: list[Path], columns: dict[str, str], forced
 
 def _rule_file_names(log: Path, columns: dict[str, str], forced: str | None) -> list[str]:
     ((source, input_format),) = data_sources([log], columns, forced=forced)
+    source.names.needs_rule = False  # --rules may stand in for the column.
     stated, names = set(), set()
     # Ingestion reports what is suppressed here, and names the row.
     with contextlib.suppress(OtherContent):

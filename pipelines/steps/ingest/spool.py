@@ -68,6 +68,10 @@ class Spool:
             )
         return None
 
+    def has_utterances(self) -> bool:
+        """Whether anything has been kept."""
+        return self._database.execute("SELECT 1 FROM utterances").fetchone() is not None
+
     def _store_rule(self, text: str, in_train: bool, page: str | None) -> None:
         self._database.execute(
             """INSERT INTO rules VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET

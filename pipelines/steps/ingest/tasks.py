@@ -16,6 +16,7 @@ from pipelines.formats.documents.finding import find_documents, holds_only_docum
 from pipelines.formats.registry import find_data_files, format_code, format_of
 from pipelines.formats.splits import folder_splits
 from pipelines.formats.transcripts.scanning import mentions_rule_file
+from pipelines.steps.retrieve.model_choice import model_content, usable_model
 
 SAMPLE = Path(__file__).parents[2] / "sample"
 GITHUB = "https://raw.githubusercontent.com"
@@ -117,13 +118,34 @@ class IngestSharc(Stage):
         files = {f"{name} of log {number}": log.parent / name for number, (log, names) in named for name in names}
         return {name: path for name, path in files.items() if path.is_file()}
 
+    @Setting
+    def min_match(self) -> float | None:
+        return self.options["min_match"] if self.options["rules"] else None
+
+    @Input
+    def rules(self) -> dict[str, Content]:
+        """What --rules searches, and with which model."""
+        if not self.options["rules"]:
+            return {}
+        path, model = Path(self.options["rules"]), self.options["retrieval_model"]
+        documents = {"--rules": find_documents(path), "names in --rules": source_names(path)}
+        return {**documents, "retrieval model": model_content(model)}
+
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.documents import ingest_documents
         from pipelines.steps.ingest.utterances import ingest
 
         if self.root and self.is_documents:
             return ingest_documents(out, self.root, self.forced_format)
-        return ingest(out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root)
+        finder = None
+        if self.rules:
+            from pipelines.steps.retrieve.finder import RuleFinder
+
+            model = usable_model(self.options["retrieval_model"])
+            finder = RuleFinder(Path(self.options["rules"]), model, self.min_match, self.options.get("device", "auto"))
+        return ingest(
+            out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root, finder
+        )
 
 
 class ReadReplies(Stage):

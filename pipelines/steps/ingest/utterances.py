@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.collector import collecting_rarely
@@ -15,6 +15,9 @@ from pipelines.steps.ingest.spool import UTTERANCES_A_SHARD, Spool
 from pipelines.tables import schemas
 from pipelines.tables.shards import table_of, write_table
 
+if TYPE_CHECKING:
+    from pipelines.steps.retrieve.finder import RuleFinder
+
 
 @collecting_rarely()
 def ingest(
@@ -25,29 +28,39 @@ def ingest(
     is_sample: bool,
     forced: str | None = None,
     root: Path | None = None,
+    finder: "RuleFinder | None" = None,
 ) -> dict[str, Any]:
-    """Write the tables and return their counts. `forced` is --format, and `root` the path that the files are under."""
+    """Write the tables and return their counts. `forced` is --format, and `root` the path that the files are under.
+
+    `finder` searches the documents that --rules names.
+    """
     if is_sample:
         records, files = sample_records(files[0]), [out / ".sample.json"]
         files[0].write_text(json.dumps(records), encoding="utf-8")
     spool, rejects = Spool(out / ".spool.sqlite"), _Rejects(out / "rejects")
     reader = UtteranceReader(spool.keep, rejects.add if skip_invalid else None)
+    if finder:
+        reader.find_rule, reader.leave_out = finder.rule_text_for, rejects.add
     reader.read(files, columns, root, forced)
     if reader.rows_rejected == reader.rows_read:
         raise ClausewiseError(f"All {reader.rows_read:,} rows are invalid. The first: {rejects.first}")
+    if finder and finder.unmatched and not spool.has_utterances():
+        raise ClausewiseError(f"No dialogue was kept: {finder.unmatched:,} match nothing in --rules. {rejects.first}")
     rejects.flush()
     counts = spool.write(out)
-    write_rule_texts(out, reader.rule_files)
+    write_rule_texts(out, reader.rule_files | (finder.chosen if finder else set()))
     if not counts["utterances"]:
         raise reader.no_dialogues()
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
-    notes += reader.notes()
+    notes += [*(finder.notes() if finder else []), *reader.notes()]
     if reader.rows_rejected:
         notes.append(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
         )
     rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
+    if finder:
+        rows |= {"dialogues_matched": finder.matched, "dialogues_unmatched": finder.unmatched}
     fields = {f"the field {name!r}": count for name, count in reader.unread_columns.items()}
     left_out = {"passed_over": dict(sorted((reader.passed_over | Counter(fields)).items()))}
     readings = {"readings": sorted(reader.readings)}

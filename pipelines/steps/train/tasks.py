@@ -218,7 +218,7 @@ class BundleReader(UsesSegmenter):
 
     @Setting
     def inference(self) -> dict[str, Any]:
-        names = ("reader", "conditions", "ask_about", "rephraser_beams", "reply_model")
+        names = ("reader", "conditions", "ask_about", "rephraser_beams", "reply_model", "retrieval_model")
         settings = {name: self.options[name] for name in names}
         if self.user_reader:
             settings["reader"] = str(self.user_reader)  # The option may be a path on this machine.

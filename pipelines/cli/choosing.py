@@ -1,0 +1,35 @@
+"""`ask --rules`: chooses the rule text for a question, and shows the choice."""
+
+from pathlib import Path
+
+from huggingface_hub.constants import HF_ASSETS_CACHE
+
+from model.bundle import Reader
+from model.retrieval.settings import DEFAULT_MODEL
+from pipelines.cli.terminal import plain, show
+from pipelines.steps.retrieve.finder import RuleFinder
+
+_SHOWN = 3
+
+
+def open_rules(path: Path, model: str | None, min_match: float | None, reader: Reader, device: str) -> RuleFinder:
+    """The documents at `path`. Their vectors are kept beside the models, so an unchanged text is encoded once."""
+    model = model or str(reader.description.get("retrieval_model", DEFAULT_MODEL))
+    finder = RuleFinder(path, model, min_match, device, Path(HF_ASSETS_CACHE) / "clausewise")
+    for note in finder.documents.notes():
+        show(plain(note))
+    return finder
+
+
+def choose_rule(finder: RuleFinder, question: str, scenario: str) -> str | None:
+    """Show the best rule text's place and its rivals, and return that text; or None if it matches too weakly."""
+    best, *others = finder.matches(question, scenario, _SHOWN)
+    if not finder.takes(best):
+        show(f"No rule text matches the question well: --min-match is {finder.min_match:g}. Try saying more.")
+        show("Nearest: ", plain(str(best)))
+        return None
+    show("Rule: ", plain(str(best), "bold"))
+    for other in others:
+        if finder.takes(other):
+            show("Also close: ", plain(str(other)))
+    return best.section.rule_text
