@@ -48,7 +48,7 @@ class MeaningIndex(NamedTuple):
         windows, units = zip(*map(_windows_and_units, rule_texts), strict=True)
         window_vectors = Passages.encode(windows, encode, np.float32)
         # Units are many, and a search reads few of them, so half precision saves memory and costs no time.
-        return cls(window_vectors, Passages.encode(units, encode, np.float16), _crowding(window_vectors))
+        return cls(window_vectors, Passages.encode(units, encode, np.float16), crowding_of(window_vectors))
 
     def best_windows(self, vector: np.ndarray) -> np.ndarray:
         """Return, for each rule text, the highest product of `vector` with one of its windows."""
@@ -61,8 +61,8 @@ class MeaningIndex(NamedTuple):
         return (self.units.vectors[start:end].astype(np.float32) @ vectors.T).max(axis=0, initial=0)
 
 
-def _crowding(windows: Passages) -> np.ndarray:
-    """A general text, such as an overview, lies near many others, and so near many questions that are not about it."""
+def crowding_of(windows: Passages) -> np.ndarray:
+    """Return `MeaningIndex.crowding`. A general text lies near many others, and so near questions meant for them."""
     sums = np.add.reduceat(windows.vectors, windows.starts[:-1])
     vectors, rows = np.unique(sums / np.linalg.norm(sums, axis=1, keepdims=True), axis=0, return_inverse=True)
     if len(vectors) <= _NEIGHBOURS:
