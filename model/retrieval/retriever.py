@@ -19,10 +19,10 @@ SHORTLIST = 50
 """How many of the best rule texts are compared unit by unit."""
 
 # The weight of each kind of match. docs/retrieval.md says how they were chosen.
-_QUESTION_WORDS, _SCENARIO_WORDS = 0.15, 0.15
-_QUESTION_WINDOW, _BOTH_WINDOW = 0.3, 0.35
-_QUESTION_UNIT, _SCENARIO_UNIT = 0.1, 0.2
-_CROWDING = 0.35
+_QUESTION_WORDS, _SCENARIO_WORDS = 0.14, 0.13
+_QUESTION_WINDOW, _BOTH_WINDOW = 0.31, 0.33
+_QUESTION_UNIT, _SCENARIO_UNIT = 0.08, 0.24
+_CROWDING = 0.37
 _QUESTION_PADDING, _SCENARIO_PADDING = 1.0, 2.0
 
 

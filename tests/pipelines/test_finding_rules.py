@@ -59,6 +59,8 @@ def test_the_samples_chats_find_their_pages_and_the_key_follows_them(folder, cap
     (reject,) = rows(run, "rejects")
     assert "passport" in reject["reason"] and "--min-match 0.3: 1." in capsys.readouterr().out
 
+    assert '"dialogues that match no rule text": 1' in (run / "run.json").read_text()
+
     assert not built(build(**options, name="again"))
     assert "chat-24-0" in headings(build(**options, min_match="0"))
     (folder / "pages" / "passports.md").write_text("# Passports\n\nYou can renew your passport if it has expired.")

@@ -61,6 +61,7 @@ def ingest(
     rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
     if finder:
         rows |= {"dialogues_matched": finder.matched, "dialogues_unmatched": finder.unmatched}
+        reader.passed_over += Counter({"dialogues that match no rule text": finder.unmatched})  # For the report.
     fields = {f"the field {name!r}": count for name, count in reader.unread_columns.items()}
     left_out = {"passed_over": dict(sorted((reader.passed_over | Counter(fields)).items()))}
     readings = {"readings": sorted(reader.readings)}
