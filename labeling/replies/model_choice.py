@@ -4,8 +4,9 @@ import time
 
 from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
+from labeling.semantic_models import ENTAILMENT_MODEL
 
-DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+DEFAULT_MODEL = ENTAILMENT_MODEL
 _SECONDS_BETWEEN_TRIES = 60
 _failures: dict[str, tuple[float, str]] = {}
 

@@ -65,7 +65,9 @@ _HEDGE = re.compile(
     r"|i forg[eo]t$|hang on|hold on|one (?:moment|sec\w*)|not necessarily|not always|not applicable|^n a$"
     r"|^(?:sometimes|partly|partially|occasionally|almost|nearly|skip|pass|unknown)$)\b"
 )
-_ASKS_BACK = re.compile(rf"(?:what|why|how|which|who) (?:{AUXILIARIES}|counts)\b|(?:does|do|is|would) (?:that|you) ")
+_ASKS_BACK = re.compile(
+    rf"(?:what|why|how|which|who) (?:{AUXILIARIES}|counts)\b|(?:does|do|is|would) (?:(?:that|you) |.+ count$)"
+)
 _ADVERBS = rf"(?:(?:{_EMPHASIS}|most|both|all|already|always|just) )*"
 _ECHO = re.compile(
     rf"(?:(?:{_EMPHASIS}) )?(?:(?P<subject>{PRONOUNS}) |(?<=sure )){_ADVERBS}(?P<never>never |no longer )?"

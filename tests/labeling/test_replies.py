@@ -103,15 +103,19 @@ def test_a_model_that_cannot_be_had_is_named_and_looked_for_once(monkeypatch):
 
 
 def test_the_model_reads_the_rest_in_one_batch_and_only_a_sure_answer_counts(monkeypatch):
-    by_word = {"college": [0.99, 0.0, 0.01], "retired": [0.0, 1.0, 0.0], "near": [0.3, 0.3, 0.4], "wife": [0, 1, 0]}
+    by_word = {"college": [0.99, 0.0, 0.01], "retired": [0.0, 1.0, 0.0], "near": [0.3, 0.3, 0.4], "tall": [0, 1, 0]}
     batches = []
 
     def probabilities(_, pairs):
         batches.append(pairs)
-        return np.array([next(row for word, row in by_word.items() if word in premise) for premise, _ in pairs])
+        rows = np.array([next(row for word, row in by_word.items() if word in premise) for premise, _ in pairs])
+        # As real models do, it finds that a reply on another subject contradicts both answers.
+        denied = [" not " in hypothesis and "tall" not in premise for premise, hypothesis in pairs]
+        rows[denied] = rows[denied][:, [1, 0, 2]]
+        return rows
 
     monkeypatch.setattr(EntailmentModel, "probabilities", probabilities)
-    texts = ["I go to college", "I'm retired", "I live near one", "My wife is", "I'm retired", "yes", "dunno"]
+    texts = ["I go to college", "I'm retired", "I live near one", "I'm tall", "I'm retired", "yes", "dunno"]
     replies = ReplyReader("tiny").read((STUDENT, text) for text in texts)
     assert [reply.answer for reply in replies.values()] == [True, False, None, None, True, None]
     assert len(batches) == 1
