@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.reads import Input
+from pipelines.engine.reads import Input, Setting
 from pipelines.engine.stage import Facts, Stage
 from pipelines.formats.discovery import find_files
 from pipelines.steps.retrieve.model_choice import model_content, usable_model
@@ -18,9 +18,10 @@ class EvaluateRetrieval(Stage):
             raise ClausewiseError("--data is needed: a folder with OR-ShARC's id2snippet.json and its questions.")
         return find_files(Path(self.options["data"]), (".json", ".jsonl"))
 
+    model_name = Setting(lambda stage: usable_model(stage.options["retrieval_model"]))
     model = Input(lambda stage: model_content(stage.options["retrieval_model"]))
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.retrieve.evaluation import evaluate_retrieval
 
-        return evaluate_retrieval(out, self.files, usable_model(self.options["retrieval_model"]), self.device)
+        return evaluate_retrieval(out, self.files, self.model_name, self.device)
