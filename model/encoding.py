@@ -36,6 +36,17 @@ class Encoded(NamedTuple):
     """For each token of the rule text: its position, its part and its characters."""
     first_positions: Sequence[int] = ()
     """For each position, the first that holds the same token of the input. Empty unless the dialogue is cut."""
+    dialogue_lengths: Sequence[int] = ()
+    """How many tokens follow each of `dialogue_markers`, counting the marker."""
+
+    @property
+    def sequences(self) -> list[Sequence[int]]:
+        """The positions of the tokens of each rule part, and then of each part of the dialogue, with its marker."""
+        parts = [[marker] for marker in self.part_markers]
+        for position, part, _ in self.tokens:
+            parts[part].append(position)
+        dialogue = zip(self.dialogue_markers, self.dialogue_lengths, strict=True)
+        return [*parts, *(range(marker, marker + length) for marker, length in dialogue)]
 
     @property
     def length(self) -> int:
@@ -71,7 +82,8 @@ def encode(tokenizer: Any, limit: int, utterance: Utterance, parts: Sequence[Spa
         for n, (start, end) in enumerate(pieces["offset_mapping"][part])
     ]
     part_markers = [rule_positions[first] for first in part_starts]
-    return Encoded(windows, part_markers, dialogue_markers, tokens, first_positions if dialogues[1:] else ())
+    lengths = [length for piece in dialogues for length in piece.lengths]
+    return Encoded(windows, part_markers, dialogue_markers, tokens, first_positions if dialogues[1:] else (), lengths)
 
 
 class _Dialogue(NamedTuple):
@@ -79,12 +91,13 @@ class _Dialogue(NamedTuple):
 
     ids: list[int]
     markers: list[int]
+    lengths: list[int]
 
     @classmethod
     def of(cls, parts: Sequence[list[int]], sep: int) -> "_Dialogue":
         ids = [sep, *itertools.chain(*parts)]
         markers = list(itertools.accumulate(map(len, parts[:-1]), initial=1))
-        return cls(ids if ids[-1] == sep else [*ids, sep], markers)
+        return cls(ids if ids[-1] == sep else [*ids, sep], markers, [len(part) for part in parts])
 
 
 def _cut_dialogue(parts: Sequence[list[int]], limit: int, sep: int) -> list[_Dialogue]:
@@ -162,3 +175,11 @@ def states_at(
         copies = first_positions.bincount(minlength=len(states)).clamp(min=1)
         states = torch.zeros_like(states).index_add(0, first_positions, states) / copies.unsqueeze(-1)
     return torch.nn.functional.embedding(positions.clamp(min=0), states)
+
+
+def mean_by_sequence(states: Tensor, sequence_indices: Tensor, count: int) -> Tensor:
+    """Return the mean of each sequence's token `states`, as (examples, `count`, d). Padding has the index -1."""
+    indices = torch.where(sequence_indices < 0, count, sequence_indices).unsqueeze(-1)
+    sums = states.new_zeros(len(states), count + 1, states.shape[-1]).scatter_add(1, indices.expand_as(states), states)
+    sizes = indices.new_zeros(len(states), count + 1, 1).scatter_add(1, indices, torch.ones_like(indices))
+    return (sums / sizes.clamp(min=1))[:, :count]

@@ -17,11 +17,14 @@ class DecisionSettings(TrainingSettings):
     entailment_weight: float = 3.0
     """λ of equation 9."""
     dropout: float = 0.1
+    pooling: str = "mean"
+    """A sequence's vector: the encoder's state at the `marker` before it, or the `mean` of its tokens' states."""
     vectors: str = "both"
     """What equations 4 and 6 read of a condition: `entailment` is V_EDU alone, and `encoded` is ẽ alone."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_choice("pooling", self.pooling, "marker", "mean")
         check_choice("vectors", self.vectors, "both", "entailment", "encoded")
 
 

@@ -15,7 +15,7 @@ from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import DECISIONS, STATES
 from model.answers import likeliest
-from model.encoding import Encoded, collate_windows, encode, fit_together, states_at
+from model.encoding import Encoded, collate_windows, encode, fit_together, mean_by_sequence, states_at
 from model.examples import Example, split_tuning, texts_of, weighted_accuracy
 from model.settings import DecisionSettings
 
@@ -48,12 +48,21 @@ class DecisionNetwork(nn.Module):
         positions: Tensor,
         is_condition: Tensor,
         first_positions: Tensor | None = None,
+        sequence_indices: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """Return the logits of `DECISIONS`, (B, 4), and of each sequence's `STATES`, (B, S, 3)."""
+        """Return the logits of `DECISIONS`, (B, 4), and of each sequence's `STATES`, (B, S, 3).
+
+        `positions` are each sequence's marker, or with `sequence_indices`, all its tokens, whose mean is then taken.
+        """
         encoded = states_at(self.encoder, input_ids, attention_mask, positions, first_positions)  # e: (B, S, d)
+        is_padding = positions < 0
+        if sequence_indices is not None:
+            count = int(sequence_indices.max()) + 1
+            encoded = mean_by_sequence(encoded, sequence_indices, count)  # e: (B, S, d)
+            is_padding = torch.arange(count, device=positions.device) > sequence_indices.amax(dim=1, keepdim=True)
         encoded = self.dropout(encoded)
         for layer in self.inter_sentence:
-            encoded = layer(encoded, src_key_padding_mask=positions < 0)  # ẽ: (B, S, d)
+            encoded = layer(encoded, src_key_padding_mask=is_padding)  # ẽ: (B, S, d)
         state_scores = self.w_c(encoded)  # Eq. 1, c: (B, S, 3)
         entailment = state_scores @ self.entailment_vectors  # Eq. 3, V_EDU: (B, S, d)
         vectors = {"entailment": entailment, "encoded": encoded}
@@ -73,9 +82,12 @@ class DecisionNetwork(nn.Module):
         decisions: Tensor,
         states: Tensor,
         first_positions: Tensor | None = None,
+        sequence_indices: Tensor | None = None,
     ) -> dict[str, Tensor]:
         """Return the training loss, given the gold `decisions`, (B,), and `states`, (B, S)."""
-        decision_scores, state_scores = self.score(input_ids, attention_mask, positions, is_condition, first_positions)
+        decision_scores, state_scores = self.score(
+            input_ids, attention_mask, positions, is_condition, first_positions, sequence_indices
+        )
         known_states = (states != IGNORE).sum().clamp(min=1)  # K
         summed_loss = cross_entropy(state_scores.flatten(0, 1), states.flatten(), reduction="sum")
         entailment_loss = summed_loss / known_states  # Eq. 2: scalar
@@ -109,10 +121,10 @@ class DecisionModel:
         """Return the model that `save` wrote to `folder`, on `device`."""
 
         def build(config: Any, settings: dict[str, Any]) -> DecisionNetwork:
-            return DecisionNetwork(AutoModel.from_config(config, trust_remote_code=False), DecisionSettings(**settings))
+            return DecisionNetwork(AutoModel.from_config(config, trust_remote_code=False), _stored_settings(settings))
 
         network, tokenizer, settings = load_network(folder, "decision model", build, device)
-        return cls(network, tokenizer, DecisionSettings(**settings))
+        return cls(network, tokenizer, _stored_settings(settings))
 
     def save(self, folder: Path) -> None:
         """Write the weights, tokenizer and settings to `folder`."""
@@ -124,9 +136,15 @@ class DecisionModel:
 
     def collate(self, batch: Sequence[Encoded]) -> dict[str, Tensor]:
         """Return the arguments of `DecisionNetwork.score` for a batch."""
-        markers = [encoded.part_markers + encoded.dialogue_markers for encoded in batch]
         is_condition = pad([[1] * len(e.part_markers) + [0] * len(e.dialogue_markers) for e in batch], 0)
-        return {**collate_windows(batch, markers, self.tokenizer.pad_token_id), "is_condition": is_condition}
+        inputs = {"is_condition": is_condition}
+        if self.settings.pooling == "marker":
+            positions = [encoded.part_markers + encoded.dialogue_markers for encoded in batch]
+        else:
+            rows = [encoded.sequences for encoded in batch]
+            positions = [[position for sequence in row for position in sequence] for row in rows]
+            inputs["sequence_indices"] = pad([[i for i, tokens in enumerate(row) for _ in tokens] for row in rows], -1)
+        return inputs | collate_windows(batch, positions, self.tokenizer.pad_token_id)
 
     def decide(self, examples: Sequence[Example]) -> list[DecisionProbabilities]:
         """Return each example's probabilities. Only its utterance's inputs and its units are read."""
@@ -138,6 +156,11 @@ class DecisionModel:
 
         encoded = [self.encode(example) for example in examples]
         return infer(self.network, step, encoded, self.collate, lambda e: e.length, 16, fit_together)
+
+
+def _stored_settings(settings: dict[str, Any]) -> DecisionSettings:
+    # Release 0.1 always read the markers, and did not record it.
+    return DecisionSettings(**{"pooling": "marker", **settings})
 
 
 def train_decision(
