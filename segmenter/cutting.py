@@ -18,6 +18,7 @@ EduFinder = Callable[[Sequence[Sequence[str]]], list[list[int]]]
 """For each sentence's words, the 0-based words that begin an EDU. A `PointerSegmenter` is one."""
 
 _CONDITION_RULES = {"split": split_conditions, "paper": paper_conditions}
+_LINK = re.compile(r"\[[^][\n]{1,120}\](?=\()")
 _REST_OF_WORD = re.compile(r"(?<=\w)\w*|")
 
 
@@ -36,11 +37,14 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
     copy = plain_copy(text)
     spans = [word_spans(copy.text, *copy.copied(part.body, part.end)) if part.kind != "title" else [] for part in parts]
     words = [[copy.text[start:end] for start, end in sentence] for sentence in spans]
+    # A link's words are one name, whatever commas they hold.
+    in_links = {offset for link in _LINK.finditer(text) for offset in range(link.start() + 2, link.end())}
     units = []
     for index, (part, starts) in enumerate(zip(parts, edus(words), strict=True)):
         firsts = _CONDITION_RULES[conditions](words[index], starts)[1:] if words[index] else []
         # Only at white space, so that "and/or" and "non-resident" stay whole.
         cuts = [first for first in firsts if copy.text[spans[index][first][0] - 1].isspace()]
+        cuts = [first for first in cuts if copy.original(*spans[index][first])[0] not in in_links]
         bounds = itertools.pairwise([0, *cuts, len(words[index])]) if cuts else ()
         pieces = [(spans[index][first][0], spans[index][last - 1][1]) for first, last in bounds]
         placed = original_spans(text, pieces, (part.start, part.end))

@@ -2,8 +2,9 @@
 
     python tuning/fit_semantic.py SHARC_RUN [--write]
 
-It learns from the model-written `passages.jsonl` beside it, and from a part of ShARC's train, where the combined
-labeller's confident alignments stand in for gold. SHARC_RUN is the folder of a SegmentRules run on ShARC.
+It learns from the model-written `passages.jsonl` and `rules.jsonl` beside it, and from a part of ShARC's train, where
+the combined labeller's confident alignments stand in for gold. SHARC_RUN is the folder of a SegmentRules run on
+ShARC with `--segmenter rules`.
 """
 
 import argparse
@@ -50,14 +51,16 @@ class Example:
 def written_examples() -> Iterator[Example]:
     """Each question of the model-written passages, asked alone."""
     labeler = CombinedLabeler()
-    for number, line in enumerate(Path(__file__).with_name("passages.jsonl").read_text("utf-8").splitlines()):
+    files = [Path(__file__).with_name(name) for name in ("passages.jsonl", "rules.jsonl")]
+    for number, line in enumerate(line for file in files for line in file.read_text("utf-8").splitlines()):
         passage = json.loads(line)
         rule = Rule(passage["rule_text"], segment(passage["rule_text"]))
         gold = dict.fromkeys(passage["unrelated"], (None, None))
         for condition in passage["conditions"]:
             start = rule.text.index(condition["quote"])
             unit_index = main_unit(rule, (start, start + len(condition["quote"])))
-            gold |= {question: (unit_index, negated) for question, negated in condition["questions"]}
+            questions = condition.get("questions") or [(condition["question"], condition["negated"])]
+            gold |= {question: (unit_index, negated) for question, negated in questions}
         cases = [Case(rule, question, labeler.rarity) for question in gold]
         for ranking in Ranking.start(rule, cases, list(labeler.align(rule, gold).values())):
             yield Example(ranking, *gold[ranking.case.question], number % FOLDS, is_written=True)
@@ -145,7 +148,7 @@ def print_figures(title: str, examples: Sequence[Example]) -> None:
     """Print, for some values of --min-confidence, how the held-out questions fare."""
     best = [(e.unit_index, e.ranking.probabilities.argmax(), e.ranking.probabilities.max()) for e in examples]
     related = [(right == chosen, confidence) for right, chosen, confidence in best if right is not None]
-    for least in (0.3, 0.4, 0.5, 0.9):
+    for least in (0.4, 0.5, 0.6, 0.9):
         print(
             f"{title:22} at {least}:",
             f"right {percent([is_right and confidence >= least for is_right, confidence in related])},",

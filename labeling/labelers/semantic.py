@@ -40,7 +40,7 @@ class SemanticLabeler(CombinedLabeler):
     embedding_model: str = EMBEDDING_MODEL
     entailment_model: str = ENTAILMENT_MODEL
     device: str = "auto"
-    min_confidence: float = 0.4
+    min_confidence: float = 0.5
     name: ClassVar[str] = "semantic"
     _upcoming: dict[Rule, Sequence[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from labeling.abbreviations import abbreviates
 from labeling.alignment import Alignment, main_unit
 from labeling.functions.built_in import BUILT_IN
 from labeling.functions.case import Case
@@ -30,7 +31,9 @@ def word_features(case: Case, voted: Alignment) -> Features:
     if voted.span and voted.unit_index is not None:
         is_voted[voted.unit_index] = 1
         fit = min(1.0, case.overlap(rule.words_in(voted.span), precision=0.3))
-    return _value_features(case) | {
+    return {
+        **_value_features(case),
+        **_name_features(case, precision),
         "recall": recall,
         "precision": precision,
         "overlap": np.array([case.overlap(words) for words in unit_words]),
@@ -56,4 +59,18 @@ def _value_features(case: Case) -> Features:
         "other_value": np.array([bool(asked & dimensions) for dimensions in stated]) * (1.0 - has_value),
         "value_elsewhere": has_value.any() * (1.0 - has_value),
         "value_nowhere": np.full(len(stated), float(bool(asked) and not has_value.any())),
+    }
+
+
+def _name_features(case: Case, precision: np.ndarray) -> Features:
+    """A question that names a list item often repeats much of its lead-in too, and it is still about the item."""
+    rule = case.rule
+    written = [rule.text[unit.start : unit.end] for unit in rule.units]
+    is_abbreviated = np.array([abbreviates(case.question, w) or abbreviates(w, case.question) for w in written])
+    is_named = (is_abbreviated | (precision > 0.99)) & np.array([unit.kind == "bullet" for unit in rule.units])
+    leads_in = {i for item in np.flatnonzero(is_named) for span in rule.lead_ins(int(item)) for i in rule.units_in(span)}
+    return {
+        "abbreviated": 2.0 * is_abbreviated,
+        "named_item": 2.0 * is_named,
+        "leads_in_named_item": 2.0 * np.isin(np.arange(len(written)), list(leads_in)),
     }

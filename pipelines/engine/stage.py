@@ -65,7 +65,7 @@ class Stage(luigi.Task):
     @property
     def device(self) -> str:
         """The torch device. It says how to work rather than what to make, so it is not part of the key."""
-        return self.options["device"]
+        return self.options.get("device", "auto")
 
     @property
     def runner(self) -> Runner:

@@ -53,4 +53,6 @@ def test_a_bad_row_shifts_no_id_and_the_same_file_can_be_scored(predict, tmp_pat
     assert main(["score", str(tmp_path / "a.jsonl"), str(tmp_path / "answers.json"), "--skip-invalid"]) == 0
     assert "no prediction" not in capsys.readouterr().err
     _, answers, messages = predict("a.csv", as_csv(LOG).replace(f"{STUDENT},No", f"{STUDENT},Dunno"))
-    assert (list(answers), messages.count("Left out")) == (["8-0", "8-1", "9-0"], 1)
+    assert "Left out" not in messages
+    assert "left unread, and out of their histories: unsure (1)" in messages
+    assert list(answers) == list(predict("a.csv", as_csv(LOG))[1])

@@ -24,7 +24,8 @@ def test_the_scorer_equals_the_official_one(real_data):
 def test_the_papers_labeller_matches_the_released_one_on_its_units(real_data, tmp_path):
     units = real_data / "reference" / "units.jsonl"
     _, quality = labelled(real_data, tmp_path, "--labeler", "edit-distance", "--segmenter", units)
-    assert quality == pytest.approx({"right_unit": 96.0, "span_f1": 89.0, "whole": 94.5, "separated": 43.0}, abs=0.3)
+    released = {"right_unit": 96.0, "span_f1": 89.0, "whole": 94.5, "separated": 43.0}
+    assert {name: quality[name] for name in released} == pytest.approx(released, abs=0.3)
 
 
 def test_the_combined_labeller_labels_everything_and_keeps_its_quality(real_data, tmp_path):

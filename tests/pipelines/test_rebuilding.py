@@ -184,7 +184,7 @@ def test_options_come_from_the_command_line_then_the_config_file_then_the_profil
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--labeler", "best"], "Choose from combined, edit-distance"),
+        (["--labeler", "best"], "Choose from semantic, combined, edit-distance"),
         (["--decision-epochs", "many"], "--decision-epochs cannot be 'many'"),
         (["--span-accumulation", "5"], "must divide batch_size"),
         (["--segmenter", "nowhere:cut"], "no module 'nowhere'"),

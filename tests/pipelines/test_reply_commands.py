@@ -12,8 +12,13 @@ from pipelines.cli.main import main
 
 
 @pytest.fixture(scope="module")
-def reader(smoke_run):
-    return Reader.load(smoke_run / "bundle", device="cpu")
+def bundle(smoke_run):
+    return smoke_run / "bundle"
+
+
+@pytest.fixture(scope="module")
+def reader(bundle):
+    return Reader.load(bundle, device="cpu")
 
 
 def test_a_reader_takes_words_and_refuses_those_that_it_cannot_read(reader):
@@ -26,7 +31,7 @@ def test_a_reader_takes_words_and_refuses_those_that_it_cannot_read(reader):
         answer("no idea")
 
 
-def test_predict_reads_transcripts_and_counts_unread_replies(reader, tmp_path, monkeypatch, capsys):
+def test_predict_reads_transcripts_and_counts_unread_replies(reader, bundle, tmp_path, monkeypatch, capsys):
     said = [("user", "Can I apply?"), ("assistant", OWNER), ("user", "yep")]
     chat = {"dialogue_id": "a", "rule_text": GRANT, "messages": [{"role": r, "content": text} for r, text in said]}
     data = save(tmp_path / "a.jsonl", as_lines([chat, record("b", history=[turn(OWNER, "I don't know")])]))
@@ -38,13 +43,13 @@ def test_predict_reads_transcripts_and_counts_unread_replies(reader, tmp_path, m
 
     monkeypatch.setattr(Reader, "load", lambda *_, **__: reader)
     monkeypatch.setattr(reader, "answer_many", watched)
-    assert main(["predict", str(data), "--bundle", "any", "--output", str(tmp_path / "out.json")]) == 0
+    assert main(["predict", str(data), "--bundle", str(bundle), "--output", str(tmp_path / "out.json")]) == 0
     assert histories == {"a-0": [], "a-1": [(OWNER, True)], "b": []}
     assert len(json.loads((tmp_path / "out.json").read_bytes())) == 3
     assert "left unread, and out of their histories: unsure (1)" in capsys.readouterr().err
 
 
-def test_ask_asks_again_until_it_can_read_the_reply(reader, tmp_path, monkeypatch, capsys):
+def test_ask_asks_again_until_it_can_read_the_reply(reader, bundle, tmp_path, monkeypatch, capsys):
     def answer(text, question, scenario, history):
         if not history:
             return Answer("inquire", 1.0, [], follow_up="Do you have more than 2 children?")
@@ -54,6 +59,6 @@ def test_ask_asks_again_until_it_can_read_the_reply(reader, tmp_path, monkeypatc
     monkeypatch.setattr(reader, "answer", answer)
     monkeypatch.setattr("sys.stdin", io.StringIO("not sure\n\n1\n"))
     rule = save(tmp_path / "rule.md", GRANT)
-    assert main(["ask", "--rule", str(rule), "--question", "Can I?", "--bundle", "any"]) == 0
+    assert main(["ask", "--rule", str(rule), "--question", "Can I?", "--bundle", str(bundle)]) == 0
     shown = capsys.readouterr().out
     assert all(words in shown for words in ("(unsure)", "(no words)", "Taken as no.", "Answer: No"))

@@ -15,7 +15,7 @@ GRANT = "You can get the grant if:\n* you are a student\n* you live in Wales"
 PERMIT = "You need a permit if you sell food."
 PASS = "You get a pass if you are over 60."
 STUDENT, WALES, FOOD = "Are you a student?", "Do you live in Wales?", "Do you sell food?"
-INGESTION = {"repairs": {}, "rows_read": 12, "rows_rejected": 0}
+INGESTION = {"repairs": {}, "rows_read": 12, "rows_rejected": 0, "passed_over": {}, "replies": None}
 
 
 def record(split, text, answer, history=(), page="a", **more):

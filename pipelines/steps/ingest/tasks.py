@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from clausewise.clashes import ROOT
 from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
+from clausewise.plugins import Plugin
 from labeling.records import Reading
 from labeling.replies.model_choice import why_unavailable
 from pipelines.engine.reads import Content, Input, Setting, option, product
@@ -122,14 +124,23 @@ class IngestSharc(Stage):
     def min_match(self) -> float | None:
         return self.options["min_match"] if self.options["rules"] else None
 
+    @property
+    def _rules_and_model(self) -> tuple[Path, str]:
+        return Path(self.options["rules"]), usable_model(self.options["retrieval_model"])
+
     @Input
     def rules(self) -> dict[str, Content]:
         """What --rules searches, and with which model."""
         if not self.options["rules"]:
             return {}
-        path, model = Path(self.options["rules"]), self.options["retrieval_model"]
+        path, model = self._rules_and_model
         documents = {"--rules": find_documents(path), "names in --rules": source_names(path)}
         return {**documents, "retrieval model": model_content(model)}
+
+    @Input
+    def search(self) -> Plugin | None:
+        """The search's code, which is in the key only where it runs."""
+        return Plugin.find("pipelines.steps.retrieve.finder:RuleFinder", [ROOT]) if self.options["rules"] else None
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.documents import ingest_documents
@@ -137,12 +148,7 @@ class IngestSharc(Stage):
 
         if self.root and self.is_documents:
             return ingest_documents(out, self.root, self.forced_format)
-        finder = None
-        if self.rules:
-            from pipelines.steps.retrieve.finder import RuleFinder
-
-            model = usable_model(self.options["retrieval_model"])
-            finder = RuleFinder(Path(self.options["rules"]), model, self.min_match, self.options.get("device", "auto"))
+        finder = self.search.load()(*self._rules_and_model, self.min_match, self.device) if self.search else None
         return ingest(
             out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root, finder
         )
@@ -191,8 +197,7 @@ class ReadReplies(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.replies import settle_replies
 
-        device = self.options.get("device", "auto")
-        return settle_replies(out, self.utterances, self.rules, self.sheet, *self._model_or_cause, device)
+        return settle_replies(out, self.utterances, self.rules, self.sheet, *self._model_or_cause, self.device)
 
 
 class HoldOutDev(Stage):

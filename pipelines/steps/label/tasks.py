@@ -140,7 +140,7 @@ class AlignQuestions(Stage):
 class BuildLabels(Stage):
     """Each utterance's labels, into labels/."""
 
-    entailment_rule = Setting(labeler_entailment_rule)
+    entailment_rule = Input(labeler_entailment_rule)
     utterances = product(HoldOutDev, "utterances")
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
@@ -191,7 +191,7 @@ class DatasetReport(Page):
 
     priority = 1
     labeler = Setting(lambda stage: labeler_name(chosen_labeler(stage)))
-    entailment_rule = Setting(labeler_entailment_rule)
+    entailment_rule = Input(labeler_entailment_rule)
     utterances = product(HoldOutDev, "utterances")
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")

@@ -226,6 +226,11 @@ class BundleReader(UsesSegmenter):
             settings["reader_folder"] = TrainReader.network
         return settings
 
+    def settings(self) -> dict[str, Any]:
+        """Each by its own name, so that the reason for a rebuild names the option."""
+        settings = super().settings()
+        return settings.pop("inference") | settings
+
     @Input
     def models(self) -> dict[str, Path]:
         return {stage.network: self.product(stage, stage.network) for stage in self._trainers()}
