@@ -2,7 +2,7 @@
 
     python tuning/fit_semantic.py SHARC_RUN [--write]
 
-It learns from the model-written `passages.jsonl` and `rules.jsonl` beside it, and from a part of ShARC's train, where
+It learns from the model-written `passages.jsonl` and `rules.jsonl` beside it, and from ShARC's train, where
 the combined labeller's confident alignments stand in for gold. SHARC_RUN is the folder of a SegmentRules run on
 ShARC with `--segmenter rules`.
 """
@@ -33,7 +33,6 @@ from segmenter import segment
 
 FOLDS = 5
 PENALTY = 0.5
-SHARC_TEXTS = 160
 LEAST_SHARC_CONFIDENCE = 0.4
 
 
@@ -67,13 +66,13 @@ def written_examples() -> Iterator[Example]:
 
 
 def sharc_examples(run: Path) -> Iterator[Example]:
-    """The confidently aligned questions of the first rule texts of train, in the order of their hashes."""
+    """The confidently aligned questions of train."""
     texts = {row["rule_id"]: row["rule_text"] for row in read_rows(shard_files(run / "rules")) if row["in_train"]}
     units, dialogues = units_by_rule(read_rows(shard_files(run / "units"))), defaultdict(Dialogues)
     for row in read_rows(shard_files(run / "utterances", "train")):
         dialogues[row["rule_id"]].add(dialogue_of(row))
     labeler = CombinedLabeler().fit(TrainingData(texts.values))
-    for number, identity in enumerate(sorted(texts)[:SHARC_TEXTS]):
+    for number, identity in enumerate(sorted(texts)):
         rule = Rule(texts[identity], units[identity])
         voted = [
             alignment

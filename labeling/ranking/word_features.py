@@ -1,5 +1,7 @@
 """What the question's words and numbers say about each unit."""
 
+import re
+
 import numpy as np
 
 from labeling.abbreviations import abbreviates
@@ -10,6 +12,9 @@ from labeling.functions.numbers import units_with_values
 from labeling.quantities import find_quantities
 from labeling.ranking.choice import Features
 
+_STATES_CONDITIONS = re.compile(
+    r"\b(?:if|unless|when|where|provided|long as)\b|^\s*[*-] ", re.IGNORECASE | re.MULTILINE
+)
 _WEIGHTS = {function.__name__: weight for function, weight in BUILT_IN.items()}
 
 
@@ -45,6 +50,9 @@ def word_features(case: Case, voted: Alignment) -> Features:
         "voted_confidence": is_voted * (voted.confidence or 0),
         "voted_fit": is_voted * fit**2,
         "voted_recall_in_rule": is_voted * recall_in_rule**3,
+        "voted_with_all_words": 2 * is_voted * (recall > 0.99),
+        "voted_title": 2 * is_voted * recall * np.array([unit.kind == "title" for unit in rule.units]),
+        "voted_in_plain_text": 2 * is_voted * (not _STATES_CONDITIONS.search(rule.text)),
         "voted_words": is_voted * np.log1p(has_stem.sum(axis=1)) * recall_in_rule,
     }
 
@@ -68,7 +76,9 @@ def _name_features(case: Case, precision: np.ndarray) -> Features:
     written = [rule.text[unit.start : unit.end] for unit in rule.units]
     is_abbreviated = np.array([abbreviates(case.question, w) or abbreviates(w, case.question) for w in written])
     is_named = (is_abbreviated | (precision > 0.99)) & np.array([unit.kind == "bullet" for unit in rule.units])
-    leads_in = {i for item in np.flatnonzero(is_named) for span in rule.lead_ins(int(item)) for i in rule.units_in(span)}
+    leads_in = {
+        i for item in np.flatnonzero(is_named) for span in rule.lead_ins(int(item)) for i in rule.units_in(span)
+    }
     return {
         "abbreviated": 2.0 * is_abbreviated,
         "named_item": 2.0 * is_named,

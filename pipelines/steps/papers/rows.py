@@ -24,6 +24,7 @@ ROWS = {
         "no-trans": Row("DISCERN (w/o Trans)", {**_ABLATION, "decision_layers": 0}),
         "no-encoded": Row("DISCERN (w/o encoded conditions)", {**_ABLATION, "decision_vectors": "entailment"}),
         "no-entailment": Row("DISCERN (w/o entailment vectors)", {**_ABLATION, "decision_vectors": "encoded"}),
+        "no-loss": Row("DISCERN (w/o entailment loss)", {**_ABLATION, "decision_entailment_weight": 0.0}),
         "combined": Row("DISCERN, combined labels", {**_DISCERN, "labeler": "combined"}),
         "edit-distance": Row(
             "DISCERN, edit-distance labels", {**_DISCERN, "labeler": "edit-distance", "functions": None}
