@@ -12,12 +12,14 @@ from pipelines.steps.label import tasks as label
 from pipelines.steps.papers.options import TableOptions
 from pipelines.steps.papers.sweep import Sweep
 from pipelines.steps.retrieve import tasks as retrieve
+from pipelines.steps.rulebook import tasks as rulebook
 from pipelines.steps.segment import tasks as segment
 from pipelines.steps.train import tasks as train
 
 __all__ = [
     "BuildLabels",
     "DatasetReport",
+    "DraftRules",
     "Evaluate",
     "EvaluateRetrieval",
     "EvaluateSegmenter",
@@ -112,6 +114,12 @@ class FullPipeline(options.EvaluationOptions, Command):
 
     def wants(self, stage: Stage) -> bool:
         return stage.options["segmenter"] == "pointer" or not isinstance(stage, segment.EvaluateSegmenter)
+
+
+class DraftRules(options.DraftOptions, Command):
+    """rulebook.yaml: each rule's conditions, questions and logic, from documents or records, with no training."""
+
+    stages = (rulebook.DraftRules,)
 
 
 class EvaluateRetrieval(options.RetrievalOptions, Command):

@@ -53,7 +53,7 @@ class TrainingSettings:
         for name, value in vars(self).items():
             if isinstance(value, int | float) and not value >= 0:
                 raise ClausewiseError(f"{name} must be 0 or more, not {value}.")
-            if name in ("warmup", "dropout") and value >= 1:
+            if name.endswith(("warmup", "dropout")) and value >= 1:
                 raise ClausewiseError(f"{name} is a share and must be below 1, not {value}.")
         check_choice("precision", self.precision, "float32", "bfloat16")
         if self.batch_size % self.accumulation:

@@ -66,6 +66,8 @@ class Utterance(NamedTuple):
     split: str = "train"
     replies: Sequence[Reply] = ()
     """Every turn so far in the person's own words, unread ones too. Empty if the data says only Yes and No."""
+    simulated: bool = False
+    """Whether it was made from a rulebook's logic, and said by nobody."""
 
     def with_turns(self, turns: Sequence[Turn | Reply]) -> Self:
         """Return this utterance with the `history` and the `replies` that these turns give."""
@@ -96,6 +98,7 @@ class Utterance(NamedTuple):
             row["source_url"],
             row["split"],
             tuple([Reply(**reply) for reply in row.get("replies") or ()]),
+            bool(row.get("simulated")),
         )
 
 

@@ -1,8 +1,9 @@
 """What a reader gives back: the answer, and why."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from labeling.rulebook.rules import BookRule
 from segmenter.units import Span
 
 COMBINATIONS = ("single", "all", "any", "mixed")
@@ -49,6 +50,42 @@ class Answer(NamedTuple):
     def text(self) -> str:
         """The answer in ShARC's form: Yes, No, Irrelevant, or the follow-up question."""
         return self.follow_up if self.decision == "inquire" and self.follow_up else self.decision.title()
+
+
+class Reason(NamedTuple):
+    """A condition that is settled, and the words that settled it."""
+
+    condition: str
+    """Its id."""
+    quote: str
+    holds: bool
+    settled_by: str
+    """Such as `turn 1` or `scenario`."""
+    words: str
+    probability: float = 1.0
+
+
+class Explained(Answer):
+    """An `Answer` that says why. It is an inquiry with no `follow_up` where nothing is left that could be asked."""
+
+    reasons: Sequence[Reason] = ()
+    """For a verdict, the conditions that decided it. For an inquiry, those that are settled so far."""
+    depends_on: Sequence[str] = ()
+    """For an inquiry, the quotes of the conditions that can still change the answer."""
+    rule: BookRule | None = None
+    """The rulebook's rule that was used."""
+
+    def with_reasons(self, reasons: Sequence[Reason], depends_on: Sequence[str], rule: BookRule | None = None) -> Self:
+        """Set the attributes that a plain `Answer` lacks, and return this answer."""
+        self.reasons, self.depends_on, self.rule = reasons, depends_on, rule
+        return self
+
+    @property
+    def text(self) -> str:
+        """As for an `Answer`; or where there is nothing left to ask, a sentence on what the answer depends on."""
+        if self.decision != "inquire" or self.follow_up or not self.depends_on:
+            return super().text
+        return f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}."
 
 
 class Verdict(NamedTuple):

@@ -8,22 +8,26 @@ from typing import Any, Self
 
 from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, SCENARIO_CHARACTERS, TURNS, check_limit
 from clausewise.plugins import Plugin
 from labeling.corrections import Corrections, corrections_from_json
 from labeling.labelers.base import Labeler, UserFunction
 from labeling.labelers.storing import open_labeler
-from labeling.records import Turn, Utterance
+from labeling.records import Utterance
 from labeling.replies.model_choice import DEFAULT_MODEL
 from labeling.replies.reading import ReplyReader
 from labeling.rule import Rule
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from model.answers import Answer, UnitState, Verdict
 from model.history import HistoryAligner
+from model.inputs import checked_inputs
 from model.protocol import Case, Decider, Runtime
-from model.questions.writer import QuestionWriter
 from model.registry import READERS
+from model.retrieval import settings as retrieval
+from model.rulebook.reader import RulebookAnswerer
+from model.rulebook.reading import read_rulebook, sound_rules
 from model.user_decider import UserDecider
 from model.verdicts import checked_verdicts
+from segmenter.cutting import segment
 from segmenter.registry import SEGMENTERS
 from segmenter.segmenters.base import Segmenter, SegmenterSetup
 from segmenter.segmenters.making import make_segmenter
@@ -71,6 +75,8 @@ class Reader:
         self.asks: bool = description["ask_about"] != "nothing"
         """Whether the bundle writes a follow-up question for each inquiry that its reader leaves without one."""
         if self.asks:
+            from model.questions.writer import QuestionWriter  # Here, since a rulebook's reader may need no torch.
+
             skips_answered = description["ask_about"] == "open"
             self._writer = QuestionWriter(folder, runtime, skips_answered, description["rephraser_beams"])
 
@@ -92,8 +98,25 @@ class Reader:
         """
         return cls(Path(folder), device, segmenter, functions, reader, labeler)
 
+    @staticmethod
+    def from_rulebook(
+        path: str | Path,
+        *,
+        device: str = "auto",
+        embedding_model: str = EMBEDDING_MODEL,
+        entailment_model: str = ENTAILMENT_MODEL,
+        retrieval_model: str = retrieval.DEFAULT_MODEL,
+    ) -> "Reader":
+        """Return a reader that answers from the rulebook at `path`, with no bundle. Its answers are `Explained`.
+
+        Its `answer` also takes an empty rule text, to search for the rule, and None as a reply, for "I don't know".
+        Each model is a hub name, a folder or `none`, and loads when it is first needed.
+        """
+        rules = sound_rules(read_rulebook(Path(path)), path)
+        return _RulebookReader(RulebookAnswerer(rules, embedding_model, entailment_model, retrieval_model, device))
+
     def answer(
-        self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str]] = ()
+        self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str | None]] = ()
     ) -> Answer:
         """Return the `Answer` to a question. `history` holds each follow-up question with its answer.
 
@@ -111,7 +134,7 @@ class Reader:
 
         With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
         """
-        inputs = map(_inputs, self.replies.with_plain_answers(utterances))
+        inputs = map(checked_inputs, self.replies.with_plain_answers(utterances))
         cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in inputs]
         if not cases:
             return []
@@ -130,10 +153,31 @@ class Reader:
         """Return the units that the bundle's segmenter cuts `rule_text` into."""
         return list(self._rule(rule_text).units)
 
+    def questions_about(self, rule_text: str, spans: Sequence[Span]) -> list[str]:
+        """Return the follow-up question that the bundle would write for each (start, end) of `rule_text`."""
+        if not self.asks:
+            raise ClausewiseError("This reader has no model that writes questions.")
+        return self._writer.rephrase([(rule_text, span) for span in spans])
+
     @property
     def may_ask(self) -> bool:
         """Whether an inquiry can come with a question, written by the bundle or by the reader itself."""
         return self.asks or getattr(self._decider, "writes_questions", True)
+
+
+class _RulebookReader(Reader):
+    """A `Reader` whose conditions, questions and logic are a rulebook's."""
+
+    asks, may_ask = False, True
+
+    def __init__(self, answerer: RulebookAnswerer) -> None:
+        self.description, self.replies, self._answerer = {"reader": "rulebook"}, answerer.replies, answerer
+
+    def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
+        return self._answerer.answer_many(utterances)
+
+    def units(self, rule_text: str) -> list[Unit]:
+        return segment(rule_text)
 
 
 def read_bundle_description(folder: Path) -> dict[str, Any]:
@@ -177,26 +221,6 @@ def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime
             f"The bundle {folder} has the reader {shorten(name)}, which this release lacks. Upgrade Clausewise."
         )
     return READERS.find(name).load().load(files, runtime)
-
-
-def _inputs(utterance: Utterance) -> Utterance:
-    """What a model may see. The id stays only so that a refusal can name it."""
-    if not utterance.rule_text.strip() or not utterance.question.strip():
-        raise ClausewiseError("A reader needs a rule text and a question, and one of them is empty.")
-    history = [Turn(*turn) for turn in utterance.history]
-    for question, answer in history:
-        if answer not in (True, False):
-            raise ClausewiseError(
-                f"The answer to {shorten(question)} should be True, False or text, not {shorten(answer)}."
-            )
-    scenario = utterance.scenario or ""
-    owner = f" of utterance {shorten(utterance.utterance_id)}" if utterance.utterance_id else ""
-    check_limit(len(utterance.rule_text), RULE_TEXT_CHARACTERS, f"The rule text{owner}", "characters")
-    check_limit(len(scenario), SCENARIO_CHARACTERS, f"The scenario{owner}", "characters")
-    check_limit(len(history), TURNS, f"The history{owner}", "turns")
-    for question in (utterance.question, *(turn.question for turn in history)):
-        check_limit(len(question), QUESTION_CHARACTERS, f"The question {shorten(question, 40)}{owner}", "characters")
-    return Utterance(utterance.rule_text, utterance.question, scenario, history, utterance_id=utterance.utterance_id)
 
 
 def _segmenter(folder: Path, description: dict[str, Any], source: UserSegmenter | None, device: str) -> Segmenter:

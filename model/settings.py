@@ -17,6 +17,8 @@ class DecisionSettings(TrainingSettings):
     entailment_weight: float = 3.0
     """λ of equation 9."""
     dropout: float = 0.1
+    encoder_dropout: float = 0.0
+    """Within the pretrained encoder. On a processor, drawing its masks takes a quarter of each update."""
     pooling: str = "mean"
     """A sequence's vector: the encoder's state at the `marker` before it, or the `mean` of its tokens' states."""
     vectors: str = "both"

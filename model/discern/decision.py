@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModel, set_seed
 
 from clausewise.batching import IGNORE, infer, pad
-from clausewise.networks import load_network, save_network
+from clausewise.networks import choose_device, load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
 from clausewise.training import Job, train
 from labeling.records import DECISIONS, STATES
@@ -173,6 +173,11 @@ def train_decision(
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     set_seed(job.seed)
     encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts_of(training))
+    for layer in encoder.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.p = settings.encoder_dropout
+    if settings.precision == "bfloat16" and choose_device(job.device).type == "cpu":
+        encoder.set_attn_implementation("eager")  # There, the fused attention's backward pass is the slower one.
     model = DecisionModel(DecisionNetwork(encoder, settings), tokenizer, settings)
 
     def collate(batch: Sequence[tuple[Encoded, Example]]) -> dict[str, Tensor]:

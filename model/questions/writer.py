@@ -8,6 +8,7 @@ from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
 from model.questions.span import SpanExtractor
 from model.questions.span_choice import choose_span
+from segmenter.units import Span
 
 
 class QuestionWriter:
@@ -17,6 +18,10 @@ class QuestionWriter:
         self._extractor = SpanExtractor.load(folder / "span", runtime.device)
         self._rephraser = Rephraser.load(folder / "rephraser", runtime.device)
         self._aligner, self._skips_answered, self._beams = runtime.aligner, skips_answered, beams
+
+    def rephrase(self, spans: Sequence[tuple[str, Span]]) -> list[str]:
+        """Return a question for each (rule text, span)."""
+        return self._rephraser.rephrase(spans, self._beams)
 
     def write(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[Verdict]:
         """Return each case's verdict with a `span` and a `follow_up`. A span that the reader chose is kept."""

@@ -41,7 +41,9 @@ def _parser() -> argparse.ArgumentParser:
     log.add_argument("--skip-invalid", action="store_true", help="name bad rows, and succeed without them")
     as_json.add_argument("--json", action="store_true", dest="as_json", help="print JSON")
     store.add_argument("--out", type=Path, default=Path("artifacts"), help="the store (default: artifacts)")
-    bundle.add_argument("--bundle", type=Path, required=True, metavar="DIR")
+    reader = bundle.add_mutually_exclusive_group(required=True)
+    reader.add_argument("--bundle", type=Path, metavar="DIR", help="a trained reader")
+    reader.add_argument("--rulebook", type=Path, metavar="FILE", help="answer from a rulebook, with no bundle")
     bundle.add_argument("--device", default="auto")
     bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
     bundle.add_argument("--reader", help="your module:name, if the bundle was made with your own reader")
@@ -57,13 +59,24 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--output", type=Path, required=True, metavar="FILE")
 
     ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle)
-    rule = ask.add_mutually_exclusive_group(required=True)
-    rule.add_argument("--rule", type=Path, metavar="FILE")
+    rule = ask.add_mutually_exclusive_group()
+    rule.add_argument(
+        "--rule", type=Path, metavar="FILE", help="the rule text; a rulebook needs neither this nor --rules"
+    )
     rule.add_argument("--rules", type=Path, metavar="PATH", help="documents to search for the question's rule text")
     ask.add_argument("--retrieval-model", metavar="NAME", help="for --rules, or none (default: the bundle's)")
     ask.add_argument("--min-match", type=match_score, metavar="SCORE", help=f"for --rules. {ABOUT_MIN_MATCH}")
     ask.add_argument("--question", help="asked for if it is left out")
     ask.add_argument("--scenario", help="asked for if it and --question are left out")
+
+    rules = commands.add_parser("rules", help="check or show a rulebook").add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    for action, about in (("check", "name the line of each fault"), ("page", "write a page that shows each rule")):
+        on_file = rules.add_parser(action, help=about, description=about)
+        on_file.set_defaults(handler=f"rules:{action}")
+        on_file.add_argument("file", type=Path, metavar="FILE", help="a rulebook")
+    on_file.add_argument("--output", type=Path, default=Path("rulebook.html"), metavar="FILE")
 
     segment = command("segment:segment", "the units of a document, or of a folder or zip of them", as_json)
     segment.add_argument("path", type=Path, metavar="PATH", help="FILE#Heading names one section")

@@ -4,6 +4,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -62,10 +63,15 @@ def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: l
             f"Distinct replies left unread, and out of their histories: {counted(Counter(r.reading for r in unread))}. "
             f"The first: {shorten(unread[0].text)} to {shorten(unread[0].question)}."
         )
-    return [
-        utterance.with_turns([settled[reply] for reply in utterance.replies]) if utterance.replies else utterance
-        for utterance in utterances
-    ]
+
+    def with_history(utterance: Utterance) -> Utterance:
+        replies = [settled[reply] for reply in utterance.replies]
+        if reader.description["reader"] == "rulebook":  # It goes on from "I don't know" to another question.
+            turns: list[Any] = [(reply.question, reply.answer) for reply in replies]
+            return utterance._replace(history=turns)
+        return utterance.with_turns(replies)
+
+    return [with_history(utterance) if utterance.replies else utterance for utterance in utterances]
 
 
 def _outcomes(reader: Reader, utterances: Sequence[Utterance]) -> Iterator[tuple[Utterance, Answer | ClausewiseError]]:

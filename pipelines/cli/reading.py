@@ -8,10 +8,12 @@ from rich.text import Text
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.quantities import find_quantities
+from labeling.records import Reading
 from labeling.registry import LABELERS
-from model.answers import Answer
+from model.answers import Answer, Explained
 from model.bundle import Reader
 from model.registry import READERS
+from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.choosing import choose_rule, open_rules
 from pipelines.cli.predictions import write_predictions
 from pipelines.cli.terminal import STATE_STYLES, plain, show
@@ -30,8 +32,19 @@ _COMBINATIONS = {
 
 
 def _reader(
-    bundle: Path, device: str, segmenter: str | None, functions: str | None, reader: str | None, labeler: str | None
+    bundle: Path,
+    device: str,
+    segmenter: str | None,
+    functions: str | None,
+    reader: str | None,
+    labeler: str | None,
+    rulebook: Path | None = None,
+    retrieval_model: str | None = None,
 ) -> Reader:
+    if rulebook:
+        if segmenter or functions or reader or labeler:
+            raise ClausewiseError("--segmenter, --functions, --reader and --labeler are for a bundle, not a rulebook.")
+        return Reader.from_rulebook(rulebook, device=device, retrieval_model=retrieval_model or DEFAULT_MODEL)
     user_segmenter = segmenter_choice(segmenter).user_part if segmenter else None
     if segmenter and user_segmenter is None:
         raise ClausewiseError("A bundle brings its segmenter. --segmenter is only for your own function or units file.")
@@ -45,6 +58,8 @@ def predict(
     data: Path, output: Path, columns: str, input_format: str | None, skip_invalid: bool, **bundle: Any
 ) -> None:
     """Write the bundle's answer to each utterance in `data` to `output`, in ShARC's official form."""
+    if (rulebook := bundle.get("rulebook")) and output.resolve() == rulebook.resolve():
+        raise ClausewiseError(f"--output {output} is the rulebook. Name a new file.")
     write_predictions(data, output, columns, input_format, skip_invalid, lambda: _reader(**bundle))
 
 
@@ -59,33 +74,45 @@ def ask(
 ) -> None:
     """Hold a dialogue in the terminal until the reader decides.
 
-    It is about the rule text in the file `rule`, or the one among the documents at `rules` that suits the question.
+    It is about the rule text in the file `rule`, or the one that suits the question: among the documents at `rules`,
+    or else in the rulebook.
     """
-    text, reader = read_named_rule(rule).rule_text if rule else None, _reader(**bundle)
+    is_rulebook = bool(bundle.get("rulebook"))
+    if not (rule or rules or is_rulebook):
+        raise ClausewiseError("A bundle needs a rule text. Pass --rule FILE, or --rules PATH to search documents.")
+    text = read_named_rule(rule).rule_text if rule else ""
+    reader = _reader(**bundle, retrieval_model=retrieval_model)
     finder = open_rules(rules, retrieval_model, min_match, reader, bundle["device"]) if rules else None
     if not reader.may_ask:
         raise ClausewiseError(_NO_QUESTIONS)
-    history: list[tuple[str, bool]] = []
     try:
         asks_scenario = question is None and scenario is None
         while not (question and question.strip()):
             question = input("Your question: ")
-        scenario = input("Your situation (optional): ") if asks_scenario else scenario
-        text = choose_rule(finder, question, scenario or "") if finder else text
-        while text:
-            answer = reader.answer(text, question, scenario or "", history)
-            _explain(text, answer)
-            if answer.decision != "inquire":
-                show("Answer: ", plain(answer.text, "bold"))
-                return
-            if not answer.follow_up:
-                raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
-            if answer.text in dict(history) or len(history) >= 2 * len(reader.units(text)):
-                show("Answer: undecided. The reader has nothing new to ask.")
-                return
-            history.append((answer.text, _yes_or_no(reader, answer.text)))
+        scenario = (input("Your situation (optional): ") if asks_scenario else scenario) or ""
+        if not finder or (text := choose_rule(finder, question, scenario) or ""):
+            _hold_dialogue(reader, text, question, scenario, is_rulebook)
     except EOFError:
         show("\nThe input ended before an answer.")
+
+
+def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_rulebook: bool) -> None:
+    history: list[tuple[str, Any]] = []
+    while True:
+        answer = reader.answer(text, question, scenario, history)
+        if not is_rulebook:
+            _explain(text, answer)
+        elif isinstance(answer, Explained) and answer.rule and not history:
+            show("Rule: ", plain(answer.rule.question, "bold"), plain(f"  {answer.rule.extras.get('source', '')}"))
+        if answer.decision == "inquire" and answer.follow_up:
+            history.append((answer.follow_up, _reply(reader, answer.follow_up, takes_unsure=is_rulebook)))
+            continue
+        if answer.text == "Inquire":
+            raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
+        show("Answer: ", plain(answer.text, "bold"))
+        for reason in answer.reasons if isinstance(answer, Explained) else ():
+            show(plain(f"  “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
+        return
 
 
 def _explain(text: str, answer: Answer) -> None:
@@ -101,7 +128,7 @@ def _explain(text: str, answer: Answer) -> None:
         show("Asking about: ", plain(text[slice(*answer.span)], "underline"))
 
 
-def _yes_or_no(reader: Reader, question: str) -> bool:
+def _reply(reader: Reader, question: str, takes_unsure: bool) -> bool | str | None:
     """Ask until a reply can be read. One in the person's own words is shown as it was taken."""
     show(plain(question, "bold"))
     while True:
@@ -112,5 +139,7 @@ def _yes_or_no(reader: Reader, question: str) -> bool:
         (reply,) = reader.replies.read([(question, typed)]).values()
         if reply.answer is not None:
             show(f"Taken as {'yes' if reply.answer else 'no'}.")
-            return reply.answer
+            return typed if takes_unsure else reply.answer  # A rulebook's reader quotes the words.
+        if takes_unsure and reply.reading == Reading.UNSURE:
+            return None
         show(f"That cannot be read as yes or no ({reply.reading}). Put it another way, or type yes or no.")

@@ -11,7 +11,7 @@ from luigi.interface import core
 from pipelines.engine.options import declared_by
 
 _EVERYDAY = (
-    "data rules format columns skip_invalid edu_corpus segmenter labeler min_confidence functions corrections gold "
+    "data rules rulebook bundle format columns skip_invalid edu_corpus segmenter labeler min_confidence functions corrections gold "
     "reader dataset variant paper rows seeds split profile out name"
 ).split()
 _WIDTH, _FLAG_WIDTH = 100, 24

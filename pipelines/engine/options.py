@@ -193,6 +193,12 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     device = PointerOptions.device
 
 
+class DraftOptions(DataOptions):
+    rulebook = Option(None, "An earlier rulebook, whose edits are kept. It is never written to.", _path())
+    bundle = Option(None, "A trained reader, to find the conditions and write their questions.", _path())
+    device = PointerOptions.device
+
+
 class RetrievalOptions:
     data = Option(None, "A folder or zip with OR-ShARC's files.", _path())
     retrieval_model = DataOptions.retrieval_model

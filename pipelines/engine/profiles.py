@@ -36,7 +36,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "augment": "none",
         "ask_about": "any",
         **_network("segmenter", model="FacebookAI/roberta-base", epochs=5, learning_rate=5e-5, frozen_layers=0),
-        **_network("decision", **_SECTION_3_1, layers=2, entailment_weight=3.0, pooling="marker"),
+        **_network("decision", **_SECTION_3_1, layers=2, entailment_weight=3.0, pooling="marker", encoder_dropout=0.1),
         **_network("span", **_SECTION_3_1),
         **_network("rephraser", model="google/flan-t5-base", epochs=20, learning_rate=2e-5, batch_size=16),
         **_network("rephraser", accumulation=2, frozen_layers=0, beams=10, context=600),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from clausewise.plugins import Plugin, Registry
-from pipelines.formats.discovery import find_files, suffix_of
+from pipelines.formats.discovery import files_under, find_files, suffix_of
 
 if TYPE_CHECKING:
     from pipelines.formats.rows import Row
@@ -42,6 +42,7 @@ BUILT_IN = {
     "csv": Format("pipelines.formats.csv_rows:csv_rows", (".csv", ".tsv"), "turns", has_one_header=True),
     "xlsx": Format("pipelines.formats.xlsx_rows:xlsx_rows", (".xlsx",), "turns"),
     "parquet": Format("pipelines.formats.parquet_rows:parquet_rows", (".parquet",), has_one_header=True),
+    "rulebook": Format("pipelines.formats.rulebook:rulebook_rows", (".yaml", ".yml"), "records"),
     "html": Format("pipelines.formats.documents.html:html_blocks", (".html", ".htm", ".xhtml"), "blocks"),
     "mhtml": Format("pipelines.formats.documents.html:mhtml_blocks", (".mhtml", ".mht"), "blocks"),
     "markdown": Format("pipelines.formats.documents.markdown:markdown_blocks", (".md", ".markdown"), "blocks"),
@@ -50,7 +51,15 @@ BUILT_IN = {
     "text": Format("pipelines.formats.documents.text:text_blocks", (".txt",), "blocks"),
 }
 FORMATS = Registry("format", {name: entry.reader for name, entry in BUILT_IN.items()})
-DATA_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() if entry.rows != "blocks" for suffix in entry.suffixes)
+RULEBOOK_SUFFIXES = BUILT_IN["rulebook"].suffixes
+DATA_SUFFIXES = tuple(
+    suffix
+    for entry in BUILT_IN.values()
+    if entry.rows != "blocks"
+    for suffix in entry.suffixes
+    if suffix not in RULEBOOK_SUFFIXES
+)
+"""Of files that hold dialogues."""
 DOCUMENT_SUFFIXES = tuple(suffix for entry in BUILT_IN.values() if entry.rows == "blocks" for suffix in entry.suffixes)
 
 
@@ -69,12 +78,23 @@ def format_of(file_name: str, forced: str | None = None) -> Format | None:
 
 def data_suffixes(forced: str | None) -> tuple[str, ...]:
     """The suffixes to look for in a folder or a zip."""
-    return format_named(forced).suffixes if forced else DATA_SUFFIXES
+    return format_named(forced).suffixes if forced else (*DATA_SUFFIXES, *RULEBOOK_SUFFIXES)
 
 
 def find_data_files(path: Path, forced: str | None = None) -> list[Path]:
     """The files at or under `path` that the built-in formats, or the format named `forced`, should read."""
-    return find_files(path, data_suffixes(forced), any_suffix=bool(forced))
+    if forced or not path.is_dir():
+        return find_files(path, data_suffixes(forced), any_suffix=bool(forced))
+    if not (rulebooks := find_rulebooks(path)):
+        return find_files(path, DATA_SUFFIXES)
+    others = [file for file in files_under(path) if suffix_of(file.name) in (*DATA_SUFFIXES, ".zip")]
+    return sorted([*rulebooks, *(find_files(path, DATA_SUFFIXES) if others else [])])
+
+
+def find_rulebooks(path: Path) -> list[Path]:
+    """The YAML files at or under `path` that have a rulebook's keys. A folder may hold others, such as settings."""
+    files = (file for file in files_under(path) if suffix_of(file.name) in RULEBOOK_SUFFIXES and file.is_file())
+    return [file for file in files if b"rule_text" in file.read_bytes().replace(b"\0", b"")]
 
 
 def format_code(forced: str | None = None) -> dict[str, Plugin]:

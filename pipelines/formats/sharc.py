@@ -65,6 +65,7 @@ def parse_record(
         tree_id=text_field(fields, "tree_id").strip() or _tree_id(rule_text, question),
         source_url=text_field(fields, "source_url").strip() or None,
         split=split,
+        simulated=fields.get("simulated") is True,
     )
     return utterance.with_turns(turns) if Reply in map(type, turns) else utterance
 

@@ -50,6 +50,8 @@ class Source:
     """The rule text of each `rule_file` that its rows have named so far."""
     outlines: dict[str, Outline | ClausewiseError] = field(default_factory=dict, init=False, compare=False, repr=False)
     """The documents behind those, each read once."""
+    quotes: dict[str, dict[str, Any]] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """For a rulebook, where each question's quote stands, as a `Correction` by rule id and question."""
 
     def __str__(self) -> str:
         return str(self.path)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
@@ -14,7 +15,7 @@ from pipelines.formats.columns import COLUMNS, MESSAGE
 from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
 from pipelines.formats.documents.sections import Section
 from pipelines.formats.files import data_sources, file_rows
-from pipelines.formats.registry import Format, find_data_files
+from pipelines.formats.registry import BUILT_IN, Format, find_data_files
 from pipelines.formats.rows import OtherContent, Row, is_null
 from pipelines.formats.rule_search import FindRule, NoRuleFound
 from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record, record_split
@@ -49,6 +50,9 @@ class UtteranceReader:
     repairs: Counter[str] = field(default_factory=Counter)
     rule_files: set[Section] = field(default_factory=set)
     """The rule texts that came from files."""
+    quotes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The `Source.quotes` of every rulebook."""
+    simulated: int = 0
     passed_over: Counter[str] = field(default_factory=Counter)
     """What transcripts held that no utterance does, by reason."""
     unread_columns: Counter[str] = field(default_factory=Counter)
@@ -75,6 +79,8 @@ class UtteranceReader:
                 self._passed_over.append(source.path.name)
                 continue
             self.rule_files.update(source.rule_files.values())
+            for identity, places in source.quotes.items():
+                self.quotes.setdefault(identity, {}).update(places)
             if source.folder_split and splits_in(source.path.name) - {source.folder_split}:
                 self._overruling.append(source.path.name)
         if first_refusal and not self.rows_read:
@@ -84,6 +90,7 @@ class UtteranceReader:
         """What the user should know about how the files were read, as sentences."""
         odd_answers = _first_few(self._odd_answers)
         lists = {
+            "Utterances that are simulated from a rulebook": f"{self.simulated:,}" if self.simulated else "",
             "Repairs": counted(self.repairs),
             "Passed over in transcripts": counted(self.passed_over),
             "Answers that were not understood, and count as questions as in the official scorer": odd_answers,
@@ -106,6 +113,9 @@ class UtteranceReader:
             # A user's format is offered every file of a folder, and yields nothing for those that are not its own.
             refusal = ClausewiseError if input_format.suffixes else OtherContent
             raise refusal(f"{source} is empty: it has no records. Export it again, or remove it.")
+        if {"conditions", "logic"} <= first.fields.keys() and first.fields.keys().isdisjoint({"history", "answer"}):
+            rows = file_rows(source, BUILT_IN["rulebook"])
+            first = next(rows)
         rows = itertools.chain([first], rows)
         is_log = input_format.rows == "turns" or (input_format.rows == "either" and is_turn(first))
         if is_message(first) or (is_log and not is_transcript(first)):
@@ -166,6 +176,7 @@ class UtteranceReader:
             for row in rows:
                 self.reject(row, str(error).removeprefix(f"{row.source}, "))
         else:
+            self.simulated += bool(utterances and utterances[0].simulated)
             if utterances and utterances[-1].replies:
                 self.readings.update(reply.reading for reply in utterances[-1].replies)
             if repairs:

@@ -16,7 +16,9 @@ Rows = Iterable[Mapping[str, Any]]
 
 # Making Python strings of these, for every utterance, would be a good part of a shard's time.
 _UNREAD = {"rule_text": "", "question": "", "utterance_id": "", "source_url": None}
-DIALOGUE_COLUMNS = [name for name in schemas.UTTERANCES.names if name not in {*_UNREAD, "tuning", "replies"}]
+DIALOGUE_COLUMNS = [
+    name for name in schemas.UTTERANCES.names if name not in {*_UNREAD, "tuning", "replies", "simulated"}
+]
 
 
 def units_by_rule(rows: Rows) -> dict[str, list[Unit]]:

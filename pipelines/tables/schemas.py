@@ -15,6 +15,7 @@ def _list_of(**fields: pa.DataType) -> pa.DataType:
 
 _TURNS = _list_of(question=_TEXT, answer=_FLAG)
 _REPLIES = pa.field("replies", _list_of(question=_TEXT, text=_TEXT, answer=_FLAG, reading=_TEXT))
+_SIMULATED = _required("simulated", _FLAG)
 
 UTTERANCES = pa.schema(
     [
@@ -32,6 +33,7 @@ UTTERANCES = pa.schema(
         ("decision", _TEXT),
         ("follow_up", _TEXT),
         _REPLIES,
+        _SIMULATED,
     ]
 )
 RULES = pa.schema([_required("rule_id"), _required("rule_text"), _required("in_train", _FLAG)])
@@ -87,9 +89,9 @@ LABEL_COLUMNS = pa.schema(
         ("logical_type", _TEXT),
     ]
 )
-_LABELLED = [*(field for field in UTTERANCES if field.name not in ("evidence", "replies")), *LABEL_COLUMNS]
-LABELS = pa.schema([*_LABELLED, _REPLIES])
-AUGMENTED = pa.schema([*_LABELLED, _required("augmentation")])
+_LABELLED = [*(field for field in UTTERANCES if field.name not in ("evidence", "replies", "simulated")), *LABEL_COLUMNS]
+LABELS = pa.schema([*_LABELLED, _REPLIES, _SIMULATED])
+AUGMENTED = pa.schema([*_LABELLED, _required("augmentation"), _SIMULATED])
 
 EPISODES = pa.schema(
     [

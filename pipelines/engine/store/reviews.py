@@ -1,4 +1,4 @@
-"""Keeps track of the `review.csv` and `replies.csv` files that people have typed into, while `latest` moves on."""
+"""Keeps track of the files in a run's folder that people have typed into, while `latest` moves on."""
 
 import sys
 from collections.abc import Collection
@@ -9,6 +9,8 @@ from clausewise.errors import ClausewiseError
 from pipelines.engine.store.digests import Digests
 from pipelines.engine.store.runs import SHEETS, Run, list_runs
 from pipelines.formats.discovery import STORE_MARKER
+
+_OPTIONS = {"replies.csv": "replies", "rulebook.yaml": "rulebook"}
 
 
 def pin_review(options: dict[str, Any], name: str) -> str:
@@ -21,7 +23,7 @@ def pin_review(options: dict[str, Any], name: str) -> str:
     if file.parent.name != "latest" or not (file.parent.parent / STORE_MARKER).exists():
         return str(file)
     latest = Run(file.parent.resolve())
-    was_passed = latest.description.get("settings", {}).get("replies" if file.name == "replies.csv" else "corrections")
+    was_passed = latest.description.get("settings", {}).get(_OPTIONS.get(file.name, "corrections"))
     is_blank = file.name in SHEETS and not latest.has_edited(file.name) and not was_passed
     if is_blank and (edited := _edited_sheets(latest.store, options["data"], [file.name])):
         print(f"--{name}: reading {edited[-1]}, which you edited before `latest` moved on.", file=sys.stderr)
@@ -32,7 +34,7 @@ def pin_review(options: dict[str, Any], name: str) -> str:
 def pin_sheets(options: dict[str, Any]) -> dict[str, Any]:
     """The options with each of their sheets pinned. A `replies.csv` that --corrections names becomes --replies."""
     pinned = options | {
-        name: pin_review(options, name) for name in ("corrections", "gold", "replies") if options.get(name)
+        name: pin_review(options, name) for name in ("corrections", "gold", "replies", "rulebook") if options.get(name)
     }
     if not pinned.get("corrections"):
         return pinned
@@ -53,7 +55,7 @@ def unused_review_notes(run: Run) -> list[str]:
     stages = (stage for other in list_runs(run.store) for stage in other.stages())
     read = {stage.get("inputs", {}).get(name) for stage in stages for name in ("file", "sheet")}
     return [
-        f"Your edits in {file} have not been applied. Pass that file as --corrections."
+        f"Your edits in {file} have not been applied. Pass that file as --{'rulebook' if file.suffix == '.yaml' else 'corrections'}."
         for file in edited
         if Digests(None).file(file) not in read
     ]

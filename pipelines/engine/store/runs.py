@@ -20,7 +20,7 @@ from pipelines.formats.discovery import STORE_MARKER
 
 _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _LIBRARIES = "clausewise luigi apache-beam pyarrow pandas nltk rapidfuzz torch transformers lightgbm spacy"
-SHEETS = {"review.csv": "ReviewLabels", "replies.csv": "ReadReplies"}
+SHEETS = {"review.csv": "ReviewLabels", "replies.csv": "ReadReplies", "rulebook.yaml": "DraftRules"}
 """The files that people type into, each with the stage that writes it."""
 
 

@@ -12,8 +12,12 @@ _ONE_IN = 6
 
 
 def hold_out_dev(out: Path, utterances: Path) -> dict[str, Any]:
-    train = read_rows(shard_files(utterances, "train"), ["rule_id", "decision"])
-    answered = sorted({row["rule_id"] for row in train if row["decision"]})
+    train = read_rows(shard_files(utterances, "train"), ["rule_id", "decision", "simulated"])
+    kinds = {(row["rule_id"], row["simulated"]) for row in train if row["decision"]}
+    real = sorted(identity for identity, is_simulated in kinds if not is_simulated)
+    # Simulated dialogues are easier than real ones, so they are scored only where there are too few others.
+    has_real = len(real) >= 2
+    answered = real if has_real else sorted({identity for identity, _ in kinds})
     if len(answered) < 2:
         raise ClausewiseError(
             "The data has no dev split, and holding one out needs answered training dialogues about at least 2 rule "
@@ -24,10 +28,11 @@ def hold_out_dev(out: Path, utterances: Path) -> dict[str, Any]:
     spool = Spool(out / ".spool.sqlite")
     for row in read_rows(shard_files(utterances)):
         is_held = row["split"] == "train" and row["rule_id"] in held_out
-        spool.keep([Utterance.from_row({**row, "split": "dev"} if is_held else row)])
+        if not (is_held and has_real and row["simulated"]):
+            spool.keep([Utterance.from_row({**row, "split": "dev"} if is_held else row)])
     counts = spool.write(out)
     note = (
         f"The data has no dev split, so {len(held_out):,} of {len(answered):,} rule texts "
-        f"({counts['utterances']['dev']:,} utterances) were held out as dev."
+        f"({counts['utterances']['dev']:,} utterances) were held out as dev{'' if has_real else ', simulated ones among them'}."
     )
     return {**counts, "notes": [note]}

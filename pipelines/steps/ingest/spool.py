@@ -52,6 +52,7 @@ class Spool:
                 utterance.decision,
                 utterance.follow_up,
                 [(*reply[:3], str(reply.reading)) for reply in utterance.replies] or None,
+                utterance.simulated,
             )
             row = (utterance.utterance_id, utterance.split, self._rule_id(utterance.rule_text), marshal.dumps(content))
             try:

@@ -15,7 +15,7 @@ from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.files import read_json
 from pipelines.formats.discovery import suffix_of
 from pipelines.formats.documents.finding import find_documents, holds_only_documents, source_names
-from pipelines.formats.registry import find_data_files, format_code, format_of
+from pipelines.formats.registry import find_data_files, find_rulebooks, format_code, format_of
 from pipelines.formats.splits import folder_splits
 from pipelines.formats.transcripts.scanning import mentions_rule_file
 from pipelines.steps.retrieve.model_choice import model_content, usable_model
@@ -89,7 +89,7 @@ class IngestSharc(Stage):
         if "labeler" in self.options and self.is_documents:
             raise ClausewiseError(
                 f"{self.root} holds documents but no dialogues, and this task labels dialogues. Add a log whose "
-                "'rule_file' names the documents, or run SegmentRules, which needs none."
+                "'rule_file' names the documents, or a rulebook from DraftRules. SegmentRules needs neither."
             )
 
     @property
@@ -230,7 +230,16 @@ def _forced_format(options: Mapping[str, Any]) -> str | None:
 
 def _is_documents(options: Mapping[str, Any]) -> bool:
     is_users = options["data"] not in ("sample", "sharc")
-    return is_users and holds_only_documents(Path(options["data"]), _forced_format(options))
+    if not (is_users and holds_only_documents(Path(options["data"]), _forced_format(options))):
+        return False
+    # A rulebook that is kept beside its documents gives the dialogues, where a task needs some.
+    return "labeler" not in options or bool(_forced_format(options)) or not find_rulebooks(Path(options["data"]))
+
+
+def rulebook_quotes(stage: Stage) -> Path | None:
+    """Where the quotes of the data's rulebooks stand, if it has any."""
+    file = stage.product(IngestSharc, "quotes.json")
+    return file if file.exists() else None
 
 
 def _logs(stage: Stage) -> list[Path]:

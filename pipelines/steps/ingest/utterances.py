@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.collector import collecting_rarely
+from pipelines.engine.store.files import write_json
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import UtteranceReader
 from pipelines.sample.dialogues import sample_records
@@ -49,6 +50,8 @@ def ingest(
     rejects.flush()
     counts = spool.write(out)
     write_rule_texts(out, reader.rule_files | (finder.chosen if finder else set()))
+    if reader.quotes:
+        write_json(out / "quotes.json", reader.quotes)
     if not counts["utterances"]:
         raise reader.no_dialogues()
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())

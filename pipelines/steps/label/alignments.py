@@ -7,11 +7,13 @@ from typing import Any
 
 from clausewise.plugins import Plugin
 from labeling.alignment import Alignment
+from labeling.corrections import for_every_spelling
 from labeling.dialogues import Dialogues
 from labeling.labelers.checks import naming_failures
 from labeling.labelers.storing import fit_and_store, make_labeler
 from labeling.registry import labeler_name
 from labeling.rule import Rule
+from labeling.rulebook.quotes import for_unit
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
 from pipelines.steps.label.labelers import LabelerSetup, load_labeler
@@ -44,6 +46,7 @@ def align_questions(
     gold: Path | None,
     runner: Runner,
     setup: LabelerSetup,
+    quotes: Path | None = None,
 ) -> dict[str, Any]:
     """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
     train = training_data(utterances, rules, units, gold, corrections)
@@ -53,7 +56,16 @@ def align_questions(
     ranges = rule_ranges(shard_files(utterances))
     shards = [
         AlignShard(
-            file, units / file.name, overlapping(ranges, held), held, labeler, functions, corrections, out, setup.device
+            file,
+            units / file.name,
+            overlapping(ranges, held),
+            held,
+            labeler,
+            functions,
+            corrections,
+            out,
+            setup.device,
+            quotes,
         )
         for file, held in rule_ranges(shard_files(rules)).items()
     ]
@@ -81,11 +93,13 @@ class AlignShard:
     corrections: Path | None
     out: Path
     device: str
+    quotes: Path | None
 
     def run(self) -> dict[str, int]:
         misquotes: Misquotes = set()
         labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes, self.device)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
+        quotes = load_corrections(self.quotes)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
         for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):
             dialogues[row["rule_id"]].add(dialogue_of(row))
@@ -98,7 +112,11 @@ class AlignShard:
         for identity in list(rules):
             asked = dialogues[identity]
             # A rule keeps its words once they are worked out, so each is let go after use.
-            by_question = asked.align(rules.pop(identity), labeler, corrections.get(identity, {}))
+            rule, corrected = rules.pop(identity), corrections.get(identity, {})
+            overruled = for_every_spelling(asked.questions, corrected)
+            exact = {q: for_unit(rule, place) for q, place in quotes.get(identity, {}).items() if q not in overruled}
+            by_question = asked.align(rule, labeler, exact | corrected)
+            by_question |= {q: by_question[q]._replace(corrected=False) for q in exact if q in by_question}
             alignments += by_question.values()
             rows += [(identity, *_columns(alignment), asked.touched[q]) for q, alignment in by_question.items()]
             for (split, tree_id), logic in asked.logic(by_question).items():

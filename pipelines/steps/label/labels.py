@@ -73,7 +73,7 @@ class LabelShard:
             logical_type = types[identity, row["split"], row["tree_id"]]
             rows.append((spans, label.entailment, label.sources, *(label.span or (None, None)), logical_type))
             conflicts += label.has_conflict
-        copied = table.drop_columns(["evidence", "replies"]).columns
-        columns = [*copied, *table_of(rows, schemas.LABEL_COLUMNS).columns, table["replies"]]
+        copied = table.drop_columns(["evidence", "replies", "simulated"]).columns
+        columns = [*copied, *table_of(rows, schemas.LABEL_COLUMNS).columns, table["replies"], table["simulated"]]
         write_table(self.labels, pa.Table.from_arrays(columns, schema=schemas.LABELS))
         return {"utterances": len(rows), "conflicts": conflicts}

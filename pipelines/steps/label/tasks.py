@@ -14,7 +14,7 @@ from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.votes import StoredFunctions
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
-from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc, ReadReplies
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc, ReadReplies, rulebook_quotes
 from pipelines.steps.segment.tasks import SegmentRules
 
 
@@ -112,6 +112,7 @@ class AlignQuestions(Stage):
     rules = product(HoldOutDev, "rules")
     units = product(SegmentRules, "units")
     functions = Input(user_functions)
+    quotes = Input(rulebook_quotes)
     corrections = Input(ReadCorrections.matched)
     gold = Input(ReadGold.matched)
 
@@ -134,6 +135,7 @@ class AlignQuestions(Stage):
             self.gold,
             self.runner,
             LabelerSetup(labeler_models(self.options), self.min_confidence, self.device),
+            self.quotes,
         )
 
 

@@ -9,7 +9,7 @@ from pipelines.engine.segmenter_choice import SegmenterChoice, segmenter_choice
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
 from pipelines.formats.splits import folder_splits
-from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev, rulebook_quotes
 from segmenter.settings import SegmenterSettings
 
 _GUM_FOLDER = f"{GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt"
@@ -119,6 +119,7 @@ class SegmentRules(UsesSegmenter):
 
     conditions = option("conditions")
     rules = product(HoldOutDev, "rules")
+    quotes = Input(rulebook_quotes)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [HoldOutDev, *super().needs()]
@@ -126,4 +127,4 @@ class SegmentRules(UsesSegmenter):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.units import segment_rules
 
-        return segment_rules(out, self.rules, self.segmenter, self.conditions, self.device, self.runner)
+        return segment_rules(out, self.rules, self.segmenter, self.conditions, self.device, self.runner, self.quotes)

@@ -1,0 +1,1 @@
+"""A rule as conditions and logic, and the dialogues that follow from it."""

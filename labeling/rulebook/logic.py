@@ -1,0 +1,128 @@
+"""Trees of all, any and not, and what they give when only some conditions are known."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+
+class Gate(NamedTuple):
+    """`all` or `any` of its operands, or `not` its only one."""
+
+    operator: str
+    operands: tuple["Formula", ...]
+
+
+Formula = str | Gate
+"""A condition's id, or a `Gate`."""
+Known = Mapping[str, bool]
+"""By id, the truth of the conditions that are settled."""
+
+
+def joined(operator: str, operands: Iterable[Formula | None]) -> Formula | None:
+    """Return `all` or `any` of the operands that are not None, with no needless nesting."""
+    flat: list[Formula] = []
+    for operand in filter(None, operands):
+        flat += operand.operands if isinstance(operand, Gate) and operand.operator == operator else [operand]
+    return Gate(operator, tuple(flat)) if len(flat) > 1 else next(iter(flat), None)
+
+
+def negated(formula: Formula | None) -> Formula | None:
+    """Return the formula's opposite, or None for None."""
+    if isinstance(formula, Gate) and formula.operator == "not":
+        return formula.operands[0]
+    return Gate("not", (formula,)) if formula else None
+
+
+def ids_in(formula: Formula) -> Iterator[str]:
+    """Yield the formula's ids from left to right, each as often as it occurs."""
+    if isinstance(formula, str):
+        yield formula
+    else:
+        for operand in formula.operands:
+            yield from ids_in(operand)
+
+
+def with_ids(formula: Formula, replace: Callable[[str], Formula | None]) -> Formula | None:
+    """Return the formula with each id replaced. One that is replaced by None is left out."""
+    if isinstance(formula, str):
+        return replace(formula)
+    operands = [with_ids(operand, replace) for operand in formula.operands]
+    return negated(operands[0]) if formula.operator == "not" else joined(formula.operator, operands)
+
+
+def as_data(formula: Formula) -> object:
+    """Return the formula as a rulebook has it, such as `{"all": ["age", {"not": "owner"}]}`."""
+    if isinstance(formula, str):
+        return formula
+    operands = [as_data(operand) for operand in formula.operands]
+    return {formula.operator: operands[0] if formula.operator == "not" else operands}
+
+
+def verdict(formula: Formula, known: Known) -> bool | None:
+    """Return the formula's truth if it is the same however the unknown conditions turn out, and else None."""
+    outcome, _ = _analyse(_given(formula, known))
+    return outcome
+
+
+def still_open(formula: Formula, known: Known) -> list[str]:
+    """Return the ids of the unknown conditions that can still change the verdict, from left to right."""
+    _, open_ids = _analyse(_given(formula, known))
+    return list(open_ids)
+
+
+def deciding(formula: Formula, known: Known) -> list[str]:
+    """Return some known ids that give the verdict by themselves, and of which none can be spared."""
+    kept = {name: known[name] for name in ids_in(formula) if name in known}
+    outcome = verdict(formula, kept)
+    for name in reversed(list(kept)):
+        if verdict(formula, fewer := {other: truth for other, truth in kept.items() if other != name}) == outcome:
+            kept = fewer
+    return list(kept)
+
+
+def without_needless(formula: Formula) -> Formula | None:
+    """Return the same formula without the ids that can never matter; or None, if its verdict is always the same."""
+    needless = set(ids_in(formula)) - set(still_open(formula, {}))
+    rest = _given(formula, dict.fromkeys(needless, True))
+    return None if isinstance(rest, bool) else rest
+
+
+def _given(formula: Formula, known: Known) -> Formula | bool:
+    """What is left of the formula once the known conditions are filled in."""
+    if isinstance(formula, str):
+        return known.get(formula, formula)
+    operands = [_given(operand, known) for operand in formula.operands]
+    if formula.operator == "not":
+        return not operands[0] if isinstance(operands[0], bool) else Gate("not", (operands[0],))
+    decisive = formula.operator == "any"
+    if any(operand is decisive for operand in operands):
+        return decisive
+    return joined(formula.operator, (operand for operand in operands if not isinstance(operand, bool))) or not decisive
+
+
+@functools.lru_cache(maxsize=4_096)
+def _analyse(formula: Formula | bool) -> tuple[bool | None, tuple[str, ...]]:
+    """The verdict, and the ids that matter.
+
+    Where no id occurs twice, each matters. Otherwise one may cancel out, as in "a, or a and b". The ids that matter
+    are then those of the formula's reduced decision diagram.
+    """
+    if isinstance(formula, bool):
+        return formula, ()
+    occurrences = list(ids_in(formula))
+    order = {name: place for place, name in enumerate(dict.fromkeys(occurrences))}
+    if len(order) == len(occurrences):
+        return None, tuple(order)
+    nodes: dict[tuple[str, int, int], int] = {}
+
+    @functools.cache
+    def node(rest: Formula | bool) -> int:
+        if isinstance(rest, bool):
+            return int(rest)
+        name = min(ids_in(rest), key=order.__getitem__)
+        if_false, if_true = node(_given(rest, {name: False})), node(_given(rest, {name: True}))
+        return if_true if if_true == if_false else nodes.setdefault((name, if_false, if_true), len(nodes) + 2)
+
+    root = node(formula)
+    tested = {name for name, *_ in nodes}
+    return bool(root) if root < 2 else None, tuple(name for name in order if name in tested)

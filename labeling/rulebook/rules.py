@@ -1,0 +1,41 @@
+"""One rule of a rulebook."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from labeling.rulebook.logic import Formula
+from segmenter.units import Span
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that a rule depends on. It is true when its `quote`, as written, holds."""
+
+    id: str
+    quote: str
+    question: str
+    negated: bool = False
+    """Whether Yes to the question makes the condition false."""
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The keys of the file that are kept and not read."""
+
+
+@dataclass(frozen=True)
+class BookRule:
+    """A rule text, a question about it, and the conditions that answer it. The answer is Yes when `logic` is true."""
+
+    rule_text: str
+    question: str
+    conditions: tuple[Condition, ...]
+    logic: Formula
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def span_of(self, condition: Condition) -> Span:
+        """Return where the condition's quote first stands in the rule text."""
+        start = self.rule_text.index(condition.quote)
+        return start, start + len(condition.quote)
+
+    def condition(self, condition_id: str) -> Condition:
+        """Return the condition that has this id."""
+        return next(condition for condition in self.conditions if condition.id == condition_id)

@@ -1,0 +1,1 @@
+"""Rulebooks: their file, their drafting and their reader."""

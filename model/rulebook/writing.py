@@ -1,0 +1,57 @@
+"""Writes rules as YAML that is easy to edit, and that any YAML reader takes the same way."""
+
+import sys
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from labeling.rulebook.logic import as_data
+from labeling.rulebook.rules import BookRule, Condition
+
+HEADER = """\
+# Drafted by Clausewise, the least certain rules first. Edit it, then run: clausewise rules check FILE
+# A condition is true when its quote holds. `negated: true` says that Yes to its question makes it false.
+# The answer to a rule's question is Yes when its logic is true.
+"""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    # These break a line for YAML and not for an editor, so they are written as escapes.
+    style = '"' if set(text) & set("\x85\u2028\u2029") else "|" if "\n" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _text)
+
+
+def rule_yaml(rule: BookRule, comments: Mapping[str | None, Sequence[str]] | None = None) -> str:
+    """Return one item of a rulebook. `comments` go above the condition with that id, or for None, above the rule."""
+    comments = comments or {}
+    body = _dump({"rule_text": rule.rule_text, "question": rule.question, **rule.extras}) + "conditions:\n"
+    for condition in rule.conditions:
+        body += textwrap.indent(_lines(comments.get(condition.id, ())) + _dump([_fields(condition)]), "  ")
+    logic = _dump([as_data(rule.logic)], flow=True).strip()[1:-1]
+    return _lines(comments.get(None, ())) + f"- {textwrap.indent(f'{body}logic: {logic}', '  ')[2:]}\n"
+
+
+def _fields(condition: Condition) -> dict[str, Any]:
+    fields = {"id": condition.id, "quote": condition.quote, "question": condition.question}
+    return fields | ({"negated": True} if condition.negated else {}) | dict(condition.extras)
+
+
+def _lines(comments: Sequence[str]) -> str:
+    return "".join(f"{comment}\n" for comment in comments)
+
+
+def _dump(data: Any, flow: bool = False) -> str:
+    text = yaml.dump(
+        data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize, default_flow_style=flow
+    )
+    return str(text).removesuffix("...\n") if str(text).endswith("\n...\n") else str(text)

@@ -1,0 +1,40 @@
+"""The `rulebook` format: the dialogues that a rulebook's logic gives, as records."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from labeling.alignment import Correction
+from labeling.records import Turn
+from labeling.rulebook.simulation import simulate
+from model.rulebook.reading import parse_rulebook, sound_rules
+from pipelines.formats.rows import OtherContent, Row
+from pipelines.formats.sources import Source, check_text
+from segmenter.units import rule_id
+
+
+def rulebook_rows(source: Source) -> Iterator[Row]:
+    """A row for each simulated utterance. Where each question's quote stands goes into `source.quotes`."""
+    text = check_text(source.read_text(), str(source))
+    if "rule_text" not in text:
+        raise OtherContent(f"{source} is not a rulebook: it has no 'rule_text'.")
+    rules = sound_rules(parse_rulebook(text, str(source)), source)
+    for rule in rules:
+        places = source.quotes.setdefault(rule_id(rule.rule_text), {})
+        places |= {c.question: Correction([rule.span_of(c)], c.negated) for c in rule.conditions}
+    for number, utterance in enumerate(simulate(rules), 1):
+        fields = {
+            "utterance_id": f"simulated-{rule_id(f'{source.path.name} {source.folder_split}')[:6]}-{number}",
+            "rule_text": utterance.rule_text,
+            "question": utterance.question,
+            "scenario": utterance.scenario,
+            "history": _turns(utterance.history),
+            "evidence": _turns(utterance.evidence or ()),
+            "decision": utterance.decision,
+            "follow_up": utterance.follow_up,
+            "simulated": True,
+        }
+        yield Row(source, f"simulated utterance {number}", fields)
+
+
+def _turns(turns: Sequence[Turn]) -> list[dict[str, Any]]:
+    return [turn._asdict() for turn in turns]

@@ -1,0 +1,35 @@
+"""`rulebook.html`: each rule with its conditions marked, its logic as an outline, and its dialogue."""
+
+from pathlib import Path
+from typing import Any
+
+from labeling.rulebook.logic import as_data
+from model.rulebook.reading import Entry, Fault, Rulebook
+from pipelines.report.page import write_page
+
+
+def write_rulebook_page(path: Path, book: Rulebook) -> None:
+    """Write the page of a rulebook that has no fault but harmless ones."""
+    ends = [*(entry.line for entry in book.entries[1:]), float("inf")]
+    rules = [
+        _rule(entry, [fault for fault in book.faults if entry.line <= fault.line < end])
+        for entry, end in zip(book.entries, ends, strict=True)
+    ]
+    write_page(path, "rulebook.html", ["logic.js", "rulebook.js"], sections=[], data={"rules": rules})
+
+
+def _rule(entry: Entry, faults: list[Fault]) -> dict[str, Any]:
+    rule, certainty = entry.rule, entry.rule.extras.get("certainty")
+    return {
+        "text": rule.rule_text,
+        "question": rule.question,
+        "line": entry.line,
+        "source": str(rule.extras.get("source") or ""),
+        "certainty": certainty if isinstance(certainty, int | float) else None,
+        "warnings": [str(note) for note in (rule.extras.get("review"), *(f.message for f in faults)) if note],
+        "conditions": [
+            {"id": c.id, "quote": c.quote, "question": c.question, "negated": c.negated, "span": rule.span_of(c)}
+            for c in rule.conditions
+        ],
+        "logic": as_data(rule.logic),
+    }

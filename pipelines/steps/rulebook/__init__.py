@@ -1,0 +1,1 @@
+"""Drafts a rulebook from documents or records."""

@@ -1,0 +1,60 @@
+"""`rule_texts/` or `utterances/` to `rulebook.yaml`."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+from clausewise.errors import ClausewiseError
+from model.bundle import Reader
+from model.rulebook.drafting.drafts import Drafter, Passage, draft_rule
+from model.rulebook.drafting.from_reader import draft_with_reader
+from model.rulebook.reading import parse_rulebook, read_rulebook, sound_rules
+from model.rulebook.redrafting import drafted_yaml
+from pipelines.report.rulebook import write_rulebook_page
+from pipelines.tables.shards import read_rows, shard_files
+
+_CAPTIONS = {
+    "new": "drafted",
+    "kept": "kept as you left them",
+    "changed": "flagged, as their text has changed",
+    "gone": "flagged, as their text is gone",
+}
+
+
+def draft_rules(out: Path, table: Path, earlier: Path | None, bundle: Path | None, device: str) -> dict[str, Any]:
+    """Write `rulebook.yaml` and `rulebook.html` into `out`, and return the counts. `earlier` is only read."""
+    book = read_rulebook(earlier) if earlier else None
+    if book:
+        sound_rules(book, earlier)  # A rule that could not be read would be lost.
+    drafter: Drafter = (
+        functools.partial(draft_with_reader, Reader.load(bundle, device=device)) if bundle else draft_rule
+    )
+    passages = _passages(table)
+    text, counts = drafted_yaml(passages, drafter, book)
+    if not any(counts[kind] for kind in _CAPTIONS):
+        raise ClausewiseError(
+            f'None of the {len(passages):,} sections sets a condition, such as "You can apply if…", so there is no rule '
+            "to draft. `clausewise segment` shows the sections that were read."
+        )
+    (out / "rulebook.yaml").write_text(text, encoding="utf-8")
+    write_rulebook_page(out / "rulebook.html", parse_rulebook(text, "rulebook.yaml"))
+    notes = [
+        f"Rules: {', '.join(f'{counts[kind]:,} {caption}' for kind, caption in _CAPTIONS.items() if counts[kind])}."
+    ]
+    if counts["undecided"]:
+        notes.append(f"Sections that decide nothing, and have no rule: {counts['undecided']:,}.")
+    notes.append(
+        "A draft has mistakes. Copy rulebook.yaml, and check it against rulebook.html before anyone relies on it."
+    )
+    return {"rules": dict(counts), "notes": notes}
+
+
+def _passages(table: Path) -> list[Passage]:
+    files = shard_files(table)
+    if table.name == "utterances":
+        pairs = ((row["rule_text"], row["question"]) for row in read_rows(files, ["rule_text", "question"]))
+        return [Passage(*pair) for pair in dict.fromkeys(pairs)]
+    by_text: dict[str, Passage] = {}
+    for row in sorted(read_rows(files), key=lambda row: (row["source"], row["headings"])):
+        by_text.setdefault(row["rule_text"], Passage(row["rule_text"], None, row["source"], tuple(row["headings"])))
+    return list(by_text.values())
