@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.limits import TURNS
 from clausewise.plugins import Plugin
 from labeling.corrections import Corrections, corrections_from_json
 from labeling.labelers.base import Labeler, UserFunction
@@ -17,7 +18,7 @@ from labeling.replies.model_choice import DEFAULT_MODEL
 from labeling.replies.reading import ReplyReader
 from labeling.rule import Rule
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from model.answers import Answer, UnitState, Verdict
+from model.answers import Answer, Explained, UnitState, Verdict
 from model.history import HistoryAligner
 from model.inputs import checked_inputs
 from model.protocol import Case, Decider, Runtime
@@ -34,6 +35,7 @@ from segmenter.segmenters.making import make_segmenter
 from segmenter.units import Span, Unit
 
 UserSegmenter = Callable[[str], Iterable[Span]] | type[Segmenter] | Segmenter
+_LEAST_TURNS_ALLOWED = 6
 
 
 class Reader:
@@ -121,7 +123,8 @@ class Reader:
         """Return the `Answer` to a question. `history` holds each follow-up question with its answer.
 
         An answer is True, False or the person's own words, such as "it's £850". Words that cannot be read as yes or no
-        raise `ClausewiseError`, which says why: ask again, or leave that turn out.
+        raise `ClausewiseError`, which says why: ask again, or leave that turn out. No question is asked twice: an
+        inquiry with nothing left to ask has no `follow_up`, and its `text` says what the answer depends on.
 
         The limits are ingestion's: 200,000 characters of rule text, 20,000 of scenario, 2,000 in each question, and 200
         turns. All within them is read, in windows if need be. More raises `ClausewiseError`.
@@ -145,9 +148,8 @@ class Reader:
             written = self._writer.write([cases[i] for i in unwritten], [verdicts[i] for i in unwritten])
             for index, verdict in zip(unwritten, written, strict=True):
                 verdicts[index] = verdict
-        return [
-            _answer(verdict, with_question) for verdict, with_question in zip(verdicts, needs_question, strict=True)
-        ]
+        answers = [_answer(verdict, asks) for verdict, asks in zip(verdicts, needs_question, strict=True)]
+        return answers if always_ask else [_unless_spent(*pair) for pair in zip(answers, cases, strict=True)]
 
     def units(self, rule_text: str) -> list[Unit]:
         """Return the units that the bundle's segmenter cuts `rule_text` into."""
@@ -206,6 +208,17 @@ def _answer(verdict: Verdict, with_question: bool) -> Answer:
     units = [unit for unit in verdict.units if isinstance(unit, UnitState)]
     answer = Answer(verdict.decision, verdict.probability, units, verdict.logic)
     return answer._replace(follow_up=verdict.follow_up, span=verdict.span) if with_question else answer
+
+
+def _unless_spent(answer: Answer, case: Case) -> Answer:
+    """A dialogue must end. So where a reader would ask again, or go on and on, it says what the answer depends on."""
+    is_too_long = len(case.history) >= min(TURNS, max(_LEAST_TURNS_ALLOWED, 2 * len(case.units)))
+    if not answer.follow_up or not (is_too_long or case.has_asked(answer.follow_up)):
+        return answer
+    conditions = answer.logic.conditions if answer.logic and answer.units else []
+    still_open = [answer.units[index].text for index in conditions if answer.units[index].state == "neutral"]
+    asked_about = case.rule_text[slice(*answer.span)] if answer.span else answer.follow_up
+    return Explained(*answer._replace(follow_up=None)).with_reasons((), still_open or [asked_about])
 
 
 def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime: Runtime) -> Decider | UserDecider:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
 from clausewise.settings import Job
+from labeling.quotes import loosely
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Verdict
@@ -50,6 +51,10 @@ class Case(NamedTuple):
     def history(self) -> Sequence[Turn]:
         """The follow-up questions so far, each with its `answer`, True or False."""
         return self.utterance.history
+
+    def has_asked(self, question: str) -> bool:
+        """Return whether the history has this question, whatever its case and spacing."""
+        return any(loosely(turn.question) == loosely(question) for turn in self.history)
 
 
 class Runtime(NamedTuple):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from labeling.polarity import negations
+from labeling.quantities import text_implies
 from labeling.words import Word, words_of
 from model.factored.boosting import Classifier
 from model.factored.cues import Cues
@@ -47,6 +48,7 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
                 "contradiction": contradiction,
                 "neutral": neutral,
                 "leaning": math.log((entailment + 1e-6) / (contradiction + 1e-6)),
+                "numbers": _by_numbers(scenario, cues.rule.text[slice(*cues.rule.units[index][:2])]),
                 "behind_best": neutral - least_neutral,
                 "overlap": overlaps[index][0],
                 "share": overlaps[index][1],
@@ -62,3 +64,8 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
             }
         )
     return rows
+
+
+def _by_numbers(scenario: str, unit: str) -> float:
+    """1 if the scenario's ages, amounts or dates meet the unit's limits, -1 if they break them, and otherwise 0."""
+    return {True: 1.0, False: -1.0, None: 0.0}[text_implies(scenario, unit)]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from labeling.polarity import negations
 from labeling.rule import Rule
 from labeling.words import Rarity, Word, words_of
+from model.factored.tree import UnitTree
 
 _UNIT_CUES = {
     "opens_if": r"^(only |even )?(if|when|as long as|provided)\b",
@@ -72,6 +73,11 @@ class Cues:
         self.outcome = max(clauses, key=lambda i: self.question_shares[i] - 0.3 * self.matches[i]["opens_if"])
         self.lead_in = max(0, self.bullets[0] - 1) if self.bullets else self.outcome
 
+    @functools.cached_property
+    def tree(self) -> UnitTree:
+        """The logic that the wording gives."""
+        return UnitTree.read(self.rule, self.question)
+
     def _question_share(self, words: Sequence[Word]) -> float:
         stems = {word.stem for word in words}
         shared_weight = sum(weight for stem, weight in self.question_weights.items() if stem in stems)
@@ -89,7 +95,7 @@ class Cues:
     @functools.cached_property
     def of_units(self) -> list[dict[str, float]]:
         """For each unit, the features that tell whether it is a condition."""
-        units, rows = self.rule.units, []
+        units, rows, in_tree = self.rule.units, [], self.tree.units
         if_count = sum(matches["opens_if"] + matches["opens_unless"] for matches in self.matches)
         for index, unit in enumerate(units):
             sentence = self.sentence(index)
@@ -99,6 +105,9 @@ class Cues:
                     **self.matches[index],
                     **self._cue_counts([i for i in sentence if i < index], "before"),
                     **self._cue_counts([i for i in sentence if i > index], "after"),
+                    "in_tree": index in in_tree,
+                    "sentence_in_tree": len(in_tree.intersection(sentence)),
+                    "tree_units": len(in_tree),
                     "is_title": unit.kind == "title",
                     "is_bullet": unit.kind == "bullet",
                     "is_outcome": index == self.outcome,
@@ -136,6 +145,7 @@ class Cues:
             },
             **{name: count for name, count in self._cue_counts(range(len(units)), "text").items() if "opens" in name},
             **{f"question_{name}": bool(re.search(pattern, question)) for name, pattern in _QUESTION_CUES.items()},
+            **self.tree.shape,
             "outcome_negated": outcome_negations,
             "question_negated": question_negations,
             "polarity_differs": (outcome_negations + question_negations) % 2,

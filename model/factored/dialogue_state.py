@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from model.factored.cues import Cues
 from model.factored.logic import LogicProbabilities
+from model.factored.tree import Chances
 from model.history import AlignedTurn
 
 NEUTRAL = (0.0, 0.0, 1.0)
@@ -25,6 +26,12 @@ class DialogueState(NamedTuple):
         """The indices of the units that no turn of the history has answered."""
         closed = {index for turn in self.history for index in turn.alignment.unit_indices}
         return [index for index in range(len(self.logic.conditions)) if index not in closed]
+
+    @property
+    def chances(self) -> dict[int, Chances]:
+        """By unit, how surely the history or the scenario has shown it to be true, and false."""
+        told = {index: (scores[0], scores[1]) for index, scores in self.scenario_scores.items()}
+        return told | {i: (float(t.truth), float(not t.truth)) for t in self.history for i in t.alignment.unit_indices}
 
     def still_to_ask(self) -> dict[int, float]:
         """Return, for each open unit, the probability that it is a condition which the scenario does not settle."""
@@ -51,6 +58,7 @@ def decision_features(state: DialogueState) -> dict[str, float]:
     toward_yes = 2 * logic.yes - 1
     return {
         **cues.of_relevance,
+        **_tree_features(state),
         "single": single,
         "all": all_needed,
         "any": any_enough,
@@ -88,6 +96,35 @@ def decision_features(state: DialogueState) -> dict[str, float]:
         "answered_bullets": len(set(answered) & set(cues.bullets)),
         "least_expected_turn": min((logic.conditions[index] for index in answered), default=-1.0),
         "conditions": sum(logic.conditions),
+    }
+
+
+def _tree_features(state: DialogueState) -> dict[str, float]:
+    """What the wording's own tree makes of the dialogue, and how well the dialogue fits that tree."""
+    tree, known, decided_early = state.cues.tree, {}, 0.0
+    for turn in state.history:
+        decided_early = max(decided_early, sum(tree.chances(known)))
+        known |= dict.fromkeys(turn.alignment.unit_indices, (float(turn.truth), float(not turn.truth)))
+    yes_by_turns, no_by_turns = tree.chances(known)
+    chances = state.chances
+    yes, no = tree.chances(chances)
+    # Were the last turn the one that settles the answer, which would that be?
+    last = state.history[-1].alignment.unit_indices if state.history else ()
+    halves = dict.fromkeys(tree.units, (0.5, 0.5))
+    pull = tree.chances(halves | {index: known[index] for index in last})[0] - tree.chances(halves)[0]
+    all_pull = tree.chances(halves | {i: (t + (1 - t - f) / 2, f + (1 - t - f) / 2) for i, (t, f) in chances.items()})
+    return {
+        **tree.shape,
+        "tree_yes": yes,
+        "tree_no": no,
+        "tree_leaning": yes - no,
+        "tree_decided": yes + no,
+        "tree_by_turns": yes_by_turns - no_by_turns,
+        "tree_last_pull": math.copysign(1, pull) if pull else 0.0,
+        "tree_pull": all_pull[0] - tree.chances(halves)[0],
+        "tree_decided_early": decided_early,
+        "tree_open": sum(1 - sum(chances.get(index, (0, 0))) for index in tree.units),
+        "turns_outside_tree": sum(tree.units.isdisjoint(turn.alignment.unit_indices) for turn in state.history),
     }
 
 

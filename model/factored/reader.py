@@ -16,11 +16,6 @@ from model.factored.scenario import ScenarioModel, pair_of
 from model.history import HistoryAligner
 from model.protocol import Case, Runtime
 
-_ASKED_IN_ORDER = 0.7
-"""How surely an open condition is asked before those that follow it in the text."""
-_PASSED_OVER = 0.3
-"""How much less likely a unit is to be asked about once the dialogue has gone past it."""
-
 
 class FactoredDecider:
     """The `factored` reader. It reads the history, the scenario and the rule's logic apart, then combines them."""
@@ -42,7 +37,10 @@ class FactoredDecider:
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
         return [
             Verdict(
-                *likeliest(DECISIONS, probabilities), _unit_states(state), _logic(state), next_units=_next_units(state)
+                *likeliest(DECISIONS, probabilities),
+                _unit_states(state),
+                _logic(state),
+                next_units=self.combiner.next_units(state),
             )
             for state, probabilities in zip(states, self.combiner.decide(states), strict=True)
         ]
@@ -91,13 +89,3 @@ def _logic(state: DialogueState) -> Logic:
     threshold = min(0.5, max(conditions, default=0.5))
     likely_conditions = [i for i, probability in enumerate(conditions) if probability >= threshold or i in asked_units]
     return Logic(likely_conditions, likeliest(COMBINATIONS, combinations)[0], "yes" if yes >= 0.5 else "no")
-
-
-def _next_units(state: DialogueState) -> dict[int, float]:
-    nothing_asked_yet, probabilities = 1.0, {}
-    furthest = max((index for turn in state.history for index in turn.alignment.unit_indices), default=-1)
-    for index, needs_asking in state.still_to_ask().items():
-        needs_asking *= _PASSED_OVER if index < furthest else 1.0
-        probabilities[index] = nothing_asked_yet * needs_asking
-        nothing_asked_yet *= 1 - _ASKED_IN_ORDER * needs_asking
-    return probabilities

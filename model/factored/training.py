@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from labeling.alignment import main_unit
 from labeling.records import DECISIONS, STATES
 from labeling.rule import Rule
 from labeling.trees import TreeLogic
@@ -22,6 +23,7 @@ from model.factored.cues import Cues
 from model.factored.dialogue_state import NEUTRAL, DialogueState, decision_features
 from model.factored.folds import folds_by_tree
 from model.factored.logic import LogicModel
+from model.factored.next_unit import next_unit_features
 from model.factored.pair_windows import Pair
 from model.factored.scenario import pair_of
 from model.history import HistoryAligner
@@ -136,6 +138,18 @@ class CombinerTrainer:
         labels = [DECISIONS.index(labeled.example.utterance.decision) for labeled in training]
         return Classifier.fit(rows, labels, len(DECISIONS), self.settings.rounds, self.settings, self.seed, weights)
 
+    def fit_next_unit(self, labeled_states: Sequence[LabeledState]) -> Classifier:
+        """Return the classifier of which unit an inquiry is about, fitted on these states and on simulated ones."""
+        inquiries = [labeled for labeled in labeled_states if not labeled.example.augmentation]
+        inquiries += _simulate_scenarios(inquiries, 1, random.Random(self.seed))
+        rows, labels = [], []
+        for example, state, _ in inquiries:
+            if example.span:
+                asked = main_unit(state.cues.rule, example.span)
+                rows += next_unit_features(state)
+                labels += [int(index == asked) for index in range(len(example.units))]
+        return Classifier.fit(rows, labels, 2, self.settings.rounds // 2, self.settings, self.seed)
+
 
 def _without(parts: Sequence[Sequence[Item]], left_out: int | None) -> list[Item]:
     return [item for fold, part in enumerate(parts) if fold != left_out for item in part]
@@ -173,5 +187,6 @@ def train_combiner(examples: Sequence[Example], trainer: CombinerTrainer) -> tup
     """Train on the examples that have a decision. Return the combiner, and the tuning examples' states under it."""
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     labeled_states, calibrator = trainer.cross_fitted(training)
-    combiner = Combiner(trainer.fit_logic(training), calibrator, trainer.fit_decision(labeled_states))
+    decision, next_unit = trainer.fit_decision(labeled_states), trainer.fit_next_unit(labeled_states)
+    combiner = Combiner(trainer.fit_logic(training), calibrator, decision, next_unit)
     return combiner, _calibrated(trainer.states(tuning, combiner.logic), calibrator)

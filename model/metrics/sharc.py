@@ -13,7 +13,7 @@ def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict
     """Accuracies and BLEU in percent, from answers by utterance id. A missing prediction counts as a question.
 
     `confusion` has a row for each gold class, in the order of `DECISIONS`. Where gold lacks a class, its accuracy
-    and the macro accuracy are None.
+    and the macro accuracy are None. `opposite_verdicts` is the share of all rows that got Yes for No, or No for Yes.
     """
     pairs = [
         (tokenize(answer), tokenize(predictions.get(utterance_id, "missing"))) for utterance_id, answer in gold.items()
@@ -35,6 +35,7 @@ def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict
         "macro_accuracy": _percent(
             sum(known_recalls) / len(known_recalls) if len(known_recalls) == len(DECISIONS) else None
         ),
+        "opposite_verdicts": _percent((confusion[0][1] + confusion[1][0]) / len(pairs) if pairs else None),
         "class_accuracy": {name: _percent(recall) for name, recall in zip(DECISIONS, recalls, strict=True)},
         "confusion": confusion,
         **{f"bleu_{order}": bleu(gold_questions, predicted_questions, order) for order in (1, 2, 3, 4)},

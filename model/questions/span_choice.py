@@ -14,23 +14,25 @@ _UNIT_WEIGHT = 2.0
 """How much the decision model's choice of unit counts, beside the extractor's score."""
 
 
-def choose_span(
+def ranked_spans(
     rule: Rule, candidates: Sequence[ScoredSpan], history: Sequence[AlignedTurn], next_units: Mapping[int, float] | None
-) -> Span:
-    """Return the best of the extractor's `candidates` that `history` has not answered, or the best of all if none is.
+) -> list[Span]:
+    """Return the best of the extractor's `candidates` in each unit, best first.
 
-    `next_units` gives, by unit index, the reader's probability that the unit is the one to ask about.
+    Those that `history` has answered are passed over, unless all are. `next_units` gives, by unit index, the reader's
+    probability that the unit is the one to ask about.
     """
     answered = [turn.alignment.span for turn in history if turn.alignment.span]
     with_words = [c for c in candidates if any(not word.is_punctuation for word in rule.words_in(c.span))] or candidates
     still_open = [c for c in with_words if not any(agree(c.span, span) for span in answered)] or with_words
-    if next_units is None:
-        return still_open[0].span
+    units = {candidate.span: main_unit(rule, candidate.span) for candidate in still_open}
 
     def score(candidate: ScoredSpan) -> float:
-        unit = main_unit(rule, candidate.span)
-        return candidate.log_probability + _UNIT_WEIGHT * math.log(
-            1e-3 + (0 if unit is None else next_units.get(unit, 0))
-        )
+        unit = units[candidate.span]
+        chance = 1.0 if next_units is None else 0.0 if unit is None else next_units.get(unit, 0)
+        return candidate.log_probability + _UNIT_WEIGHT * math.log(1e-3 + chance)
 
-    return max(still_open, key=score).span
+    best: dict[int | None, Span] = {}
+    for candidate in sorted(still_open, key=score, reverse=True):
+        best.setdefault(units[candidate.span], candidate.span)
+    return list(best.values())

@@ -7,8 +7,10 @@ from model.answers import Verdict
 from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
 from model.questions.span import SpanExtractor
-from model.questions.span_choice import choose_span
+from model.questions.span_choice import ranked_spans
 from segmenter.units import Span
+
+_TRIES = 3
 
 
 class QuestionWriter:
@@ -24,16 +26,20 @@ class QuestionWriter:
         return self._rephraser.rephrase(spans, self._beams)
 
     def write(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """Return each case's verdict with a `span` and a `follow_up`. A span that the reader chose is kept."""
+        """Return each case's verdict with a `span` and a `follow_up`. A span that the reader chose is kept.
+
+        If the question has been asked already, the next best span is tried. The last try stands, even so.
+        """
         candidate_spans = self._extractor.candidates([case.utterance for case in cases])
-        spans = []
+        choices = []
         for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
             history = self._aligner(case.rule, case.utterance) if self._skips_answered else []
-            spans.append(
-                (case.rule_text, verdict.span or choose_span(case.rule, candidates, history, verdict.next_units))
-            )
-        questions = self._rephraser.rephrase(spans, self._beams)
-        return [
-            verdict._replace(follow_up=question, span=span)
-            for verdict, (_, span), question in zip(verdicts, spans, questions, strict=True)
-        ]
+            ranked = ranked_spans(case.rule, candidates, history, verdict.next_units)
+            choices.append([verdict.span] if verdict.span else ranked[:_TRIES])
+        written, waiting = list(verdicts), list(range(len(cases)))
+        while waiting:
+            spans = [(cases[index].rule_text, choices[index].pop(0)) for index in waiting]
+            for index, (_, span), question in zip(waiting, spans, self.rephrase(spans), strict=True):
+                written[index] = verdicts[index]._replace(follow_up=question, span=span)
+            waiting = [i for i in waiting if choices[i] and cases[i].has_asked(written[i].follow_up or "")]
+        return written

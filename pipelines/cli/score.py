@@ -18,7 +18,7 @@ from pipelines.formats.sharc import decision_in, is_table_row
 from pipelines.formats.sources import open_sources
 from pipelines.formats.utterances import Reject, read_utterances
 
-_FIGURES = ("micro_accuracy", "macro_accuracy", "bleu_1", "bleu_2", "bleu_3", "bleu_4")
+_FIGURES = ("micro_accuracy", "macro_accuracy", "opposite_verdicts", "bleu_1", "bleu_2", "bleu_3", "bleu_4")
 
 
 def score(
@@ -36,7 +36,7 @@ def score(
         print(json.dumps(figures))
         return
     for name in _FIGURES:
-        print(f"{name:<15} {'undefined: gold lacks a class' if figures[name] is None else f'{figures[name]:6.2f}'}")
+        print(f"{name:<17} {'undefined: gold lacks a class' if figures[name] is None else f'{figures[name]:6.2f}'}")
 
 
 def read_gold(
