@@ -11,11 +11,9 @@ import sys
 from pathlib import Path
 
 from labeling.augment import augment
-from labeling.records import DECISIONS
-from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
+from model.factored.combiner import Combiner
 from model.factored.combiner_settings import CombinerSettings
-from model.factored.dialogue_state import decision_features
 from model.factored.folds import folds_by_tree
 from pipelines.steps.train.combiner import load_trainer
 from pipelines.tables.shards import read_rows, shard_files
@@ -34,8 +32,8 @@ def main(run: Path, arguments: list[str]) -> None:
     )
     rows = list(read_rows(shard_files(run / "labels", "train")))
     examples = [Example.from_row(new) for row in rows for new in [row, *augment(row, SHUFFLES, [])]]
-    (labeled_states, _), folds = trainer.cross_fitted(examples), folds_by_tree(examples, FOLDS)
-    decisions = {}
+    (labeled_states, calibrator), folds = trainer.cross_fitted(examples), folds_by_tree(examples, FOLDS)
+    logic, decisions = trainer.fit_logic(examples), {}
     for fold in range(FOLDS):
         training, held_out = (
             [labeled for labeled in labeled_states if (folds[labeled.example.utterance.tree_id] == fold) == side]
@@ -44,10 +42,9 @@ def main(run: Path, arguments: list[str]) -> None:
         model = trainer.fit_decision(
             [labeled for labeled in training if labeled.example.augmentation in (None, *kinds)]
         )
-        for labeled, probabilities in zip(
-            held_out, model.probabilities([decision_features(labeled.state) for labeled in held_out]), strict=True
-        ):
-            decisions[labeled.example.utterance.utterance_id] = likeliest(DECISIONS, probabilities)[0]
+        combiner = Combiner(logic, calibrator, model, tree_weight=settings.tree_weight, caution=settings.caution)
+        for labeled, (decision, _) in zip(held_out, combiner.decide([one.state for one in held_out]), strict=True):
+            decisions[labeled.example.utterance.utterance_id] = decision
 
     def accuracy(subset: list[Example], shuffle: str = "") -> float:
         keys = [example.utterance.utterance_id for example in subset]

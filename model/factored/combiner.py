@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from clausewise.descriptions import check_files, damaged, read_description, write_description
-from model.factored.boosting import Classifier
+from labeling.records import DECISIONS
+from model.answers import likeliest
+from model.factored.boosting import Classifier, Features
 from model.factored.dialogue_state import DialogueState, decision_features
 from model.factored.logic import LogicModel
 from model.factored.next_unit import in_text_order, next_unit_features
@@ -24,11 +26,23 @@ class Combiner:
     """Corrects the scenario model's scores. It is stored under the key `hearing`."""
     decision: Classifier
     next_unit: Classifier = field(default_factory=lambda: Classifier(2, [], ""))
-    """Whether a unit is the one to ask about. Release 0.1 had none."""
+    """Whether a unit is the one to ask about. Release 0.1 had none, nor the two settings below."""
+    tree_weight: float = 0.0
+    caution: float = 0.0
 
-    def decide(self, states: Sequence[DialogueState]) -> list[list[float]]:
-        """Return, for each dialogue state, the probability of each of `DECISIONS`."""
-        return self.decision.probabilities([decision_features(state) for state in states])
+    def decide(self, states: Sequence[DialogueState]) -> list[tuple[str, float]]:
+        """Return, for each dialogue state, one of `DECISIONS` and its probability."""
+        rows = [decision_features(state) for state in states]
+        return [self._choose(*pair) for pair in zip(self.decision.probabilities(rows), rows, strict=True)]
+
+    def _choose(self, learnt: Sequence[float], features: Features) -> tuple[str, float]:
+        fits = not features["turns_outside_tree"] and features["tree_decided_early"] < 0.5
+        weight = self.tree_weight * features["tree_certainty"] * fits
+        relevant = 1 - learnt[3]
+        by_tree = (features["tree_yes"], features["tree_no"], 1 - features["tree_decided"])
+        yes, no, inquire = ((1 - weight) * p + weight * relevant * q for p, q in zip(learnt, by_tree, strict=False))
+        decision, _ = likeliest(DECISIONS, [yes - self.caution * no, no - self.caution * yes, inquire, learnt[3]])
+        return decision, (yes, no, inquire, learnt[3])[DECISIONS.index(decision)]
 
     def next_units(self, state: DialogueState) -> dict[int, float]:
         """Return, by unit index, the probability that the unit is the one to ask about."""
@@ -42,7 +56,7 @@ class Combiner:
         """Write the trees to `folder`, as JSON."""
         folder.mkdir(parents=True, exist_ok=True)
         stored = {"logic": asdict(self.logic), "hearing": asdict(self.calibrator), "decision": asdict(self.decision)}
-        stored["next_unit"] = asdict(self.next_unit)
+        stored |= {"next_unit": asdict(self.next_unit), "tree_weight": self.tree_weight, "caution": self.caution}
         (folder / _TREES_FILE).write_text(json.dumps(stored), encoding="utf-8")
         write_description(folder, "combiner", files=[folder / _TREES_FILE])
 
@@ -53,7 +67,12 @@ class Combiner:
         try:
             stored = json.loads((folder / _TREES_FILE).read_bytes())
             logic = {name: Classifier.from_stored(part) for name, part in stored["logic"].items()}
-            names = ["hearing", "decision", *stored.keys() & {"next_unit"}]
-            return cls(LogicModel(**logic), *(Classifier.from_stored(stored[name]) for name in names))
+            combiner = cls(
+                LogicModel(**logic), *(Classifier.from_stored(stored[name]) for name in ("hearing", "decision"))
+            )
+            if "next_unit" in stored:
+                combiner.next_unit = Classifier.from_stored(stored["next_unit"])
+            combiner.tree_weight, combiner.caution = (float(stored.get(name, 0)) for name in ("tree_weight", "caution"))
+            return combiner
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(folder, "combiner", f"{_TREES_FILE}: {error!r}") from error

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from labeling.records import DECISIONS, STATES
+from labeling.records import STATES
 from labeling.rule import Rule
 from model.answers import COMBINATIONS, Logic, UnitState, Verdict, likeliest
 from model.factored.calibration import calibrate
@@ -36,13 +36,8 @@ class FactoredDecider:
         """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
         return [
-            Verdict(
-                *likeliest(DECISIONS, probabilities),
-                _unit_states(state),
-                _logic(state),
-                next_units=self.combiner.next_units(state),
-            )
-            for state, probabilities in zip(states, self.combiner.decide(states), strict=True)
+            Verdict(*decided, _unit_states(state), _logic(state), next_units=self.combiner.next_units(state))
+            for state, decided in zip(states, self.combiner.decide(states), strict=True)
         ]
 
     def _state_before_dialogue(self, rule: Rule, question: str) -> DialogueState:

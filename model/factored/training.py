@@ -187,6 +187,8 @@ def train_combiner(examples: Sequence[Example], trainer: CombinerTrainer) -> tup
     """Train on the examples that have a decision. Return the combiner, and the tuning examples' states under it."""
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     labeled_states, calibrator = trainer.cross_fitted(training)
-    decision, next_unit = trainer.fit_decision(labeled_states), trainer.fit_next_unit(labeled_states)
-    combiner = Combiner(trainer.fit_logic(training), calibrator, decision, next_unit)
+    classifiers = calibrator, trainer.fit_decision(labeled_states), trainer.fit_next_unit(labeled_states)
+    combiner = Combiner(
+        trainer.fit_logic(training), *classifiers, trainer.settings.tree_weight, trainer.settings.caution
+    )
     return combiner, _calibrated(trainer.states(tuning, combiner.logic), calibrator)

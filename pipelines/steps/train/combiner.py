@@ -6,9 +6,7 @@ from typing import Any
 
 from clausewise.plugins import Plugin
 from labeling.corrections import Corrections, follow_correction, for_every_spelling
-from labeling.records import DECISIONS
 from labeling.trees import TreeLogic
-from model.answers import likeliest
 from model.examples import Example, weighted_accuracy
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.training import CombinerTrainer, train_combiner
@@ -53,7 +51,7 @@ def write_combiner(out: Path, examples: list[Example], trainer: CombinerTrainer)
     combiner.save(out / "combiner")
     if not tuning:
         return {}
-    decisions = [likeliest(DECISIONS, row)[0] for row in combiner.decide([labeled.state for labeled in tuning])]
+    decisions = [decision for decision, _ in combiner.decide([labeled.state for labeled in tuning])]
     return {"tuning": weighted_accuracy([labeled.example for labeled in tuning], decisions)}
 
 
