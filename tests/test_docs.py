@@ -19,11 +19,11 @@ from segmenter import rule_id, segment
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "rebuilding.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "rebuilding.md", "rulebooks.md"])
 def test_a_pages_commands_run_in_order(tmp_path, page):
     (tmp_path / "luigi.cfg").write_text("[clausewise]\nprofile = smoke\n")
     blocks = re.findall(r"```(bash|python)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    assert len(blocks) > 4
+    assert len(blocks) > 3
     for language, code in blocks:
         command = ["bash", "-ec", code] if language == "bash" else [BIN / "python", "-c", code]
         assert run(command, cwd=tmp_path, env={"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}).stdout

@@ -56,11 +56,12 @@ class RulebookAnswerer:
         ]
 
     def rule_for(self, rule_text: str | None, question: str, scenario: str) -> BookRule | None:
-        """Return the rule that has this text and question; else, among those with the text, the best that a search finds."""
+        """Return the rule with this text and question; else the best that a search finds among those with the text."""
         candidates = self._by_text.get(_spaced(rule_text), []) if rule_text and rule_text.strip() else self.rules
         if not candidates:
             raise ClausewiseError(
-                f"The rulebook has no rule with the text {shorten(rule_text)}. If the text has changed, run DraftRules --rulebook."
+                f"The rulebook has no rule with the text {shorten(rule_text)}. "
+                "If the text has changed, run DraftRules --rulebook."
             )
         same = [rule for rule in candidates if rule.question == question]
         same = same or [rule for rule in candidates if loosely(rule.question) == loosely(question)]

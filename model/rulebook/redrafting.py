@@ -118,7 +118,7 @@ def _carried_over(old: BookRule, passage: Passage, drafter: Drafter, comments: C
         notes.append(f"{name} is new")
     if logic is None:
         conditions, logic = {condition.id: condition for condition in draft.conditions}, draft.logic
-    review = f"The text has changed: {'; '.join(notes) or 'every quote still stands'}. Check the rule, then delete this line."
+    review = f"The text has changed: {'; '.join(notes) or 'every quote still stands'}. Check it, then delete this line."
     ordered = sorted(conditions.values(), key=lambda condition: text.index(condition.quote))
     return BookRule(text, old.question, tuple(ordered), logic, {**old.extras, "review": review})
 

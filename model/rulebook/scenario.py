@@ -185,6 +185,6 @@ def _features(
 
 def _strongest(findings: Sequence[Finding]) -> Finding:
     """Of several facts, the surest counts. If two are sure and disagree, the condition stays open."""
-    if all(max((finding[side] for finding in findings), default=0) > 0.9 for side in (0, 1)):
+    if all(max((finding[side] for finding in findings), default=0) > 0.7 for side in (0, 1)):
         return Finding()
     return max(findings, key=lambda finding: max(finding.true, finding.false), default=Finding())

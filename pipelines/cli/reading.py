@@ -103,7 +103,7 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
         if not is_rulebook:
             _explain(text, answer)
         elif isinstance(answer, Explained) and answer.rule and not history:
-            show("Rule: ", plain(answer.rule.question, "bold"), plain(f"  {answer.rule.extras.get('source', '')}"))
+            show("Rule: ", plain(answer.rule.question, "bold"), " ", plain(str(answer.rule.extras.get("source", ""))))
         if answer.decision == "inquire" and answer.follow_up:
             history.append((answer.follow_up, _reply(reader, answer.follow_up, takes_unsure=is_rulebook)))
             continue
@@ -111,7 +111,7 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
             raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
         show("Answer: ", plain(answer.text, "bold"))
         for reason in answer.reasons if isinstance(answer, Explained) else ():
-            show(plain(f"  “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
+            show(plain(f"- “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
         return
 
 

@@ -11,8 +11,8 @@ from luigi.interface import core
 from pipelines.engine.options import declared_by
 
 _EVERYDAY = (
-    "data rules rulebook bundle format columns skip_invalid edu_corpus segmenter labeler min_confidence functions corrections gold "
-    "reader dataset variant paper rows seeds split profile out name"
+    "data rules rulebook bundle format columns skip_invalid edu_corpus segmenter labeler min_confidence functions "
+    "corrections gold reader dataset variant paper rows seeds split profile out name"
 ).split()
 _WIDTH, _FLAG_WIDTH = 100, 24
 

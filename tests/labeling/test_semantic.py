@@ -9,6 +9,7 @@ import pytest
 from clausewise import ClausewiseError
 from clausewise.text_models import EntailmentModel, SentenceEncoder
 from labeling import CombinedLabeler, Correction, EditDistanceLabeler, Rule, SemanticLabeler, Utterance, label
+from labeling.abbreviations import abbreviates
 from labeling.functions.case import Case
 from labeling.functions.numbers import units_with_values
 from labeling.statements import question_statement, unit_texts
@@ -136,3 +137,23 @@ def test_the_real_models_read_paraphrases():
         ("own a boat", True),
         (None, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "expected"),
+    [
+        ("Do you get HCS?", "* [Home Care Supplement](/hcs)", True),
+        ("Are you on JSA?", "Get Jobseeker’s Allowance", True),
+        ("Is it the DWP?", "the Department for Work and Pensions", True),
+        ("Do you get HCS?", "Home Heating Supplement", False),
+        ("Do you get HCS?", "home care supplement", False),
+    ],
+)
+def test_an_abbreviation_matches_the_name_that_it_stands_for(text, other, expected):
+    assert abbreviates(text, other) == expected
+
+
+def test_no_cut_falls_inside_a_link():
+    text = "You qualify if you live in [Spain, Italy, Greece or Malta](/abroad) or you are a carer."
+    units = [text[unit.start : unit.end] for unit in segment(text)]
+    assert units[1:] == ["if you live in [Spain, Italy, Greece or Malta](/abroad)", "or you are a carer."]

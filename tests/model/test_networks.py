@@ -1,5 +1,6 @@
 """The networks learn, on each device that is at hand, and load back as they were saved."""
 
+import itertools
 import json
 
 import pytest
@@ -13,9 +14,11 @@ from clausewise.deberta import narrow_relative_attention
 from clausewise.pretrained import load_pretrained
 from clausewise.training import Job
 from labeling import Turn, Utterance, label
+from labeling.records import STATES
+from model.answers import likeliest
 from model.discern.decision import DecisionModel, train_decision
 from model.encoding import encode
-from model.examples import Example
+from model.examples import Example, texts_of
 from model.factored.scenario import ScenarioModel, pair_of, train_scenario
 from model.factored.settings import ScenarioSettings
 from model.questions.rephraser import Rephraser, train_rephraser
@@ -71,6 +74,31 @@ def test_the_decision_model_learns_decisions_and_states_the_same_way_each_time(t
     decided = DecisionModel.load(tmp_path / "first", device).decide(data)
     assert [predicted.decision for predicted in decided] == [example.utterance.decision for example in data]
     assert [states[-1].index(max(states[-1])) for _, states in decided[:5]] == [2, 0, 0, 1, 1]
+
+
+def test_the_decision_model_learns_unit_states_that_only_the_history_tells(tmp_path):
+    """As in MiniLM, this encoder gives every marker the same vector. Only a unit's own words then tell it apart."""
+    things, utterances = ("boat", "farm", "shop"), []
+    for first, second in itertools.permutations(things, 2):
+        for thing, answer in itertools.product((first, second), (True, False)):
+            history = [Turn(f"Own a {thing}?", answer)]
+            text = f"* own a {first}\n* own a {second}"
+            utterances.append(Utterance(text, "Can I?", history=history, evidence=[], decision="inquire"))
+    data = [Example(u, [unit[:2] for unit in units], states) for u, units, states, *_ in label(utterances)]
+    torch.manual_seed(0)
+    encoder, tokenizer = load_pretrained("tiny", transformers.AutoModel, texts_of(data))
+    torch.nn.init.zeros_(encoder.embeddings.position_embeddings.weight)
+    encoder.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+
+    def accuracy(**chosen):
+        settings = {**TINY, "model": str(tmp_path), "frozen_layers": 1, "batch_size": 24, "dropout": 0.0, **chosen}
+        model, _ = train_decision(data, DecisionSettings(**settings, epochs=250), Job(device="cpu"))
+        told = [[likeliest(STATES, unit)[0] for unit in states] for _, states in model.decide(data)]
+        return sum(states == list(example.entailment) for states, example in zip(told, data, strict=True)) / len(data)
+
+    assert accuracy() > 0.9
+    assert accuracy(pooling="marker") < 0.5
 
 
 @on_each_device

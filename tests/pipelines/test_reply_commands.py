@@ -62,3 +62,15 @@ def test_ask_asks_again_until_it_can_read_the_reply(reader, bundle, tmp_path, mo
     assert main(["ask", "--rule", str(rule), "--question", "Can I?", "--bundle", str(bundle)]) == 0
     shown = capsys.readouterr().out
     assert all(words in shown for words in ("(unsure)", "(no words)", "Taken as no.", "Answer: No"))
+
+
+@pytest.mark.parametrize("reply", [True, False])
+def test_a_reader_that_always_inquires_asks_nothing_twice_and_ends(reader, monkeypatch, reply):
+    monkeypatch.setattr(reader._decider, "decide", lambda cases: ["inquire"] * len(cases))
+    history = []
+    while (answer := reader.answer(GRANT, "Can I apply?", history=history)).follow_up:
+        assert answer.follow_up not in dict(history)
+        assert len(history) < 2 * len(reader.units(GRANT))
+        history.append((answer.follow_up, reply))
+    assert history
+    assert answer.text.startswith("It depends on “")

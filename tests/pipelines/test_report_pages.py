@@ -1,11 +1,9 @@
 import csv
 import json
-import shutil
 
 import pandas as pd
 import pytest
 from commands import luigi
-from playwright.sync_api import sync_playwright
 
 from pipelines.formats.spreadsheet_text import protect
 from pipelines.report import predictions
@@ -39,14 +37,6 @@ def report(root, records, *options):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture(scope="module")
 def root(browser, tmp_path_factory):
     return tmp_path_factory.mktemp("pages")
 
@@ -54,24 +44,6 @@ def root(browser, tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(root):
     return report(root, RECORDS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. Whatever a test then does, there must be no error, dialog or request."""
-    page, faults = browser.new_page(), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, faults.append)
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-
-    def open_page(path):
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    images = page.locator("img").count()
-    page.close()
-    assert not faults and not images
 
 
 @pytest.fixture

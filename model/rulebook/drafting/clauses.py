@@ -191,7 +191,7 @@ def _are_two_conditions(before: str, after: str) -> bool:
     if opens_with_verb(right) and right[0] not in SUBJECTS:
         # In "a new or altered road", the past form is an adjective.
         return len(right) > 1 + is_past(right[0]) and not shares_object and not has_infinitive
-    return verb_index(right) is not None and not shares_object
+    return verb_index(right) is not None and (right[0] in SUBJECTS or not shares_object)
 
 
 def _is_complement(first: list[str], second: list[str]) -> bool:

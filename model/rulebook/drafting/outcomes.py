@@ -10,14 +10,15 @@ UNRELATED = 0.25
 
 _NEGATION = re.compile(r"(?<!at )\b(?:not|no|never|none|nothing|neither)\b(?! (?:only|more|later|less|longer than)\b)")
 _DENIAL = re.compile(
-    r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|(?:will|to|may|must|payments?|benefits?) stop"
-    r"|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|prohibited|banned|barred|lost|stopped|suspended|withdrawn|excluded"
-    r"|cancell?ed|struck out|rejected|disqualified|closed|paused)|banned|prohibited|ends ?$)\b"
+    r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|banned|prohibited|ends ?$"
+    r"|(?:will|to|may|must|payments?|benefits?) stop|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|barred|lost"
+    r"|stopped|suspended|withdrawn|excluded|cancell?ed|struck out|rejected|disqualified|closed|paused))\b"
 )
+_PAYS = r"(?:pay|owe)(?! (?:the )?(?:red|low|less))"
 _BURDEN = re.compile(
     r"\b(?:must|ha(?:ve|s) to|needs?|needed|required?|requires|liable|mandatory|should|oblig\w+|be charged|fined|taxed"
-    r"|(?:(?<!will )(?<!can )(?:you|i)) (?:will |do |would )?(?:not |usually |still |only )*(?:pay|owe)(?! (?:the )?(?:red|low|less))"
-    r"|will i (?:pay|owe)(?! (?:the )?(?:red|low|less)))\b(?<!my needs)(?<!my need)"
+    rf"|(?<!will )(?<!can )(?:you|i) (?:will |do |would )?(?:not |usually |still |only )*{_PAYS}|will i {_PAYS})\b"
+    r"(?<!my needs)(?<!my need)"
 )
 _RELIEF = re.compile(r"\b(?:exempt\w*|waived|exceptions?|excused)\b")
 _FOR_NOTHING = re.compile(r"\b(?:free|without (?:an? |paying|pen|plan)|at no \w+ cost|for nothing)\b")

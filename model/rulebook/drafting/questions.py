@@ -30,9 +30,11 @@ _PARTICIPLES = frozenset(
 )
 _PLURAL_SUBJECTS = frozenset({"you", "they", "we", "i", "people", "children"})
 _NO_DECISION = re.compile(
-    r"\b(?:depends?|how|what|whether|tell|contact|call|check|find out|report|send|provide|give|be asked|be told|be sent|also|should|if|may|might)\b"
+    r"\b(?:depends?|how|what|whether|tell|contact|call|check|find out|report|send"
+    r"|provide|give|be asked|be told|be sent|also|should|if|may|might)\b"
     r"|\b(?:of|with|by|up|in|on|at|about|from|an?|the)$|^(?:Will|Do) I (?:get|receive) (?:a letter|an email|half)"
 )
+_ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
 
 
@@ -41,7 +43,7 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
 
     `lead` is what the condition's `words` complete. "not own a car" after "You must" gives "Do you own a car?", True.
     """
-    tokens = _statement(spelled_out(words), spelled_out(lead))
+    tokens = _statement(spelled_out(words), spelled_out(lead)) if lower_words(words) else []
     verb = verb_index(lower_words(" ".join(tokens))) if tokens else None
     if not tokens or verb is None:
         return f"Does this apply: {words}?", False
@@ -74,7 +76,7 @@ def main_question(outcome: str) -> str | None:
         opening = "Do I have to"
     elif match := re.match(rf"(?i)you (are |will |do |){hedges}+(\w.{{5,}})", plain):
         opening = {"are": "Am I", "will": "Will I"}.get(match[1].lower().strip(), "Do I")
-    elif match := re.match(r"(?i)(?:in order )?to (\w+ .{4,}?)(?:,? you\b.*)?$", plain):
+    elif match := re.match(r"(?i)(?:in order )?to (\w.+?)(?:,? you\b.*)?$", plain):
         opening = "Can I"
     else:
         return None
@@ -107,9 +109,7 @@ def _statement(words: str, lead: str) -> list[str]:
         tokens = [*stem, _uncapitalised(own[0]), *own[1:]]
     elif opens_with_verb(lower) and not is_past(lower[0]):
         tokens = ["it" if base_form(lower[0]) != lower[0] else "you", lower[0], *own[1:]]
-    elif _ADJECTIVAL.match(words) and _PERSONAL.search(lead):
-        tokens = ["you", "are", _uncapitalised(own[0]), *own[1:]]
-    elif re.match(r"(?i)an? ", words) and re.search(r"(?i)\b(?:eligible|qualify|apply|open to)\b", lead):
+    elif (_ADJECTIVAL.match(words) and _PERSONAL.search(lead)) or (lower[0] in ("a", "an") and _ON_PEOPLE.search(lead)):
         tokens = ["you", "are", _uncapitalised(own[0]), *own[1:]]
     else:
         tokens = ["it", "is", _uncapitalised(own[0]), *own[1:]]

@@ -55,7 +55,8 @@ def unused_review_notes(run: Run) -> list[str]:
     stages = (stage for other in list_runs(run.store) for stage in other.stages())
     read = {stage.get("inputs", {}).get(name) for stage in stages for name in ("file", "sheet")}
     return [
-        f"Your edits in {file} have not been applied. Pass that file as --{'rulebook' if file.suffix == '.yaml' else 'corrections'}."
+        f"Your edits in {file} have not been applied. "
+        f"Pass that file as --{'rulebook' if file.suffix == '.yaml' else 'corrections'}."
         for file in edited
         if Digests(None).file(file) not in read
     ]

@@ -33,6 +33,6 @@ def hold_out_dev(out: Path, utterances: Path) -> dict[str, Any]:
     counts = spool.write(out)
     note = (
         f"The data has no dev split, so {len(held_out):,} of {len(answered):,} rule texts "
-        f"({counts['utterances']['dev']:,} utterances) were held out as dev{'' if has_real else ', simulated ones among them'}."
-    )
+        f"({counts['utterances']['dev']:,} utterances) were held out as dev."
+    ) + " They are simulated, and so easier than real ones." * (not has_real)
     return {**counts, "notes": [note]}

@@ -33,8 +33,8 @@ def draft_rules(out: Path, table: Path, earlier: Path | None, bundle: Path | Non
     text, counts = drafted_yaml(passages, drafter, book)
     if not any(counts[kind] for kind in _CAPTIONS):
         raise ClausewiseError(
-            f'None of the {len(passages):,} sections sets a condition, such as "You can apply if…", so there is no rule '
-            "to draft. `clausewise segment` shows the sections that were read."
+            f'None of the {len(passages):,} sections sets a condition, such as "You can apply if…", so there is no '
+            "rule to draft. `clausewise segment` shows the sections that were read."
         )
     (out / "rulebook.yaml").write_text(text, encoding="utf-8")
     write_rulebook_page(out / "rulebook.html", parse_rulebook(text, "rulebook.yaml"))

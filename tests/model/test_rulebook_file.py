@@ -1,0 +1,216 @@
+"""Reading, drafting and drafting again."""
+
+import itertools
+import json
+
+import pytest
+import yaml
+from commands import ROOT
+from hypothesis import given
+from hypothesis import strategies as st
+from records import save
+from rulebooks import RULEBOOK
+
+from clausewise import ClausewiseError
+from labeling.rulebook.logic import as_data, with_ids
+from model.rulebook.drafting.drafts import Passage, draft_rule
+from model.rulebook.reading import parse_rulebook, read_rulebook, sound_rules
+from model.rulebook.redrafting import drafted_yaml
+from model.rulebook.writing import rule_yaml
+
+
+def rules_in(text):
+    book = parse_rulebook(text, "file")
+    assert not book.faults
+    return sound_rules(book, "file")
+
+
+def by_quotes(rule):
+    return as_data(with_ids(rule.logic, lambda name: rule.condition(name).quote))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("quote: a carer", "quote: a career", 5, "not in the rule text. The nearest words are"),
+        ("[age, carer]", "[age, carrer]", 7, "no condition's id. Did you mean 'carer'?"),
+        ("{any: [age, carer]}", "age", 5, "can never matter: the logic leaves it out"),
+        ("{any: [age, carer]}", "{any: [age, {all: [age, carer]}]}", 5, "same answer either way"),
+        ("logic: licence", "logic: {any: [licence, {not: licence}]}", 11, "can never matter"),
+        ("id: carer", "id: age", 5, "used twice"),
+        ("{any:", "{either:", 7, "Write all, any or not"),
+        ("negated: true", "negated: perhaps", 6, "true or false"),
+        ("negated: true", "negate: true", 6, "would be ignored"),
+        ("quote: over 60", "quote: over 60, or so", 4, "a comma cuts a text short"),
+        ("  logic: licence\n", "", 8, "has no 'logic'"),
+        ('- rule_text: "You must', '  rule_text: "You must', 8, "Is a '-' missing"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(old, new, line, message):
+    first = parse_rulebook(RULEBOOK.replace(old, new), "file").faults[0]
+    assert (first.line, message in first.message) == (line, True), first
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (RULEBOOK.replace("Can I get", "Note: can I get"), "line 2: the YAML is broken"),
+        ("rules: []", "is a list"),
+        ('{"rule_text": "a"}\n{"rule_text"', "line 2: the JSON is broken"),
+        ("- &a {rule_text: x, logic: {not: *a}}", "contains itself"),
+    ],
+)
+def test_a_file_that_is_no_rulebook_gets_one_message(text, message):
+    with pytest.raises(ClausewiseError, match=message):
+        parse_rulebook(text, "file")
+
+
+@pytest.mark.parametrize("name", ["no", "on", "true", "null", "1", "010", "1e3", "12:30"])
+def test_an_id_stays_a_word(name):
+    rule = rules_in(RULEBOOK.replace("id: age", f"id: {name}").replace("[age,", f"[{name},"))[0]
+    assert rule.conditions[0].id == name
+    assert yaml.safe_load(rule_yaml(rule))[0]["logic"]["all"][0]["any"][0] == name
+
+
+def test_every_way_of_saving_gives_the_same_rules(tmp_path):
+    data = yaml.safe_load(RULEBOOK)
+    contents = [
+        RULEBOOK.replace("\n", "\r\n").encode("utf-8-sig"),
+        RULEBOOK.encode("utf-16"),
+        f"---\n# Mine\n{RULEBOOK}".replace("negated: true", "Negated: Yes").encode(),
+        json.dumps(data, indent="\t").encode(),
+        "\n\n".join(map(json.dumps, data)).encode(),
+    ]
+    for content in contents:
+        assert sound_rules(read_rulebook(save(tmp_path / "rules", content)), "") == rules_in(RULEBOOK)
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "logic"),
+    [
+        ("You can join if you rent or you are a student.", "Can I join?", {"any": ["you rent", "you are a student"]}),
+        ("You cannot join if:\n* you rent\n* you farm", "Can I join?", {"not": {"any": ["you rent", "you farm"]}}),
+        ("You must pay the fee unless you farm.", "Do I have to pay the fee?", {"not": "you farm"}),
+        ("You are exempt if you farm.", "Do I have to pay the fee?", {"not": "you farm"}),
+        ("If you farm, you can join. Call us if you are lost.", "Can I join?", "you farm"),
+        (
+            "To join you must:\n* be 18\n* have one of these:\n  * a boat\n  * a van\n\nYou cannot join if you farm.",
+            "Can I join?",
+            {"all": ["be 18", {"any": ["a boat", "a van"]}, {"not": "you farm"}]},
+        ),
+    ],
+)
+def test_the_wording_gives_the_logic(text, question, logic):
+    assert by_quotes(draft_rule(Passage(text, question))) == logic
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "negated"),
+    [
+        ("You can join if you do not own a car.", "Do you own a car?", True),
+        ("You can join if your child lives in Wales.", "Does your child live in Wales?", False),
+        ("You can join if you bought a boat.", "Did you buy a boat?", False),
+        ("You can join if you’ve never been fined.", "Have you ever been fined?", True),
+        ("To join, your witness must:\n* not be related to you", "Is your witness related to you?", True),
+        ("You can join if you get one of these:\n* Harbour Credit", "Do you get Harbour Credit?", False),
+    ],
+)
+def test_a_condition_gets_a_natural_question(text, question, negated):
+    rule = draft_rule(Passage(text))
+    assert (rule.question, rule.conditions[0].question, rule.conditions[0].negated) == (
+        "Can I join?",
+        question,
+        negated,
+    )
+
+
+def test_a_section_that_decides_nothing_has_no_rule():
+    assert draft_rule(Passage("Our office opens at nine. Call us if you are lost.")) is None
+
+
+WORDS = [*"you can cannot must not be if unless and or either rent a boat 60 no , . : ( ) [x](y) 😀 - who".split()]
+WORDS += ["\n", "\n*", "\n##", '"', "#"]
+
+
+@given(
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=25).map(" ".join).filter(str.strip)
+    | st.text(min_size=1).filter(str.strip)
+)
+def test_any_text_gives_a_sound_rule_that_keeps_it_exactly(text):
+    text = text.replace("\r", "\n")
+    written, _ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
+    assert rules_in(written)[0].rule_text == yaml.safe_load(written)[0]["rule_text"] == text
+
+
+def test_drafts_find_most_conditions_of_the_tuning_rules():
+    rules = [json.loads(line) for line in (ROOT / "tuning" / "rules.jsonl").read_text().splitlines()]
+    found = [
+        any(
+            gold["quote"] in c.quote or c.quote in gold["quote"]
+            for c in draft_rule(Passage(rule["rule_text"], rule["question"])).conditions
+        )
+        for rule in rules
+        for gold in rule["conditions"]
+    ]
+    assert sum(found) > 0.9 * len(found)
+
+
+BOAT = "You can get a mooring if all of these apply:\n\n* you own a boat\n* you are over 18\n* you live in Wales"
+SHED = "You can build a shed if you own the land."
+
+
+def edited_draft():
+    text, _ = drafted_yaml([Passage(BOAT), Passage(SHED)], draft_rule)
+    for old, new in (
+        ("Do you own a boat?", "Is the boat yours?  # Asked by the harbour master"),
+        ("    - id: over_18", "    # Check their passport\n    - id: over_18"),
+        (
+            "{all: [own_boat, over_18, live_wales]}",
+            "{all: [own_boat, {any: [over_18, live_wales]}]}\n  owner: Quay office",
+        ),
+        ("- rule_text: You can build", "# Agreed with planning\n- rule_text:   You can build"),
+    ):
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def again(*texts):
+    return drafted_yaml([Passage(text) for text in texts], draft_rule, parse_rulebook(edited_draft(), "file"))
+
+
+def test_unchanged_rules_are_copied_as_they_were_typed():
+    text, counts = again(SHED, BOAT)
+    assert (text, counts["kept"]) == (edited_draft(), 2)
+
+
+CHANGES = {
+    "reworded": ("over 18", "over 21"),
+    "added": ("in Wales", "in Wales\n* you have insurance"),
+    "removed": ("\n* you live in Wales", ""),
+    "elsewhere": ("You can", "Moorings are scarce. You can"),
+}
+
+
+@pytest.mark.parametrize("kinds", [kinds for size in (1, 2) for kinds in itertools.combinations(CHANGES, size)])
+def test_a_changed_rule_is_flagged_and_keeps_every_edit_and_comment(kinds):
+    changed = BOAT
+    for kind in kinds:
+        changed = changed.replace(*CHANGES[kind])
+    text, counts = again(SHED, changed, "You can swim if you are a member.")
+    rule, new, kept = rules_in(text)
+    assert (counts["changed"], counts["new"], kept.rule_text, new.question) == (1, 1, SHED, "Can I swim?")
+    assert (rule.rule_text, rule.conditions[0].question, rule.extras["owner"]) == (
+        changed,
+        "Is the boat yours?",
+        "Quay office",
+    )
+    assert "The text has changed" in rule.extras["review"]
+    assert all(comment in text for comment in ("# Asked by the harbour", "# Check their passport", "# Agreed with"))
+    assert [c.quote for c in rule.conditions] == [line[2:] for line in changed.splitlines() if line.startswith("*")]
+    assert "removed" in kinds or {"any": ["over_18", "live_wales"]} in as_data(rule.logic)["all"]
+
+
+def test_a_rule_whose_text_is_gone_is_flagged_and_not_lost():
+    gone, _ = rules_in(again(SHED)[0])
+    assert (gone.conditions[0].question, "no longer has" in gone.extras["review"]) == ("Is the boat yours?", True)
