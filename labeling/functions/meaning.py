@@ -17,6 +17,6 @@ def meaning_votes(ranking: Ranking) -> list[Vote]:
         np.maximum(features.get("yes_settles_unit", nothing), features.get("unit_settles_yes", nothing)),
     )
     return [
-        Vote(name, ranking.texts[values.argmax()].span if values.max() > 0 else None)
+        Vote(name, ranking.texts[int(values.argmax())].span if values.max() > 0 else None)
         for name, values in zip(MEANING_FUNCTIONS, support, strict=True)
     ]

@@ -105,7 +105,8 @@ def stated_answers(question: Question, reply: str) -> set[bool | None]:
 
 
 def _answers_in(question: Question, clauses: list[str]) -> set[bool | None]:
-    particles, facts, agreements = set(), set(), set()
+    particles, agreements = set(), set()
+    facts: set[bool | None] = set()
     for clause in clauses:
         if _AGREES.fullmatch(clause) or _DISAGREES.fullmatch(clause):
             agreements.add(bool(_AGREES.fullmatch(clause)))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from clausewise.descriptions import check_files, damaged, read_description, write_description
 from labeling.records import DECISIONS
@@ -55,7 +55,11 @@ class Combiner:
     def save(self, folder: Path) -> None:
         """Write the trees to `folder`, as JSON."""
         folder.mkdir(parents=True, exist_ok=True)
-        stored = {"logic": asdict(self.logic), "hearing": asdict(self.calibrator), "decision": asdict(self.decision)}
+        stored: dict[str, Any] = {
+            "logic": asdict(self.logic),
+            "hearing": asdict(self.calibrator),
+            "decision": asdict(self.decision),
+        }
         stored |= {"next_unit": asdict(self.next_unit), "tree_weight": self.tree_weight, "caution": self.caution}
         (folder / _TREES_FILE).write_text(json.dumps(stored), encoding="utf-8")
         write_description(folder, "combiner", files=[folder / _TREES_FILE])
@@ -67,9 +71,8 @@ class Combiner:
         try:
             stored = json.loads((folder / _TREES_FILE).read_bytes())
             logic = {name: Classifier.from_stored(part) for name, part in stored["logic"].items()}
-            combiner = cls(
-                LogicModel(**logic), *(Classifier.from_stored(stored[name]) for name in ("hearing", "decision"))
-            )
+            calibrator, decision = (Classifier.from_stored(stored[name]) for name in ("hearing", "decision"))
+            combiner = cls(LogicModel(**logic), calibrator, decision)
             if "next_unit" in stored:
                 combiner.next_unit = Classifier.from_stored(stored["next_unit"])
             combiner.tree_weight, combiner.caution = (float(stored.get(name, 0)) for name in ("tree_weight", "caution"))

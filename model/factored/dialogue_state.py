@@ -101,9 +101,10 @@ def decision_features(state: DialogueState) -> dict[str, float]:
 
 def _tree_features(state: DialogueState) -> dict[str, float]:
     """What the wording's own tree makes of the dialogue, and how well the dialogue fits that tree."""
-    tree, known, decided_early = state.cues.tree, {}, 0.0
+    tree, decided_early = state.cues.tree, 0.0
+    known: dict[int, Chances] = {}
     for turn in state.history:
-        decided_early = max(decided_early, sum(tree.chances(known)))
+        decided_early = max(decided_early, math.fsum(tree.chances(known)))
         known |= dict.fromkeys(turn.alignment.unit_indices, (float(turn.truth), float(not turn.truth)))
     yes_by_turns, no_by_turns = tree.chances(known)
     chances = state.chances

@@ -24,6 +24,7 @@ _NEXT_FACT = re.compile(
     r"(?:[,;]| and|,? but|, and) (?=(?:I|we|my|our)\b(?!\W*$))|(?<=\d) and (?=live|work|own|have|earn)"
 )
 _LEAST_COSINE = 0.12
+_DISPUTES = 0.7
 _RIVALS = 4
 """The entailment model reads a fact against this many conditions at most, the closest in meaning."""
 
@@ -49,7 +50,7 @@ class Finding(NamedTuple):
 
 def facts_in(scenario: str) -> list[str]:
     """Return a scenario's sentences, cut again where a new fact begins: "I am 70 | and I rent"."""
-    facts = []
+    facts: list[str] = []
     for sentence in sentences(scenario):
         pieces = _NEXT_FACT.split(scenario[sentence.body : sentence.end])
         # A piece of a word or two, such as "Sadly", is no fact.
@@ -185,6 +186,6 @@ def _features(
 
 def _strongest(findings: Sequence[Finding]) -> Finding:
     """Of several facts, the surest counts. If two are sure and disagree, the condition stays open."""
-    if all(max((finding[side] for finding in findings), default=0) > 0.7 for side in (0, 1)):
+    if any(finding.true > _DISPUTES for finding in findings) and any(finding.false > _DISPUTES for finding in findings):
         return Finding()
     return max(findings, key=lambda finding: max(finding.true, finding.false), default=Finding())

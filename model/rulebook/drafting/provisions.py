@@ -192,7 +192,7 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
 
 
 def _lists_things(reader: ClauseReader, block: Block) -> bool:
-    """ "You must be: a citizen; a refugee" offers a choice, and "You must be: over 18; a resident" does not."""
+    """After "You must be:", the items "a citizen" and "a refugee" are a choice, but not "over 18" and "a refugee"."""
     items = [reader.text[slice(*item.span)] for item in block.items]
     return reader.text[slice(*block.span)].endswith(" be:") and all(re.match(r"(?i)(?:an?|the) ", i) for i in items)
 

@@ -122,7 +122,7 @@ def _is_outcome(words: list[str]) -> bool:
 
 
 def _finite(predicate: list[str], is_plural: bool) -> list[str]:
-    """ "not be a student" gives "is not a student"."""
+    """The predicate "not be a student" gives "is not a student"."""
     denial = ["not"] if predicate[0].lower() == "not" else []
     adverbs = [word for word in predicate[len(denial) :][:1] if word.lower() in ADVERBS]
     verb, *rest = predicate[len(denial) + len(adverbs) :] or [""]

@@ -107,7 +107,7 @@ def _mark_headings(main: Tag, page: BeautifulSoup) -> None:
         if panel and not opener.find(HEADING) and not _NAMES_NOTHING.fullmatch(opener.get_text().strip()):
             mark(opener, _FOLD_LEVEL + len(opener.find_parents("details")))
             if opener.name == HEADING:
-                panel.append(page.new_tag(END, level=opener["level"]))
+                panel.append(page.new_tag(END, level=str(opener["level"])))
 
 
 def _panel_of(button: Tag, main: Tag) -> Tag | None:

@@ -89,7 +89,7 @@ def _edge_lines(page: Page) -> list[tuple[list[Run], bool]]:
             lines[-1].append(run)
         else:
             lines.append([run])
-    chosen = {}
+    chosen: dict[Run, tuple[list[Run], bool]] = {}
     for inward in (lines, lines[::-1]):
         for count in range(1, min(3, len(inward)) + 1):
             run, inner = inward[count - 1][0], inward[count][0] if count < len(inward) else None

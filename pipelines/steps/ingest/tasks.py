@@ -134,7 +134,7 @@ class IngestSharc(Stage):
         if not self.options["rules"]:
             return {}
         path, model = self._rules_and_model
-        documents = {"--rules": find_documents(path), "names in --rules": source_names(path)}
+        documents: dict[str, Content] = {"--rules": find_documents(path), "names in --rules": source_names(path)}
         return {**documents, "retrieval model": model_content(model)}
 
     @Input

@@ -37,7 +37,7 @@ class RuleFinder:
             self._places.setdefault(section.rule_text, []).append(section)
         self._texts, self._min_match = list(self._places), min_match
         self._index = functools.partial(Retriever, self._texts, model=model, device=device, cache=cache)
-        self._best = functools.lru_cache(maxsize=10_000)(lambda *query: self.matches(*query, count=1)[0])
+        self._best = functools.lru_cache(maxsize=10_000)(lambda asked, told: self.matches(asked, told, 1)[0])
         self.chosen: set[Section] = set()
         """Each place of each rule text that `rule_text_for` has given."""
         self.matched, self.unmatched, self._weakest = 0, 0, float("inf")
