@@ -80,7 +80,8 @@ class Reader:
             from model.questions.writer import QuestionWriter  # Here, since a rulebook's reader may need no torch.
 
             skips_answered = description["ask_about"] == "open"
-            self._writer = QuestionWriter(folder, runtime, skips_answered, description["rephraser_beams"])
+            is_tight = bool(description.get("tight_spans"))
+            self._writer = QuestionWriter(folder, runtime, skips_answered, description["rephraser_beams"], is_tight)
 
     @classmethod
     def load(

@@ -7,7 +7,7 @@ from model.answers import Verdict
 from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
 from model.questions.span import SpanExtractor
-from model.questions.span_choice import ranked_spans
+from model.questions.span_choice import TIGHT, SpanChoice, ranked_spans
 from segmenter.units import Span
 
 _TRIES = 3
@@ -16,10 +16,11 @@ _TRIES = 3
 class QuestionWriter:
     """The span extractor and rephraser in a bundle's `folder`. `skips_answered` avoids spans already asked about."""
 
-    def __init__(self, folder: Path, runtime: Runtime, skips_answered: bool, beams: int) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, skips_answered: bool, beams: int, is_tight: bool) -> None:
         self._extractor = SpanExtractor.load(folder / "span", runtime.device)
         self._rephraser = Rephraser.load(folder / "rephraser", runtime.device)
         self._aligner, self._skips_answered, self._beams = runtime.aligner, skips_answered, beams
+        self._choice = TIGHT if is_tight else SpanChoice()
 
     def rephrase(self, spans: Sequence[tuple[str, Span]]) -> list[str]:
         """Return a question for each (rule text, span)."""
@@ -34,7 +35,7 @@ class QuestionWriter:
         choices = []
         for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
             history = self._aligner(case.rule, case.utterance) if self._skips_answered else []
-            ranked = ranked_spans(case.rule, candidates, history, verdict.next_units)
+            ranked = ranked_spans(case.rule, candidates, history, verdict.next_units, self._choice)
             choices.append([verdict.span] if verdict.span else ranked[:_TRIES])
         written, waiting = list(verdicts), list(range(len(cases)))
         while waiting:

@@ -220,6 +220,7 @@ class BundleReader(UsesSegmenter):
     def inference(self) -> dict[str, Any]:
         names = ("reader", "conditions", "ask_about", "rephraser_beams", "reply_model", "retrieval_model")
         settings = {name: self.options[name] for name in names}
+        settings["tight_spans"] = settings["ask_about"] == "open"
         if self.user_reader:
             settings["reader"] = str(self.user_reader)  # The option may be a path on this machine.
         if TrainReader in self._trainers():
