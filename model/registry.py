@@ -10,5 +10,5 @@ READERS = Registry(
     },
 )
 
-DEFAULT_AUGMENTATIONS = {"factored": ["history_order"]}
+DEFAULT_AUGMENTATIONS = {"factored": ["history_order"], "discern": ["retold"]}
 """What `--augment` is for a reader when it is left out. A reader that is not listed gets no augmented rows."""

@@ -10,7 +10,9 @@ from clausewise.settings import TrainingSettings, check_choice
 class DecisionSettings(TrainingSettings):
     """The `--decision-…` options."""
 
-    learning_rate: float = 1.5e-4
+    model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    epochs: int = 2
+    frozen_layers: int = 5
     head_learning_rate: float = 3e-4
     layers: int = 2
     """L, the inter-sentence transformer's depth."""
