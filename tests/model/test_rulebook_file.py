@@ -90,6 +90,12 @@ def test_every_way_of_saving_gives_the_same_rules(tmp_path):
     [
         ("You can join if you rent or you are a student.", "Can I join?", {"any": ["you rent", "you are a student"]}),
         ("You cannot join if:\n* you rent\n* you farm", "Can I join?", {"not": {"any": ["you rent", "you farm"]}}),
+        ("You can join if you live in or travel to Wales.", "Can I join?", "you live in or travel to Wales"),
+        (
+            "You can join if you hold a fixed or secured farm lease.",
+            "Can I join?",
+            "you hold a fixed or secured farm lease",
+        ),
         ("You must pay the fee unless you farm.", "Do I have to pay the fee?", {"not": "you farm"}),
         ("You are exempt if you farm.", "Do I have to pay the fee?", {"not": "you farm"}),
         ("If you farm, you can join. Call us if you are lost.", "Can I join?", "you farm"),

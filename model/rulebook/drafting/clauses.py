@@ -34,6 +34,7 @@ _DENIES_ITEMS = re.compile(r"\b(?:not|never|none of \w+(?: \w+){0,2})(?: (?:be|b
 _REFERS_BACK = re.compile(
     r"(?:(?:\w+ of )?(?:these|this|that) (?:do(?:es)?(?: not|n.t) )?(?:all )?appl|so\b|not$)", re.I
 )
+_PREPOSITIONS = frozenset("in to for from with of at".split())
 _MOST_DEMANDS = 6
 _LEAD_IN_WORDS = frozenset(
     "you they it he she we your the a an are is was were be been have has had do does not get can will must also all "
@@ -174,8 +175,11 @@ def _are_two_conditions(before: str, after: str) -> bool:
     before = _OPENER.sub("", before, count=1)
     last_phrase = before.rpartition(", ")[2]
     left, opener = lower_words(last_phrase if verb_index(lower_words(last_phrase)) else before), _OPENER.match(after)
-    right = lower_words(re.split(r"[,;]| (?:and|or|if|unless) ", after[opener.end() if opener else 0 :])[0])
+    right = lower_words(re.split(r"[,;]| (?:and|or|if|unless|[-–—]) ", after[opener.end() if opener else 0 :])[0])
     if len(left) < 2 or not right or (verb_index(left) is None and not opens_with_verb(left)):
+        return False
+    # The left side must be whole: not "live in | or move to Wales", nor "an assured | or secured tenancy".
+    if right[0] not in SUBJECTS and (left[-1] in _PREPOSITIONS or (left[-2] in ("a", "an") and is_past(left[-1]))):
         return False
     if re.match(rf"\s*{IF}", after, re.IGNORECASE) or _ANY.match(after.strip()) or _ALL.match(after.strip()):
         return True
