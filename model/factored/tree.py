@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from labeling.alignment import main_unit
 from labeling.rule import Rule
 from labeling.rulebook.logic import Formula, Gate, ids_in, joined, negated, with_ids
-from labeling.rulebook.quotes import is_denied_by_frame
+from labeling.rulebook.polarity import is_denied_by_frame
 from model.rulebook.drafting.structure import Clause, read_structure
 
 Chances = tuple[float, float]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from labeling.labelers.base import Labeler
 from labeling.quotes import loosely
 from labeling.rule import Rule
-from labeling.rulebook.quotes import is_denied_by_frame, separate_spans
+from labeling.rulebook.polarity import is_denied_by_frame
 from labeling.rulebook.rules import BookRule
+from labeling.rulebook.units import separate_spans
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Span
 

@@ -27,7 +27,11 @@ def luigi_command(task, out, *options):
 
 def run(command, *, ok=True, env=None, **keywords):
     """A command that should fail must do so with one message and no traceback."""
-    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    environment = {
+        **os.environ,
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        **{name: str(value) for name, value in (env or {}).items()},
+    }
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment, **keywords)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr

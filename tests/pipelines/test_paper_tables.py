@@ -32,23 +32,23 @@ def stored(folder, name):
 
 def test_every_discern_row_is_a_run_of_the_one_model(smoke_run, smoke_store):
     done = run(luigi_command("PaperTables", smoke_store))
-    assert done.stderr.startswith("PaperTables needs 9 trainings (4 cached; runs: 10).")
+    assert done.stderr.startswith("PaperTables needs 10 trainings (4 cached; runs: 11).")
     runs = {name.partition(",")[0]: folder for name, folder in cells(smoke_store).items()}
-    assert sum(task.startswith("Train") for folder in runs.values() for task in built(folder)) == 9
+    assert sum(task.startswith("Train") for folder in runs.values() for task in built(folder)) == 10
     names = {path.name for path in (smoke_store / "latest" / "tables").iterdir()}
     assert names == {f"table-{number}.{kind}" for number in range(2, 7) for kind in ("md", "csv", "tex")}
 
     models = [row for row in ROWS["discern"] if row != "shortcuts"]
     decisions = table(smoke_store, 4)
-    assert decisions.Micro[:9].tolist() == [
+    assert decisions.Micro[:10].tolist() == [
         stored(runs[row], "metrics.json")["dev"]["micro_accuracy"] for row in models
     ]
     assert decisions["Micro, published"][[0, 2]].tolist() == [74.97, 73.34]
     weights = {(runs[row] / "bundle/decision/weights.safetensors").read_bytes() for row in models[:-1]}
     assert all((runs[row] / "review.csv").is_file() for row in models)
-    assert len(weights) == 6  # Under smoke, `bert` and `combined` are the first row again.
+    assert len(weights) == 7  # Under smoke, `bert` and `combined` are the first row again.
     shortcuts = stored(smoke_run, "stats.json")["dev"]["shortcuts"]
-    assert decisions.Micro[9:].tolist() == pytest.approx([shortcuts["majority"], shortcuts["last_answer"]], abs=0.06)
+    assert decisions.Micro[10:].tolist() == pytest.approx([shortcuts["majority"], shortcuts["last_answer"]], abs=0.06)
 
     assert not any("w/o" in name for name in table(smoke_store, 3).Model)
     assert Reader.load(runs["no-trans"] / "bundle").answer("You qualify if you farm.", "Do I?").follow_up is None
@@ -66,7 +66,7 @@ def test_every_discern_row_is_a_run_of_the_one_model(smoke_run, smoke_store):
     again = run(luigi_command("PaperTables", smoke_store, "--rows", "Shortcuts, no-edu"))
     assert again.stderr.startswith("PaperTables needs 0 trainings")
     assert [task for folder in cells(smoke_store).values() for task in built(folder)] == []
-    assert table(smoke_store, 4).Model.tolist() == decisions.Model[[2, 9, 10]].tolist()
+    assert table(smoke_store, 4).Model.tolist() == decisions.Model[[2, 10, 11]].tolist()
 
 
 def test_a_stopped_flowdelta_sweep_goes_on_and_averages_its_seeds(tmp_path):

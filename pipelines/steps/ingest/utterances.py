@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.collector import collecting_rarely
 from pipelines.engine.store.files import write_json
+from pipelines.formats.documents.sections import Section
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import UtteranceReader
 from pipelines.sample.dialogues import sample_records
@@ -16,8 +18,17 @@ from pipelines.steps.ingest.spool import UTTERANCES_A_SHARD, Spool
 from pipelines.tables import schemas
 from pipelines.tables.shards import table_of, write_table
 
-if TYPE_CHECKING:
-    from pipelines.steps.retrieve.finder import RuleFinder
+
+class RuleSearch(Protocol):
+    """What ingestion needs of a `RuleFinder`. Importing that would put the search's code in every ingestion's key."""
+
+    chosen: set[Section]
+    matched: int
+    unmatched: int
+
+    def rule_text_for(self, question: str, scenario: str, follow_ups: Sequence[str]) -> str: ...
+
+    def notes(self) -> list[str]: ...
 
 
 @collecting_rarely()
@@ -29,7 +40,7 @@ def ingest(
     is_sample: bool,
     forced: str | None = None,
     root: Path | None = None,
-    finder: "RuleFinder | None" = None,
+    finder: RuleSearch | None = None,
 ) -> dict[str, Any]:
     """Write the tables and return their counts. `forced` is --format, and `root` the path that the files are under.
 

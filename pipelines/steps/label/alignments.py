@@ -13,7 +13,7 @@ from labeling.labelers.checks import naming_failures
 from labeling.labelers.storing import fit_and_store, make_labeler
 from labeling.registry import labeler_name
 from labeling.rule import Rule
-from labeling.rulebook.quotes import for_unit
+from labeling.rulebook.polarity import for_unit
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
 from pipelines.steps.label.labelers import LabelerSetup, load_labeler

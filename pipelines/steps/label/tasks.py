@@ -25,6 +25,8 @@ class ReadCorrections(Stage):
     option_name = "corrections"
     formats = Input(lambda _: format_code())
     utterances = product(ReadReplies, "utterances")
+    earlier_runs = property(lambda stage: stage.current_run.folder.parent)
+    """They can only get a row refused, so they are not part of the key."""
 
     def needs(self) -> Sequence[type[Stage]]:
         return [ReadReplies]
@@ -39,7 +41,7 @@ class ReadCorrections(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.corrections import read_corrections
 
-        return read_corrections(out, self.option_name, self.file, self.utterances, self.current_run.folder.parent)
+        return read_corrections(out, self.option_name, self.file, self.utterances, self.earlier_runs)
 
     @classmethod
     def if_given(cls, stage: Stage) -> list[type[Stage]]:
@@ -107,6 +109,7 @@ class AlignQuestions(Stage):
 
     labeler = Input(chosen_labeler)
     model_contents = Input(labeler_model_contents)
+    model_names = property(lambda stage: labeler_models(stage.options))
     min_confidence = option("min_confidence")
     utterances = product(HoldOutDev, "utterances")
     rules = product(HoldOutDev, "rules")
@@ -134,7 +137,7 @@ class AlignQuestions(Stage):
             self.corrections,
             self.gold,
             self.runner,
-            LabelerSetup(labeler_models(self.options), self.min_confidence, self.device),
+            LabelerSetup(self.model_names, self.min_confidence, self.device),
             self.quotes,
         )
 

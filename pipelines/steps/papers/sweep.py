@@ -17,7 +17,7 @@ from pipelines.engine.store.runs import Run
 from pipelines.steps.evaluate.tasks import EvaluationReport
 from pipelines.steps.flow.tasks import EvaluateFlow, IngestFlow
 from pipelines.steps.ingest.tasks import HoldOutDev, IngestSharc
-from pipelines.steps.label.tasks import ReviewLabels
+from pipelines.steps.label.tasks import AlignQuestions, ReviewLabels
 from pipelines.steps.papers.options import SweepOptions
 from pipelines.steps.papers.rows import ANALYSED, ROWS, chosen_rows, row_options
 from pipelines.steps.papers.tasks import ScoreCeiling, ScoreShortcuts, ScoreSubsets
@@ -150,4 +150,5 @@ def _facts(run: Run, stage: type[Stage]) -> dict[str, Any]:
 
 def _lineage(stage: Stage) -> str:
     """Equal for the stages of one sweep that will give the same, and known before any of them has run."""
-    return digest_of([type(stage).__name__, stage.settings(), [_lineage(s) for s in stage.requires()]])
+    labeler = stage.options["labeler"] if isinstance(stage, AlignQuestions) else None  # An input, not a setting.
+    return digest_of([type(stage).__name__, stage.settings(), labeler, [_lineage(s) for s in stage.requires()]])

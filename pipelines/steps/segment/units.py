@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from labeling.rulebook.quotes import units_at_quotes
+from labeling.rulebook.units import units_at_quotes
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
 from pipelines.engine.segmenter_choice import SegmenterChoice

@@ -203,6 +203,7 @@ class BundleReader(UsesSegmenter):
     labeler_model_contents = Input(labeler_model_contents)
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
+    labeler_model_names = property(lambda stage: labeler_models(stage.options))
 
     def needs(self) -> Sequence[type[Stage]]:
         return self._trainers()
@@ -249,5 +250,5 @@ class BundleReader(UsesSegmenter):
             self.models,
             self.user_reader,
             self.corrections,
-            labeler_models(self.options),
+            self.labeler_model_names,
         )

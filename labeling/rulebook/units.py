@@ -1,11 +1,8 @@
-"""Fits a rule text's units and polarities to the quotes of a rulebook."""
+"""Fits a rule text's units to the quotes of a rulebook."""
 
 import itertools
 from collections.abc import Sequence
 
-from labeling.alignment import Correction, main_unit
-from labeling.polarity import is_negated
-from labeling.rule import Rule
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Span, Unit
 
@@ -28,14 +25,3 @@ def separate_spans(spans: Sequence[Span]) -> list[Span]:
         if all(end <= other[0] or other[1] <= start for other in kept):
             kept.append((start, end))
     return sorted(kept)
-
-
-def is_denied_by_frame(rule: Rule, quote: Span) -> bool:
-    """Return whether the quote's unit, as written, says the opposite of the quote, through "unless" or "must not:"."""
-    unit_index = main_unit(rule, quote)
-    return unit_index is not None and is_negated(rule, rule.text[slice(*quote)], quote, unit_index)
-
-
-def for_unit(rule: Rule, of_quote: Correction) -> Correction:
-    """Return a question's place with its `negated` turned from being about the quote to being about the unit."""
-    return of_quote._replace(negated=bool(of_quote.negated) != is_denied_by_frame(rule, of_quote.spans[0]))
