@@ -40,14 +40,14 @@ def large_retriever(texts: list[str]) -> Retriever:
 
 if __name__ == "__main__":
     records = sample_records(SAMPLE / "trees.json")
-    with_scenario = list({record["snippet"]: record for record in records if record["scenario"]}.values())
-    retriever = large_retriever(list(dict.fromkeys(record["snippet"] for record in records)))
+    with_scenario = list({record["rule_text"]: record for record in records if record.get("scenario")}.values())
+    retriever = large_retriever(list(dict.fromkeys(record["rule_text"] for record in records)))
     reader, searches, turns = Reader.load(sys.argv[1]), [], []
     for record in with_scenario[:TURNS]:
         started = time.perf_counter()
         retriever.search(record["question"], record["scenario"])
         searched = time.perf_counter()
-        reader.answer_many([Utterance(record["snippet"], record["question"], record["scenario"])], always_ask=True)
+        reader.answer_many([Utterance(record["rule_text"], record["question"], record["scenario"])], always_ask=True)
         searches.append(searched - started)
         turns.append(time.perf_counter() - searched)
     search, turn = statistics.median(searches), statistics.median(turns)

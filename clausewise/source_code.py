@@ -1,6 +1,7 @@
 """Hashes Python code, with all that it imports, without importing it."""
 
 import ast
+import functools
 import hashlib
 import sys
 import sysconfig
@@ -111,9 +112,15 @@ def method_code(file: Path, method: str, remember: Remember = _compute_now) -> d
 
 def _our_modules(importer: Module, level: int, name: str) -> Iterator[Module]:
     """Our packages' `__init__.py` files only re-export, so they are left out."""
+    if not level and (module := _our_module(name)):
+        yield module
+
+
+@functools.cache
+def _our_module(name: str) -> Module | None:
+    """A cached run asks this thousands of times."""
     file = ROOT / f"{name.replace('.', '/')}.py"
-    if not level and name.partition(".")[0] in PACKAGES and file.is_file():
-        yield Module(ROOT, file)
+    return Module(ROOT, file) if name.partition(".")[0] in PACKAGES and file.is_file() else None
 
 
 def _with_packages(module: Module) -> list[Module]:
