@@ -66,14 +66,13 @@ def run_on_dask(
     """Each worker calls `prepare` before it is given a shard."""
     from apache_beam.runners.dask.dask_runner import DaskRunner
     from distributed import Client, KilledWorker
-    from distributed.exceptions import WorkerStartTimeoutError
 
     try:
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
             _check_machines(client, out)
             client.run(prepare)
-    except WorkerStartTimeoutError:
+    except TimeoutError:
         raise ClausewiseError(f"The Dask scheduler at {address} has no worker. Start one with `dask worker`.") from None
     except ClausewiseError:
         raise
