@@ -1,6 +1,7 @@
 """Clausewise's tasks: `luigi --module workflow TASK [options]`. Each command is one run in the store."""
 
 from pipelines.engine import options
+from pipelines.engine.chat_choice import has_outside_answers
 from pipelines.engine.command import Command
 from pipelines.engine.help import answer_help
 from pipelines.engine.luigi_defaults import configure_luigi
@@ -101,13 +102,17 @@ class DatasetReport(options.LabelOptions, Command):
     stages = (label.ReviewLabels, label.DatasetReport)
 
 
-class Evaluate(options.EvaluationOptions, Command):
+class Evaluate(options.ScoringOptions, Command):
     """bundle/, its predictions for a split, metrics.json and evaluation.html."""
 
     stages = (label.ReviewLabels, evaluate.EvaluationReport)
+    only_scores = True
+
+    def wants(self, stage: Stage) -> bool:
+        return isinstance(stage, evaluate.EvaluationReport) or not has_outside_answers(stage.options)
 
 
-class FullPipeline(options.EvaluationOptions, Command):
+class FullPipeline(options.ScoringOptions, Command):
     """Everything, from raw files to scored answers."""
 
     stages = (label.DatasetReport, *EvaluateSegmenter.stages, *Evaluate.stages)

@@ -74,6 +74,8 @@ class Registry:
     kind: str
     """What the table holds, which is also the name of its option: `reader` for --reader."""
     built_in: Mapping[str, str]
+    others: Sequence[str] = ()
+    """Names that the option takes too, and that are not plug-ins."""
 
     @property
     def names(self) -> list[str]:
@@ -86,8 +88,9 @@ class Registry:
             return Plugin.find(self.built_in[value], [ROOT])
         if _FORM.fullmatch(value):
             return Plugin.find(value)
+        names = ", ".join([*self.names, *self.others])
         raise ClausewiseError(
-            f"--{self.kind} cannot be {shorten(value)}. Choose from {', '.join(self.names)}, or pass your module:name."
+            f"--{self.kind} cannot be {shorten(value)}. Choose from {names}, or pass your module:name."
         )
 
 

@@ -3,14 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from labeling.alignment import Alignment, Correction
+from labeling.intervals import paired_interval
 from labeling.quality import MEASURES, Marks, label_quality, mark_rule
 from labeling.rule import Rule
 from segmenter.units import Span
-
-_RESAMPLES = 2_000
 
 
 class UtteranceLabel(NamedTuple):
@@ -93,9 +90,4 @@ def _verdict(intervals: Mapping[str, tuple[float, float] | None], added_wrong: f
 
 def _interval(before: Sequence[Marks], after: Sequence[Marks], measure: str) -> tuple[float, float] | None:
     pairs = [(old[measure], new[measure]) for old, new in zip(before, after, strict=True) if new[measure]]
-    if len(pairs) < 2:
-        return None
-    gains, counts = np.array([(sum(new) - sum(old), len(new)) for old, new in pairs]).T
-    draws = np.random.default_rng(0).integers(len(pairs), size=(_RESAMPLES, len(pairs)))
-    low, high = np.percentile(100 * gains[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])
-    return round(float(low), 2), round(float(high), 2)
+    return paired_interval([sum(new) - sum(old) for old, new in pairs], [len(new) for _, new in pairs])

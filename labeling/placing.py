@@ -54,7 +54,10 @@ def corrected_alignment(case: Case, proposed: Alignment, correction: Correction,
     """The alignment that a correction asks for, keeping the votes of the `proposed` one.
 
     If the correction gives no polarity, it is read from the words when `knows_negation`, and is otherwise False.
+    One that only accepts the proposal changes none of its units.
     """
+    if correction.spans and (correction.spans[0], correction.negated) == (proposed.span, proposed.negated):
+        return proposed._replace(confidence=1.0, corrected=True)
     alignment = (
         alignment_at(case, correction.spans[0], needs_asking=False) if correction.spans else Alignment(case.question)
     )

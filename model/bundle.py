@@ -19,6 +19,9 @@ from labeling.replies.reading import ReplyReader
 from labeling.rule import Rule
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from model.answers import Answer, Explained, UnitState, Verdict
+from model.chat.asking import ChatModel
+from model.chat.reader import chat_answers
+from model.chat.settings import ChatSettings
 from model.history import HistoryAligner
 from model.inputs import checked_inputs
 from model.protocol import Case, Decider, Runtime
@@ -118,6 +121,21 @@ class Reader:
         rules = sound_rules(read_rulebook(Path(path)), path)
         return _RulebookReader(RulebookAnswerer(rules, embedding_model, entailment_model, retrieval_model, device))
 
+    @staticmethod
+    def from_chat(
+        url: str,
+        model: str,
+        *,
+        cache: str | Path | None = None,
+        max_tokens: int = ChatSettings.max_tokens,
+        workers: int = ChatSettings.workers,
+    ) -> "ChatReader":
+        """Return a reader that asks `model` on the OpenAI-compatible server at `url`, with any key in OPENAI_API_KEY.
+
+        Replies are kept in the folder `cache`. One that cannot be read gives an inquiry with a probability of 0.
+        """
+        return ChatReader(ChatModel(ChatSettings(url, model, max_tokens, workers), Path(cache) if cache else None))
+
     def answer(
         self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str | None]] = ()
     ) -> Answer:
@@ -180,6 +198,25 @@ class _RulebookReader(Reader):
         return self._answerer.answer_many(utterances)
 
     def units(self, rule_text: str) -> list[Unit]:
+        return segment(rule_text)
+
+
+class ChatReader(Reader):
+    """A `Reader` that is a prompt. `chat.figures()` counts its replies and tokens."""
+
+    asks, may_ask = False, True
+
+    def __init__(self, chat: ChatModel) -> None:
+        self.description, self.replies, self.chat = {"reader": "chat"}, ReplyReader(DEFAULT_MODEL, "auto"), chat
+
+    def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
+        """Return an `Answer` for each utterance. A chat model cannot be made to ask."""
+        inputs = list(map(checked_inputs, self.replies.with_plain_answers(utterances)))
+        cases = [Case(Rule(utterance.rule_text, self.units(utterance.rule_text)), utterance) for utterance in inputs]
+        return list(map(_unless_spent, chat_answers(self.chat, inputs), cases))
+
+    def units(self, rule_text: str) -> list[Unit]:
+        """Return the units of the `rules` segmenter, which only limit the length of a dialogue."""
         return segment(rule_text)
 
 

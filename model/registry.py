@@ -1,6 +1,7 @@
 """The built-in readers, by the name that `--reader` takes. Each is a class that follows `model/protocol.py`."""
 
 from clausewise.plugins import Registry
+from model.chat.settings import CHAT
 
 READERS = Registry(
     "reader",
@@ -8,6 +9,7 @@ READERS = Registry(
         "discern": "model.discern.reader:DiscernDecider",
         "factored": "model.factored.reader:FactoredDecider",
     },
+    others=[CHAT],
 )
 
 DEFAULT_AUGMENTATIONS = {"factored": ["history_order"], "discern": ["retold"]}

@@ -42,6 +42,11 @@ def score_sharc(gold: Mapping[str, str], predictions: Mapping[str, str]) -> dict
     }
 
 
+def decision_of(answer: str) -> str:
+    """Return which of `DECISIONS` the official scorer takes an answer for. Whatever is no verdict is a question."""
+    return DECISIONS[_class_of(tokenize(answer))]
+
+
 def _class_of(tokenized: str) -> int:
     return DECISIONS.index(tokenized if tokenized in ("yes", "no", "irrelevant") else "inquire")
 

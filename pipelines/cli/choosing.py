@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from huggingface_hub.constants import HF_ASSETS_CACHE
-
+from clausewise.user_cache import user_cache
 from model.bundle import Reader
 from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.terminal import plain, show
@@ -13,9 +12,9 @@ _SHOWN = 3
 
 
 def open_rules(path: Path, model: str | None, min_match: float | None, reader: Reader, device: str) -> RuleFinder:
-    """The documents at `path`. Their vectors are kept beside the models, so an unchanged text is encoded once."""
+    """The documents at `path`. Their vectors are kept in the user's cache, so an unchanged text is encoded once."""
     model = model or str(reader.description.get("retrieval_model", DEFAULT_MODEL))
-    finder = RuleFinder(path, model, min_match, device, Path(HF_ASSETS_CACHE) / "clausewise")
+    finder = RuleFinder(path, model, min_match, device, user_cache() / "vectors")
     for note in finder.documents.notes():
         show(plain(note))
     return finder

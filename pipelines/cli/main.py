@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
+from model.chat.settings import ChatSettings
 from model.retrieval.settings import ABOUT_MIN_MATCH, match_score
 
 
@@ -44,6 +45,12 @@ def _parser() -> argparse.ArgumentParser:
     reader = bundle.add_mutually_exclusive_group(required=True)
     reader.add_argument("--bundle", type=Path, metavar="DIR", help="a trained reader")
     reader.add_argument("--rulebook", type=Path, metavar="FILE", help="answer from a rulebook, with no bundle")
+    reader.add_argument("--chat-url", metavar="URL", help="ask an OpenAI-compatible server, with no bundle")
+    bundle.add_argument("--chat-model", metavar="NAME", help="the model's name on that server")
+    bundle.add_argument("--chat-max-tokens", type=int, default=ChatSettings.max_tokens, metavar="N", help="of a reply")
+    bundle.add_argument(
+        "--chat-workers", type=int, default=ChatSettings.workers, metavar="N", help="requests at a time"
+    )
     bundle.add_argument("--device", default="auto")
     bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
     bundle.add_argument("--reader", help="your module:name, if the bundle was made with your own reader")
@@ -96,6 +103,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     diff.add_argument("--gold", type=Path, metavar="FILE", help="measure both runs, and say which is better")
     diff.add_argument("--examples", type=int, default=3, metavar="N", help="of each kind of change (default: 3)")
+
+    compare = command("compare:compare", "which of two readers is more accurate", store, as_json, log)
+    compare.add_argument("first", metavar="A", help="a run, by id, name or folder, or a prediction file")
+    compare.add_argument("second", metavar="B", help="the same")
+    compare.add_argument("--gold", type=Path, metavar="FILE", help="the data with its answers (default: a run's)")
+    compare.add_argument("--examples", type=int, default=5, metavar="N", help="fixed and broken (default: 5)")
+
+    export = command("export:export", "a run's alignments, to check in another tool", store)
+    export.add_argument("--to", required=True, choices=["label-studio"])
+    export.add_argument("--output", type=Path, required=True, metavar="FILE")
+    export.add_argument("--run", metavar="RUN", help="by id or name (default: the latest with alignments)")
 
     command("store:runs", "list the runs", store, as_json)
     gc = command("store:gc", "free the disk that old runs take", store)

@@ -11,7 +11,8 @@ from tqdm import tqdm
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
 from model.answers import Answer
-from model.bundle import Reader
+from model.bundle import ChatReader, Reader
+from model.chat.reader import UNREADABLE_FATE
 from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import find_data_files
@@ -42,6 +43,7 @@ def write_predictions(
                 answers[utterance.utterance_id] = outcome.text
             else:
                 left_out.append(f"utterance {shorten(utterance.utterance_id)}: {outcome}")
+        notes += reader.chat.notes(UNREADABLE_FATE) if isinstance(reader, ChatReader) else []
     for line in [*notes, *(f"Left out: {message}" for message in left_out)]:
         print(line, file=sys.stderr)
     if not answers:
@@ -76,6 +78,9 @@ def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: l
 
 def _outcomes(reader: Reader, utterances: Sequence[Utterance]) -> Iterator[tuple[Utterance, Answer | ClausewiseError]]:
     """Each utterance's answer or refusal. They are batched by rule text, as `Evaluate` batches them."""
+    if isinstance(reader, ChatReader):  # A server's fault is no utterance's, so it stops the command.
+        yield from zip(utterances, reader.answer_many(utterances), strict=True)
+        return
     by_rule = defaultdict(list)
     for utterance in utterances:
         by_rule[utterance.rule_text].append(utterance)

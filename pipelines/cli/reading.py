@@ -7,16 +7,20 @@ from rich.text import Text
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
+from clausewise.user_cache import user_cache
 from labeling.quantities import find_quantities
 from labeling.records import Reading
 from labeling.registry import LABELERS
 from model.answers import Answer, Explained
-from model.bundle import Reader
+from model.bundle import ChatReader, Reader
+from model.chat.asking import ChatModel
+from model.chat.settings import CHAT
 from model.registry import READERS
 from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.choosing import choose_rule, open_rules
 from pipelines.cli.predictions import write_predictions
 from pipelines.cli.terminal import STATE_STYLES, plain, show
+from pipelines.engine.chat_choice import chat_settings
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.formats.documents.rule_file import read_named_rule
 from pipelines.formats.rows import truth_of
@@ -40,7 +44,14 @@ def _reader(
     labeler: str | None,
     rulebook: Path | None = None,
     retrieval_model: str | None = None,
+    **chat: Any,
 ) -> Reader:
+    if chat.get("chat_url"):
+        if segmenter or functions or labeler or reader not in (None, CHAT):
+            raise ClausewiseError(
+                "--segmenter, --functions, --reader and --labeler are for a bundle, not a chat model."
+            )
+        return ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat"))
     if rulebook:
         if segmenter or functions or reader or labeler:
             raise ClausewiseError("--segmenter, --functions, --reader and --labeler are for a bundle, not a rulebook.")
@@ -107,6 +118,10 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
         if answer.decision == "inquire" and answer.follow_up:
             history.append((answer.follow_up, _reply(reader, answer.follow_up, takes_unsure=is_rulebook)))
             continue
+        if answer.text == "Inquire" and isinstance(reader, ChatReader):
+            raise ClausewiseError(
+                f"The chat model's reply cannot be read: {', '.join(reader.chat.figures()['causes'])}."
+            )
         if answer.text == "Inquire":
             raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
         show("Answer: ", plain(answer.text, "bold"))

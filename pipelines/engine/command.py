@@ -32,6 +32,8 @@ class Command(CommonOptions):
 
     stages: ClassVar[Sequence[type[Stage]]] = ()
     """The command's last stages; they require the rest."""
+    only_scores: ClassVar[bool] = False
+    """Whether the command needs labels only to train a reader."""
     _run: Run | None = None
     _lock: IO[bytes] | None = None
     _error: ClausewiseError | None = None
@@ -56,7 +58,7 @@ class Command(CommonOptions):
         return configured() | {name: value for name, value in self.param_kwargs.items() if value is not None}
 
     def settings(self) -> dict[str, Any]:
-        return resolve(declared_by(type(self)), self.given())
+        return resolve(declared_by(type(self)), self.given(), self.only_scores)
 
     def announce(self, run: Run) -> None:
         """Called once the run is open, before any stage."""

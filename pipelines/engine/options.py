@@ -13,6 +13,7 @@ from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
 from labeling.replies.model_choice import DEFAULT_MODEL
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from model.chat.settings import CHAT, ChatSettings, checked_url
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
@@ -20,6 +21,7 @@ from model.flow.settings import VARIANTS, FlowSettings
 from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.retrieval import settings as retrieval
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from pipelines.engine.chat_choice import CHAT_VOTES, chat_choices, has_outside_answers
 from pipelines.engine.labeler_choice import fetch_or_fall_back, model_name
 from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
@@ -83,7 +85,8 @@ def _path(*keywords: str) -> Callable[[Any], str]:
 
 
 def _reader(given: Any) -> str:
-    READERS.find(str(given))
+    if given != CHAT:
+        READERS.find(str(given))
     return str(given)
 
 
@@ -141,6 +144,13 @@ class DataOptions:
     reply_model = Option(DEFAULT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
 
 
+class ChatOptions:
+    chat_url = Option(None, "An OpenAI-compatible server. Texts are sent there if an option says `chat`.", checked_url)
+    chat_model = Option(None, "The model's name on that server. Any key goes in OPENAI_API_KEY.")
+    chat_max_tokens = Option(ChatSettings.max_tokens, "The limit of one reply.", whole_number(1))
+    chat_workers = Option(ChatSettings.workers, "Requests at a time.", whole_number(1))
+
+
 class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]
     edu_corpus = Option(None, "gum (a download), sample, or a folder of DISRPT files.", _path("sample", "gum"))
     device = Option("auto", "A torch device.")
@@ -156,18 +166,18 @@ class UnitOptions(DataOptions, SegmenterOptions):
     dask_workers = Option(None, "Processes for --runner dask; one a core by default.", whole_number(1))
 
 
-class LabelOptions(UnitOptions):
+class LabelOptions(UnitOptions, ChatOptions):
     labeler = Option("semantic", f"What ties questions to spans: {', '.join(LABELERS.names)} or module:name.")
     min_confidence = Option(None, "Abstain below this confidence, from 0 to 1. The labeller sets the default.", _share)
     embedding_model = Option(EMBEDDING_MODEL, "The semantic labeller's sentence encoder.", model_name)
     entailment_model = Option(ENTAILMENT_MODEL, "The semantic labeller's entailment model.", model_name)
-    functions = Option(None, "module:name, your own labeling functions.")
-    corrections = Option(None, "A file of alignments that overrule the labeller.", _path())
-    gold = Option(None, "A file of alignments that measure the labeller.", _path())
+    functions = Option(None, "module:name, your own labeling functions; chat; or chat,module:name.")
+    corrections = Option(None, "A file or folder of alignments that overrule the labeller.", _path())
+    gold = Option(None, "A file or folder of alignments that measure the labeller.", _path())
 
 
 class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner"])):  # type: ignore[misc]
-    reader = Option("factored", f"The model that decides: {', '.join(READERS.names)} or your module:name.", _reader)
+    reader = Option("factored", f"The model that decides: {', '.join(READERS.names)}, chat or module:name.", _reader)
     augment = Option(None, f"none, or some of {','.join(AUGMENTATIONS)}. The reader sets the default.", _augmentations)
 
 
@@ -184,6 +194,10 @@ class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
     split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
 
 
+class ScoringOptions(EvaluationOptions):
+    predictions = Option(None, "A file of answers made elsewhere, to score in place of a reader's.", _path())
+
+
 class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     dataset = Option("scone-scene", "What to train on.", choices=list(DATASETS))
     variant = Option("delta", "The Flow layer.", choices=VARIANTS)
@@ -193,7 +207,8 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     device = PointerOptions.device
 
 
-class DraftOptions(DataOptions):
+class DraftOptions(DataOptions, ChatOptions):
+    drafter = Option("wording", "What drafts a rule, without --bundle.", choices=["wording", CHAT])
     rulebook = Option(None, "An earlier rulebook, whose edits are kept. It is never written to.", _path())
     bundle = Option(None, "A trained reader, to find the conditions and write their questions.", _path())
     device = PointerOptions.device
@@ -224,8 +239,8 @@ def configured() -> dict[str, Any]:
     return values
 
 
-def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The value of each of a task's options."""
+def resolve(declared: Mapping[str, Option], given: Mapping[str, Any], only_scores: bool = False) -> dict[str, Any]:
+    """The value of each of a task's options. A task that `only_scores` makes no labels for answers from outside."""
 
     def value(name: str, chosen: Mapping[str, Any]) -> Any:
         return declared[name].value(name, chosen.get(name, declared[name].fallback))
@@ -252,19 +267,21 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[st
         options["segmenter"] = str(path.resolve())  # latest/ may move on while this run reads from it.
     if options.get("format"):
         FORMATS.find(options["format"])
-    if "labeler" in options:
+    options |= chat_choices(options)
+    if "labeler" in options and not (only_scores and has_outside_answers(options)):
         labeler = LABELERS.find(options["labeler"])
-        if options["functions"]:
+        if options["functions"] or options.get(CHAT_VOTES):
             _check_takes_functions(labeler, options["functions"])
         options |= fetch_or_fall_back(options, given)
     return options
 
 
-def _check_takes_functions(labeler: Plugin, functions: str) -> None:
+def _check_takes_functions(labeler: Plugin, functions: str | None) -> None:
     """Refuse --functions now, and not after a segmenter has been trained."""
     from labeling.labelers.storing import make_labeler
 
-    Plugin.find(functions)
+    if functions:
+        Plugin.find(functions)
     make_labeler(labeler.load(), functions=[])
 
 

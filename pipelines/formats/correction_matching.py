@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -18,7 +20,18 @@ EarlierTexts = Callable[[str, Sequence[Span]], Iterable[str]]
 
 _LEAST_LIKENESS = 50
 """How alike, in percent, two rule texts must be for one to count as an edit of the other."""
+_NEVER = datetime.min.replace(tzinfo=UTC)
 _TO_PIN = "Give the words as 'quote', or check the offsets and add the 'rule_id'."
+
+
+class Matched(NamedTuple):
+    """What a person's files say of the data's questions."""
+
+    corrections: Corrections
+    entries: dict[tuple[str, str], Entry]
+    """By rule id and question, the entry that holds. It is `sampled` if any for its question is."""
+    replaced: list[Entry]
+    """Entries that a later check overruled."""
 
 
 def match_entries(
@@ -26,10 +39,11 @@ def match_entries(
     asked: Iterable[tuple[str, str, str]],
     every_spelling: bool = True,
     earlier_texts: EarlierTexts = lambda question, spans: (),
-) -> Corrections:
+) -> Matched:
     """Tie each entry to the data, given as (rule_id, rule text, question). One that fits nothing is an error.
 
     Without `every_spelling`, an entry whose own spelling is in the data goes to no other, so gold counts it once.
+    Of two that disagree, the one with the later `checked_at` holds.
     """
     wanted = {loosely(entry.question) for entry in entries}
     texts: dict[str, str] = {}
@@ -41,8 +55,9 @@ def match_entries(
             texts[identity] = text
             spellings[loose][identity].add(question)
     matched: Corrections = defaultdict(dict)
-    first_entries: dict[tuple[str, str], Entry] = {}
-    for entry in entries:
+    holding: dict[tuple[str, str], Entry] = {}
+    replaced = []
+    for entry in sorted(entries, key=lambda entry: entry.checked_at or _NEVER, reverse=True):
         by_rule = spellings[loosely(entry.question)]
         candidates = {identity: texts[identity] for identity in by_rule}
         if entry.rule_id in unseen_ids:
@@ -54,13 +69,18 @@ def match_entries(
             by_id = _match(entry, candidates, earlier_texts)
         for identity, correction in by_id.items():
             for question in sorted(by_rule[identity] & {entry.question} or by_rule[identity]):
-                earlier = first_entries.setdefault((identity, question), entry).row
-                if matched[identity].setdefault(question, correction) != correction:
-                    raise entry.error(f"{earlier.position} says otherwise for the same question. Keep one of the two.")
+                held = holding.setdefault((identity, question), entry)
+                holding[identity, question] = held._replace(sampled=held.sampled or entry.sampled)
+                if matched[identity].setdefault(question, correction) == correction:
+                    continue
+                if held.checked_at == entry.checked_at:
+                    place = f"{held.row.source}, " * (held.row.source.path != entry.row.source.path) + held.row.position
+                    raise entry.error(f"{place} says otherwise for the same question. Keep one of the two.")
+                replaced.append(entry)
     for identity, corrections in matched.items() if every_spelling else ():
         questions = {spelling for question in corrections for spelling in spellings[loosely(question)][identity]}
         corrections.update(for_every_spelling(sorted(questions), corrections))
-    return dict(matched)
+    return Matched(dict(matched), holding, replaced)
 
 
 def _match(entry: Entry, texts: Mapping[str, str], earlier_texts: EarlierTexts) -> dict[str, Correction]:

@@ -1,8 +1,10 @@
 """Corrections and gold files: rows that tie a question to a quote or to spans."""
 
+import contextlib
 import json
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +12,8 @@ from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
 from pipelines.formats.columns import CORRECTION_NEEDS
 from pipelines.formats.files import data_sources, file_rows
-from pipelines.formats.rows import Row, required_text, text_field, truth_field
+from pipelines.formats.label_studio import correction_fields, is_task
+from pipelines.formats.rows import Row, required_text, text_field, truth_field, truth_of
 from pipelines.formats.spreadsheet_text import restore
 from segmenter.units import Span
 
@@ -28,26 +31,34 @@ class Entry(NamedTuple):
     negated: bool | None
     rule_text: str | None
     """The text that the row was written about, if it says."""
+    sampled: bool = False
+    """Whether the question was drawn at random, so that it can measure the labeller."""
+    checked_at: datetime | None = None
 
     def error(self, problem: str) -> ClausewiseError:
         stated = f"quote {shorten(self.quote, 300)}" if self.quote else f"spans {self.spans}"
         return self.row.error(f"question {shorten(self.question, 300)}, {stated}: {problem}")
 
 
-def read_entries(path: Path, warn: Callable[[str], None] = warnings.warn) -> list[Entry]:
-    """Return the rows that have a quote or spans. `warn` is told of a row that has only `negated`."""
-    if not path.is_file():
-        raise ClausewiseError(f"{path} is not a file.")
+def read_entries(files: Sequence[Path], warn: Callable[[str], None] = warnings.warn) -> list[Entry]:
+    """Return the rows that have a quote or spans. `warn` is told of any other row that a person has worked on."""
     entries = []
-    for row in _rows(path):
+    for row in (row for file in files for row in _rows(file)):
+
+        def warn_in_file(warning: str, name: str = row.source.path.name) -> None:
+            warn(f"{name}, {warning}" if len(files) > 1 else warning)
+
         try:
-            entry = _entry(row)
+            fields = correction_fields(row, warn_in_file) if is_task(row) else row.fields
+            if fields is None:
+                continue
+            entry = _entry(row._replace(fields=fields))
         except ClausewiseError as error:
             raise row.error(error) from None
         if entry.quote or entry.spans is not None:
             entries.append(entry)
         elif entry.negated is not None:
-            warn(f"{row.position} is skipped, since its quote is blank. Fill that in to set negated.")
+            warn_in_file(f"{row.position} is skipped, since its quote is blank. Fill that in to set negated.")
     return entries
 
 
@@ -76,7 +87,15 @@ def _entry(row: Row) -> Entry:
     question = required_text(fields, "question") if quote or spans is not None else ""
     negated = truth_field(fields, "negated") if text_field(fields, "negated") else None
     rule_text = text_field(fields, "rule_text", limits.RULE_TEXT_CHARACTERS) or None
-    return Entry(row, question, text_field(fields, "rule_id").strip().lower(), quote, spans, negated, rule_text)
+    identity, sampled = text_field(fields, "rule_id").strip().lower(), bool(truth_of(text_field(fields, "sampled")))
+    return Entry(row, question, identity, quote, spans, negated, rule_text, sampled, _time(fields))
+
+
+def _time(fields: dict[str, Any]) -> datetime | None:
+    with contextlib.suppress(ValueError, OverflowError):  # It only breaks ties, and a spreadsheet may rewrite it.
+        time = datetime.fromisoformat(text_field(fields, "checked_at").strip())
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    return None
 
 
 def _span(pair: Any) -> Span:

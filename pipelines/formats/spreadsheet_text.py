@@ -1,4 +1,4 @@
-"""Keeps users' text as text in a CSV file, where a spreadsheet would run "=1+1" as a formula."""
+"""Keeps users' text as text in a CSV file. A spreadsheet would run "=1+1" as a formula, and take "3-5" for a date."""
 
 import csv
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_FORMULA = re.compile(r"'*(?:[0-9]{1,4}(?:[-/][0-9]{1,4}){1,2}\Z|\s*[=+\-@]|[\t\r])")
 
 
 def protect(cell: Any) -> Any:

@@ -53,6 +53,8 @@ class UtteranceReader:
     quotes: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The `Source.quotes` of every rulebook."""
     simulated: int = 0
+    dialogues: int = 0
+    """Those of logs and transcripts, each of which gives an utterance for every turn."""
     passed_over: Counter[str] = field(default_factory=Counter)
     """What transcripts held that no utterance does, by reason."""
     unread_columns: Counter[str] = field(default_factory=Counter)
@@ -176,6 +178,7 @@ class UtteranceReader:
             for row in rows:
                 self.reject(row, str(error).removeprefix(f"{row.source}, "))
         else:
+            self.dialogues += id_field == "dialogue_id"
             self.simulated += bool(utterances and utterances[0].simulated)
             if utterances and utterances[-1].replies:
                 self.readings.update(reply.reading for reply in utterances[-1].replies)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pipelines.report.exhibits import Exhibit, plural
+from pipelines.report.exhibits import Exhibit, Ids, plural
 
 EXAMPLES = 200
 
 _INPUT = ["split", "rule_id", "input_number"]
 _IDS_SHOWN = 5
+_LINKED = ("rule_id", "source_url", "utterance_ids")
 
 
 class Check(NamedTuple):
@@ -39,7 +40,8 @@ def _sharing(rows: pd.DataFrame) -> Iterator[Check]:
 
 
 def _duplicates(rows: pd.DataFrame) -> Check:
-    same = [*_INPUT, "answer_number"]
+    # Dialogues that begin alike are no duplicates, though ingestion makes equal utterances of their beginnings.
+    rows, same = rows[~rows["is_prefix"]], [*_INPUT, "answer_number"]
     count = int(rows.duplicated(same).sum())
     note = "Each repeats an earlier utterance of its split, in rule text, question, scenario, history and answer."
     groups = _groups(rows[rows.duplicated(same, keep=False)], same)
@@ -70,12 +72,15 @@ def _groups(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     summaries = groups.agg(
         utterances=("utterance_id", "size"),
         decisions=("decision", lambda decisions: ", ".join(sorted(set(decisions)))),
-        utterance_ids=("utterance_id", lambda ids: ", ".join(ids.head(_IDS_SHOWN))),
+        utterance_ids=("utterance_id", lambda ids: tuple(ids.head(_IDS_SHOWN))),
     )
     return summaries.reset_index().drop(columns=keys[2:])
 
 
 def _check(name: str, count: int, summary: str, note: str, examples: pd.DataFrame) -> Check:
-    rows = examples.head(EXAMPLES).to_numpy(dtype=object).tolist()
+    rows = [
+        [Ids(cell) if column in _LINKED else cell for column, cell in zip(examples.columns, row, strict=True)]
+        for row in examples.head(EXAMPLES).to_numpy(dtype=object).tolist()
+    ]
     title = f"The first {EXAMPLES} cases" if len(rows) == EXAMPLES else "The cases"
     return Check(name, count, summary, Exhibit(name, title, note, list(examples.columns), rows))

@@ -19,7 +19,7 @@ _OUTCOMES = {
     "questions": "Follow-up questions",
     "abstentions": "Abstentions: no span found",
     "negated": "Negated: Yes makes the unit false",
-    "corrected": "Corrected",
+    "corrected": "Checked by a person: accepted or corrected",
     "conflicts": "Utterances whose answers conflict",
 }
 _SHORTCUTS = {
@@ -37,12 +37,13 @@ _QUALITY = {
 }
 
 
-def dataset_sections(splits: BySplit, ingestion: Mapping[str, Any]) -> list[Section]:
-    sizes = _listed("sizes", "Size", "What two splits share counts in both.", splits, _SIZES)
+def dataset_sections(splits: BySplit, ingestion: Mapping[str, Any], has_logs: bool) -> list[Section]:
+    captions = {"dialogues": "Dialogues"} | _SIZES if has_logs else _SIZES
+    note = "A dialogue of n turns gives n + 1 utterances. " * has_logs + "What two splits share counts in both."
     return [
-        Section("overview", "Overview", [sizes, _ingestion(ingestion)]),
+        Section("overview", "Overview", [_listed("sizes", "Size", note, splits, captions), _ingestion(ingestion)]),
         Section("warnings", "Warnings", list(_shortcuts(splits))),
-        Section("dialogues", "Dialogues", list(_dialogues(splits))),
+        Section("dialogues", "Utterances", list(_dialogues(splits))),
         Section("rules", "Rule texts", list(_rules(splits))),
         Section("labels", "Labels", [*_labels(splits), *_quality(splits), *_coverage(splits), *_functions(splits)]),
     ]
@@ -141,5 +142,6 @@ def _chart(
     columns = {split: figures[name] for split, figures in splits.items() if any(figures[name].values())}
     if columns:
         means = [f"{splits[split]['means'][name]:g} in {split}" for split in columns if name in splits[split]["means"]]
-        rows = [[key.replace("_", " "), *cells] for key, *cells in side_by_side(columns, 0)]
+        # A spreadsheet would take "3-5" for a date.
+        rows = [[key.replace("_", " ").replace("-", " to "), *cells] for key, *cells in side_by_side(columns, 0)]
         yield Exhibit(name, title, note + f" Mean: {', '.join(means)}." * bool(means), [name, *columns], rows, form)

@@ -29,6 +29,18 @@ class Exhibit(NamedTuple):
         return [[100 * cell / total for cell, total in zip(row, totals, strict=True)] for row in cells]
 
 
+class Ids(str):
+    """A cell with one id or several, each of which a page links to its place in the explorer."""
+
+    ids: Sequence[str]
+
+    def __new__(cls, ids: str | Sequence[str]) -> "Ids":
+        listed = [ids] if isinstance(ids, str) else ids
+        cell = super().__new__(cls, ", ".join(listed))
+        cell.ids = listed
+        return cell
+
+
 class Section(NamedTuple):
     name: str
     title: str

@@ -56,7 +56,7 @@ def _rule(rule: RuleText, gold: Mapping[str, Correction], max_dialogues: int) ->
         "sources": sorted({utterance.source_url for utterance in utterances if utterance.source_url}),
         "utterances": len(utterances),
         "questions": [
-            _question(alignment, rule.utterance_counts[question], gold.get(question))
+            _question(alignment, rule.utterance_counts[question], gold.get(question)) | {"check": rule.checks[question]}
             for question, alignment in rule.alignments.items()
         ],
         "dialogues": shown,
@@ -107,6 +107,7 @@ class _Dialogues:
             *(
                 utterance.decision,
                 self._questions.get(utterance.follow_up or ""),
+                int(utterance.utterance_id in self._rule.prefixes),
                 int(self._rule.label(utterance).has_conflict),
             ),
         ]

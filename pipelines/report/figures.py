@@ -14,11 +14,23 @@ from pipelines.report.frames import Frames
 _TENTHS = [tenth / 10 for tenth in range(10)]
 
 
+class Percent(float):
+    """A figure to two decimals, for files. A page shows one decimal, and rounds that from `exact`."""
+
+    exact: float
+
+    def __new__(cls, exact: float) -> "Percent":
+        rounded = super().__new__(cls, round(exact, 2))
+        rounded.exact = exact
+        return rounded
+
+
 def sizes(frames: Frames) -> dict[str, int]:
     """Of one split or of all. What several splits share counts once."""
     rows, rules = frames.utterances, frames.rules.drop_duplicates("rule_id")
     return {
         "utterances": len(rows),
+        "dialogues": int((~rows["is_prefix"]).sum()),
         "trees": rows.groupby(["rule_id", "tree_id"]).ngroups,
         "rule_texts": len(rules),
         "sources": rows.loc[rows["source_url"] != "", "source_url"].nunique(),
@@ -76,7 +88,7 @@ def binned(values: pd.Series, starts: Sequence[int]) -> dict[str, int]:
 
 
 def percent(part: float, whole: float) -> float | None:
-    return round(100 * float(part) / float(whole), 2) if whole else None
+    return Percent(100 * float(part) / float(whole)) if whole else None
 
 
 def _histogram(values: pd.Series, starts: Sequence[float], names: Sequence[str]) -> dict[str, int]:

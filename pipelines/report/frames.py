@@ -12,7 +12,7 @@ _CHUNK = 20_000
 _COLUMNS = {
     "utterances": (
         "split rule_id utterance_id tree_id source_url decision logical_type turns last_answer has_scenario "
-        "has_evidence has_conflict input_number answer_number entailment contradiction neutral unknown"
+        "has_evidence has_conflict is_prefix input_number answer_number entailment contradiction neutral unknown"
     ),
     "rules": "split rule_id is_bulleted units",
     "units": "split kind words",
@@ -75,6 +75,7 @@ def _utterances(rule: RuleText) -> Iterator[tuple[Any, ...]]:
             len(utterance.history),
             "none" if not utterance.history else "yes" if utterance.history[-1].answer else "no",
             *(bool(utterance.scenario), bool(utterance.evidence), rule.label(utterance).has_conflict),
+            utterance.utterance_id in rule.prefixes,
             inputs.setdefault((utterance.question, utterance.scenario, utterance.history), len(inputs)),
             answers.setdefault((utterance.decision, utterance.follow_up), len(answers)),
             *map(entailment.count, (*STATES, None)),
@@ -85,7 +86,7 @@ def _questions(rule: RuleText, split: str) -> Iterator[tuple[Any, ...]]:
     asked = {question for row in rule.rows if row.utterance.split == split for question in _asked(row.utterance)}
     for question in sorted(asked):
         alignment = rule.alignments[question]
-        flags = alignment.span is None, bool(alignment.negated), alignment.corrected
+        flags = alignment.span is None and not alignment.corrected, bool(alignment.negated), alignment.corrected
         yield split, rule.rule_id, question, *flags, alignment.distance, alignment.confidence
 
 

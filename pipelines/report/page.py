@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 _ASSETS = Path(__file__).parent / "assets"
-_SHARED_SCRIPTS = ("dom.js", "csv.js", "rule_text.js", "finder.js")
+_SHARED_SCRIPTS = ("dom.js", "csv.js", "rule_text.js", "search.js", "finder.js")
 
 
 def write_page(path: Path, template: str, scripts: Sequence[str], **content: Any) -> None:
@@ -41,4 +41,10 @@ def _asset(name: str) -> str:
 def _figure(cell: Any) -> str:
     if cell is None:
         return "–"
-    return f"{cell:,}" if isinstance(cell, int) else f"{cell:.1f}%" if isinstance(cell, float) else str(cell)
+    return (
+        f"{cell:,}"
+        if isinstance(cell, int)
+        else f"{getattr(cell, 'exact', cell):.1f}%"
+        if isinstance(cell, float)
+        else str(cell)
+    )

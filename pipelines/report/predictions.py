@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipelines.report.page import state_letters
-from pipelines.tables.shards import read_rows
+from pipelines.tables.records import labelled_rows
 
 MOST_LISTED = 5_000
 SUBSETS = ("no scenario or history", "history only", "scenario only", "scenario and history")
@@ -39,13 +39,15 @@ def read_predictions(labels: Sequence[Path], explanations: Path) -> list[Predict
     with explanations.open(encoding="utf-8") as lines:
         explained = {row["utterance_id"]: row for row in map(json.loads, lines)}
     return [
-        Prediction(row, explanation) for row in read_rows(labels) if (explanation := explained.get(row["utterance_id"]))
+        Prediction(row, explanation)
+        for row in labelled_rows(labels)
+        if (explanation := explained.get(row["utterance_id"]))
     ]
 
 
 def listing(predictions: Sequence[Prediction]) -> dict[str, Any]:
     """What `assets/predictions.js` reads: the most confident first, and each rule text once."""
-    listed = sorted(predictions, key=lambda prediction: -prediction.explanation["probability"])[:MOST_LISTED]
+    listed = sorted(predictions, key=lambda prediction: -(prediction.explanation["probability"] or 0))[:MOST_LISTED]
     return {
         "texts": {prediction.label["rule_id"]: prediction.label["rule_text"] for prediction in listed},
         "predictions": [_entry(prediction) for prediction in listed],

@@ -44,6 +44,10 @@ class RuleText(NamedTuple):
     """In how many utterances each question occurs."""
     rows: list[Labelled]
     entailment_rule: EntailmentRule
+    checks: dict[str, str | None]
+    """The `check` column, by question."""
+    prefixes: set[str]
+    """The ids of the utterances that ingestion made from the beginnings of logged dialogues."""
 
     @property
     def is_bulleted(self) -> bool:
@@ -54,7 +58,7 @@ class RuleText(NamedTuple):
         return label_utterance(utterance, len(self.units), self.alignments, self.entailment_rule)
 
 
-def rule_texts(tables: Tables, entailment_rule: EntailmentRule) -> Iterator[RuleText]:
+def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool = False) -> Iterator[RuleText]:
     """In the order of `rule_id`, by which every table is sorted."""
     streams = [
         _tagged("units", read_rows(shard_files(tables.units))),
@@ -66,15 +70,36 @@ def rule_texts(tables: Tables, entailment_rule: EntailmentRule) -> Iterator[Rule
         for row in group:
             rows[row["table"]].append(row)
         if rows["labels"]:
+            labelled = [Labelled(Utterance.from_row(r), r["entailment"], r["logical_type"]) for r in rows["labels"]]
             yield RuleText(
                 rule_id,
                 rows["labels"][0]["rule_text"],
                 units_by_rule(rows["units"])[rule_id],
                 alignments_by_rule(rows["alignments"])[rule_id],
                 {row["question"]: row["utterances"] for row in rows["alignments"]},
-                [Labelled(Utterance.from_row(row), row["entailment"], row["logical_type"]) for row in rows["labels"]],
+                labelled,
                 entailment_rule,
+                {row["question"]: row.get("check") for row in rows["alignments"]},
+                _prefixes([row.utterance for row in labelled]) if has_logs else set(),
             )
+
+
+def _prefixes(utterances: list[Utterance]) -> set[str]:
+    """A logged dialogue `d` gives `d-0`, `d-1` and so on, by turns answered. The last may have an id of its own."""
+
+    def asked(utterance: Utterance) -> tuple[str, ...]:
+        turns = utterance.replies or utterance.history
+        return utterance.question, utterance.scenario, *(turn.question for turn in turns)
+
+    places = {u.utterance_id: (u.utterance_id.rpartition("-")[0], len(asked(u)) - 2) for u in utterances}
+    numbered = {key: place for key, place in places.items() if key == "{}-{}".format(*place)}
+    taken, renamed = set(numbered.values()), {asked(u) for u in utterances if u.utterance_id not in numbered}
+    return {
+        u.utterance_id
+        for u in utterances
+        if (place := numbered.get(u.utterance_id))
+        and ((place[0], place[1] + 1) in taken or (*asked(u), u.follow_up) in renamed)
+    }
 
 
 def _labelled_rows(tables: Tables, split: str) -> Iterator[_Row]:

@@ -39,9 +39,15 @@ def _walk(node: Any, known: Mapping[str, str], history: _Turns) -> Iterator[tupl
     elif node["ask"] in known:
         yield from _walk(node[known[node["ask"]].lower()], known, history)
     else:
-        yield history, node["ask"]
-        for answer in ("Yes", "No"):
-            yield from _walk(node[answer.lower()], known, history + _turns({node["ask"]: answer}))
+        # The scenario may have answered a later question, and so settled the matter already.
+        verdicts = {answer for _, answer in _below(node, known, history) if answer in ("Yes", "No")}
+        yield history, verdicts.pop() if len(verdicts) == 1 else node["ask"]
+        yield from _below(node, known, history)
+
+
+def _below(node: Any, known: Mapping[str, str], history: _Turns) -> Iterator[tuple[_Turns, str]]:
+    for answer in ("Yes", "No"):
+        yield from _walk(node[answer.lower()], known, history + _turns({node["ask"]: answer}))
 
 
 def _turns(answers: Mapping[str, str]) -> _Turns:

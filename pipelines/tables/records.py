@@ -1,15 +1,17 @@
 """Turns stored rows back into the records that `labeling` works on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from labeling.alignment import Alignment, Vote
 from labeling.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
+from labeling.trees import logical_type
 from pipelines.engine.store.files import read_json
 from pipelines.tables import schemas
+from pipelines.tables.shards import read_rows, shard_files
 from segmenter.units import Span, Unit
 
 Rows = Iterable[Mapping[str, Any]]
@@ -41,6 +43,28 @@ def alignments_by_rule(rows: Rows) -> dict[str, dict[str, Alignment]]:
 def dialogue_of(row: dict[str, Any]) -> Utterance:
     """From `DIALOGUE_COLUMNS`, which are all that labelling reads of an utterance."""
     return Utterance.from_row(row | _UNREAD)
+
+
+def labelled_rows(files: Sequence[Path]) -> list[dict[str, Any]]:
+    """The rows of shards of `labels/`. Those of `utterances/` get no units, and the logical type of their tree."""
+    rows = list(read_rows(files))
+    if not rows or "logical_type" in rows[0]:
+        return rows
+    endings = defaultdict(list)
+    for row in rows:
+        if not row["scenario"] and row["decision"] in ("yes", "no"):
+            endings[row["rule_id"], row["tree_id"]].append((Utterance.from_row(row).history, row["decision"] == "yes"))
+    types = {tree: logical_type(paths) for tree, paths in endings.items()}
+    unlabelled: dict[str, Any] = {"units": [], "entailment": [], "sources": [], "span_start": None, "span_end": None}
+    return [row | unlabelled | {"logical_type": types.get((row["rule_id"], row["tree_id"]))} for row in rows]
+
+
+def asked_questions(utterances: Path) -> Iterator[tuple[str, str, str]]:
+    """The `rule_id`, rule text and follow-up question of each turn in `utterances/`, with repeats."""
+    for row in read_rows(shard_files(utterances), ["rule_id", "rule_text", "history", "evidence", "follow_up"]):
+        questions = [turn["question"] for turn in [*row["history"], *(row["evidence"] or ())]]
+        for question in filter(None, [*questions, row["follow_up"]]):
+            yield row["rule_id"], row["rule_text"], question
 
 
 def span_of(row: Mapping[str, Any]) -> Span | None:

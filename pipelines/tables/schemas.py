@@ -66,6 +66,7 @@ ALIGNMENTS = pa.schema(
         _required("corrected", _FLAG),
         _required("votes", _list_of(function=_TEXT, span_start=_INTEGER, span_end=_INTEGER)),
         _required("utterances", _INTEGER),
+        ("check", _TEXT),
     ]
 )
 TREES = pa.schema(

@@ -21,7 +21,7 @@ SPAN = (GRANT.index("not a student"), len(GRANT))
 
 
 def match(tmp_path, name, content):
-    return match_entries(read_entries(save(tmp_path / name, content)), ASKED)
+    return match_entries(read_entries([save(tmp_path / name, content)]), ASKED).corrections
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,8 @@ def build(folder, records=RECORDS, ok=True, **options):
 
 
 def match(folder, rows, asked, **options):
-    entries = read_entries(save(folder / "fix.json", json.dumps(rows)))
-    return match_entries(entries, [(rule_id(text), text, question) for text, question in asked], **options)
+    entries = read_entries([save(folder / "fix.json", json.dumps(rows))])
+    return match_entries(entries, [(rule_id(text), text, question) for text, question in asked], **options).corrections
 
 
 def test_a_file_that_corrects_nothing_is_reported_by_cached_runs_too(tmp_path, capfd):

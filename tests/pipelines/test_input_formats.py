@@ -139,7 +139,7 @@ def test_corrections_can_be_parquet(data, spans):
         {"question": OWNER, "quote": "own a café", "spans": None, "negated": True},
         {"question": "Q?", "quote": None, "spans": spans, "negated": None},
     ]
-    entries = read_entries(save(data / "a.parquet", as_parquet(rows)))
+    entries = read_entries([save(data / "a.parquet", as_parquet(rows))])
     assert [(e.quote, e.spans, e.negated) for e in entries] == [("own a café", None, True), ("", [(2, 6)], None)]
 
 

@@ -78,12 +78,16 @@ def assembled(passage: Passage, asked: Sequence[tuple[Span, str, bool]], logic: 
         condition = by_question.setdefault(loosely(new.question), new)  # What is asked twice is one condition.
         conditions[condition.id] = condition
         formulas[str(index)] = condition.id if condition.negated == is_negated else negated(condition.id)
-    extras: dict[str, Any] = {"source": "#".join([passage.source, *passage.headings[-1:]])} if passage.source else {}
-    extras["certainty"] = certainty if len(asked) <= TURNS else 0.0
+    extras = {**source_of(passage), "certainty": certainty if len(asked) <= TURNS else 0.0}
     first = next(iter(conditions))
     named_logic = without_needless(with_ids(logic, formulas.get) or first) or first
     used = tuple(condition for name, condition in conditions.items() if name in set(ids_in(named_logic)))
     return BookRule(passage.rule_text, passage.question or "", used, named_logic, extras)
+
+
+def source_of(passage: Passage) -> dict[str, Any]:
+    """Return a rule's `source` key, which names its file and heading. A record has none."""
+    return {"source": "#".join([passage.source, *passage.headings[-1:]])} if passage.source else {}
 
 
 def _new_id(quote: str, taken: dict[str, Condition]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 from pipelines.engine.store.digests import Digests
 from pipelines.engine.store.runs import SHEETS, Run, list_runs
+from pipelines.formats.correction_files import correction_files
 from pipelines.formats.discovery import STORE_MARKER
 
 _OPTIONS = {"replies.csv": "replies", "rulebook.yaml": "rulebook"}
@@ -40,11 +41,13 @@ def pin_sheets(options: dict[str, Any]) -> dict[str, Any]:
         return pinned
     from pipelines.formats.reply_sheet import is_reply_sheet  # Here, since most runs have no corrections.
 
-    if not is_reply_sheet(Path(pinned["corrections"])):
+    path = Path(pinned["corrections"])
+    sheets = [str(file) for file in correction_files(path, "corrections") if is_reply_sheet(file)]
+    if not sheets:
         return pinned
-    if pinned["replies"] not in (None, pinned["corrections"]):
-        raise ClausewiseError("--corrections and --replies both name a file of replies. Join them into one.")
-    return pinned | {"corrections": None, "replies": pinned["corrections"]}
+    if len({*sheets, pinned["replies"] or sheets[0]}) > 1:
+        raise ClausewiseError("--corrections and --replies name more than one file of replies. Join them into one.")
+    return pinned | {"corrections": str(path) if path.is_dir() else None, "replies": sheets[0]}
 
 
 def unused_review_notes(run: Run) -> list[str]:
@@ -53,7 +56,7 @@ def unused_review_notes(run: Run) -> list[str]:
     if not edited:
         return []
     stages = (stage for other in list_runs(run.store) for stage in other.stages())
-    read = {stage.get("inputs", {}).get(name) for stage in stages for name in ("file", "sheet")}
+    read = {digest for stage in stages for digest in stage.get("inputs", {}).values()}
     return [
         f"Your edits in {file} have not been applied. "
         f"Pass that file as --{'rulebook' if file.suffix == '.yaml' else 'corrections'}."

@@ -1,7 +1,7 @@
 // Saves tables as CSV, protected as in pipelines/formats/spreadsheet_text.py.
 
 // The class spells out Python's \s, which differs from JavaScript's: reading must undo exactly what is done here.
-const FORMULA = /^'*(?:[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*[=+\-@]|[\t\r])/;
+const FORMULA = /^'*(?:[0-9]{1,4}(?:[-/][0-9]{1,4}){1,2}$|[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*[=+\-@]|[\t\r])/;
 
 function csvCell(cell) {
   const text = typeof cell === "string" && FORMULA.test(cell) ? `'${cell}` : String(cell ?? "");

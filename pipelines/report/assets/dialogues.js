@@ -3,7 +3,7 @@
 // Undoes the packing in pipelines/report/explorer.py.
 function dialoguesOf(rule) {
   const turns = (packed) => packed.map(([number, yes]) => ({ ...rule.questions[number], answer: yes ? "Yes" : "No" }));
-  return rule.dialogues.map(([id, question, scenario, evidence, history, steps, decision, followUp, conflict]) => ({
+  return rule.dialogues.map(([id, question, scenario, evidence, history, steps, decision, followUp, ...flags]) => ({
     id,
     question: rule.strings[question],
     scenario: rule.strings[scenario],
@@ -12,16 +12,17 @@ function dialoguesOf(rule) {
     steps: steps.map((step) => rule.strings[step]),
     decision,
     followUp: rule.questions[followUp],
-    hasConflict: conflict === 1,
+    isPrefix: flags[0] === 1,
+    hasConflict: flags[1] === 1,
   }));
 }
 
-function dialoguesPanel(rule, view, words) {
-  const isSought = ({ id, question, scenario }) =>
-    words.length > 0 && words.every((word) => `${id}\n${question}\n${scenario}`.toLowerCase().includes(word));
-  const dialogues = dialoguesOf(rule).sort(
-    (a, b) => isSought(b) - isSought(a) || b.hasConflict - a.hasConflict || b.history.length - a.history.length,
-  );
+// A logged dialogue is listed once. The utterances for its beginnings show only when their id is asked for.
+function dialoguesPanel(rule, view, words, linkedId) {
+  const isNamed = ({ id }) => id === linkedId || words.includes(searchable(id));
+  const rank = (one) => (isNamed(one) ? 2 : hasTerms([one.id, one.question, one.scenario], words));
+  const dialogues = dialoguesOf(rule).filter((dialogue) => !dialogue.isPrefix || isNamed(dialogue));
+  dialogues.sort((a, b) => rank(b) - rank(a) || b.hasConflict - a.hasConflict || b.history.length - a.history.length);
   const shown = element("div", { class: "dialogue" });
   const describe = (dialogue) => [
     element("span", { class: "line" }, dialogue.scenario || dialogue.question),

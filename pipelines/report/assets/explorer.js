@@ -1,7 +1,6 @@
 // The dataset report's explorer of rule texts.
 
 const PREVIEW_CHARACTERS = 200;
-const LONGEST_CELL = 30_000; // A spreadsheet's cell holds 32,767 characters.
 const PANELS = { Questions: questionsPanel, Dialogues: dialoguesPanel };
 
 const rules = JSON.parse(byId("data").textContent);
@@ -12,6 +11,11 @@ for (const rule of rules) {
   rule.leastConfidence = rule.questions.reduce((least, question) => Math.min(least, confidenceRank(question)), 2);
 }
 
+const itemsOf = (rule) => rule.questions.map((question) => ({ rule, question, key: keyOf(rule.id, question.text) }));
+const reviewItems = rules.flatMap(itemsOf);
+const bringUp = reviewQueue(reviewItems);
+const review = (question) => bringUp(reviewItems.find((item) => item.question === question));
+
 function describeRule(rule) {
   const preview = quoter(rule.text)(0, PREVIEW_CHARACTERS).replace(/^#+\s*/, "").replace(/\s*\n[\s*#]*/g, " · ");
   const sizes = `${plural(rule.questions.length, "question")} · ${rule.splits.join(", ")}`;
@@ -21,17 +25,17 @@ function describeRule(rule) {
   ];
 }
 
-function ruleDetail(rule, words) {
+function ruleDetail(rule, words, linkedId) {
   const view = ruleView(rule.text, rule.units);
   const panel = element("div", {});
-  const sizes = { Questions: rule.questions.length, Dialogues: rule.dialogues.length };
+  const sizes = { Questions: rule.questions.length, Dialogues: rule.dialogues.filter((packed) => !packed.at(-2)).length };
   const tabs = element("div", { class: "tabs" });
 
   function open(name, tab) {
     openPanel = name;
     makeCurrent(tabs, tab);
     view.draw();
-    fill(panel, PANELS[name](rule, view, words));
+    fill(panel, PANELS[name](rule, view, words, linkedId));
   }
 
   for (const name of Object.keys(PANELS)) {
@@ -60,15 +64,16 @@ function ruleRows(matchingRules) {
 
 const anyQuestion = (test) => (rule) => rule.questions.some(test);
 const flags = {
-  "an abstention": anyQuestion((question) => !question.span),
+  "an abstention": anyQuestion((question) => !question.span && !question.corrected),
   "votes that differ": anyQuestion((question) => question.votes.some(([, span, agrees]) => span && !agrees)),
   "a negation": anyQuestion((question) => question.negated),
-  "a correction": anyQuestion((question) => question.corrected),
+  "a correction": anyQuestion((question) => question.corrected && question.check !== "accepted"),
+  "an accepted label": anyQuestion((question) => question.check === "accepted"),
   "a span unlike gold": anyQuestion((question) => question.gold?.agrees === false),
   "answers that conflict": (rule) => rule.dialogues.some((packed) => packed.at(-1)),
 };
 
-const listedRules = finder({
+const ruleFinder = finder({
   items: rules,
   noun: "rule text",
   placeholder: "Words of a rule, question or scenario, or an id",
@@ -77,6 +82,7 @@ const listedRules = finder({
     rule.dialogues.map(([id]) => id),
     [...new Set(rule.dialogues.flatMap(([, question, scenario]) => [question, scenario]))].map((n) => rule.strings[n]),
   ],
+  idsOf: (rule) => [rule.id, ...rule.sources, ...rule.dialogues.map(([id]) => id)],
   filters: {
     Split: valueOptions(rules, (rule) => rule.splits),
     "Logical type": valueOptions(rules, (rule) => rule.types),
@@ -93,5 +99,17 @@ const listedRules = finder({
   detail: ruleDetail,
 });
 
-byId("save-rules").addEventListener("click", () => saveCsv("rule_texts", ruleRows(listedRules())));
-byId("save-questions").addEventListener("click", () => saveCsv("questions", questionRows(listedRules())));
+byId("save-rules").addEventListener("click", () => saveCsv("rule_texts", ruleRows(ruleFinder.listed())));
+byId("save-questions").addEventListener("click", () => {
+  const listed = ruleFinder.listed().flatMap(itemsOf);
+  listed.sort((first, second) => confidenceRank(first.question) - confidenceRank(second.question));
+  saveCsv("questions", sheetRows(listed, reviewItems));
+});
+for (const link of document.querySelectorAll("[data-find]")) {
+  link.addEventListener("click", () => {
+    openPanel = "Dialogues";
+    ruleFinder.show(link.dataset.find);
+  });
+}
+// Following a link moves the focus to its target, so this waits for that.
+document.querySelector('nav [href="#review"]').addEventListener("click", () => setTimeout(bringUp));

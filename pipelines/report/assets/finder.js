@@ -7,13 +7,13 @@ function valueOptions(items, valuesOf) {
 }
 
 // `filters` maps a label to its options' tests, and `orders` a name to a sort key.
-// The result is a function that gives the items that now match.
-function finder({ items, noun, placeholder, searchText, filters, orders, describe, detail }) {
+// `idsOf` gives the ids that links may name. The result has the items that now match, and can show an id's.
+function finder({ items, noun, placeholder, searchText, idsOf = () => [], filters, orders, describe, detail }) {
   const texts = new Map();
   const field = (label, control) => element("label", {}, element("span", {}, label), control);
   const menu = (label, names) =>
-    element("select", { "aria-label": label, onchange: update }, names.map((name) => element("option", {}, name)));
-  const search = element("input", { type: "search", placeholder, oninput: update });
+    element("select", { "aria-label": label, onchange: () => update() }, names.map((name) => element("option", {}, name)));
+  const search = element("input", { type: "search", placeholder, oninput: () => update() });
   const menus = Object.entries(filters)
     .filter(([, tests]) => Object.keys(tests).length)
     .map(([label, tests]) => ({ label, tests, control: menu(label, ["all", ...Object.keys(tests)]) }));
@@ -21,24 +21,32 @@ function finder({ items, noun, placeholder, searchText, filters, orders, describ
   let matchingItems = [];
 
   function matches(item, words) {
-    if (words.length && !texts.has(item)) texts.set(item, searchText(item).flat(Infinity).join("\n").toLowerCase());
+    if (words.length && !texts.has(item)) texts.set(item, haystack(searchText(item)));
     return words.every((word) => texts.get(item).includes(word));
   }
 
-  function update() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  function update(id = null) {
+    const words = searchTerms(search.value);
     const tests = menus.map(({ tests, control }) => tests[control.value]).filter(Boolean);
+    if (id !== null) tests.push((item) => idsOf(item).includes(id));
     const key = orders[order.value];
     matchingItems = items.filter((item) => tests.every((test) => test(item)) && matches(item, words));
     matchingItems.sort((first, second) => key(first) - key(second));
     fill(byId("match-count"), `${figure(matchingItems.length)} of ${plural(items.length, noun)}`);
     fill(byId("detail"), hint(items.length ? "Nothing matches. Clear the search or a filter." : "There are none."));
-    const open = (item) => fill(byId("detail"), detail(item, words));
+    const open = (item) => fill(byId("detail"), detail(item, words, id));
     fill(byId("results"), choiceList("Results", matchingItems, describe, open));
   }
 
   const fields = menus.map(({ label, control }) => field(label, control));
   fill(byId("filters"), field("Search", search), fields, field("Order", order));
   update();
-  return () => matchingItems;
+
+  function show(id) {
+    search.value = id;
+    for (const { control } of menus) control.value = "all";
+    update(id);
+  }
+
+  return { listed: () => matchingItems, show };
 }

@@ -12,14 +12,29 @@ function describePrediction(prediction) {
       { class: "tags" },
       chip(`said ${prediction.decision}`, prediction.gold ? "doubt" : ""),
       prediction.gold && chip(`gold ${prediction.gold}`),
-      prediction.probability.toFixed(2),
+      prediction.probability?.toFixed(3),
     ),
   ];
 }
 
-function logicOf({ conditions, combination, outcome }) {
-  if (!conditions.length) return "No conditions";
-  return [`${capital(outcome)} if ${COMBINATIONS[combination]}`, conditions.map((index) => [unitNumber(index), " "])];
+// The decisions that a logic allows, given the states of its conditions.
+function decisionsBy({ conditions, combination, outcome }, states) {
+  const [met, failed] = ["e", "c"].map((state) => conditions.filter((index) => states[index] === state).length);
+  const [opposite, count] = [outcome === "yes" ? "no" : "yes", conditions.length];
+  if (met === count || (met && combination === "any")) return [outcome];
+  if (failed === count || (failed && combination === "all")) return [opposite];
+  if (combination === "all" || combination === "any") return ["inquire"];
+  return [met && outcome, failed && opposite, met + failed < count && "inquire"];
+}
+
+// A reader weighs several readings of the rule. Its likeliest is shown as the reason only if it gives the decision.
+function readingOf({ logic, states, decision }) {
+  if (!logic?.conditions.length || decision === "irrelevant") return [];
+  if (states && !decisionsBy(logic, states).includes(decision)) {
+    return [["Why", "No one reading of the rule: the reader weighed several, and its doubts about the states below."]];
+  }
+  const units = logic.conditions.map((index) => [unitNumber(index), " "]);
+  return [["Read as", [`${capital(logic.outcome)} if ${COMBINATIONS[logic.combination]}`, units]]];
 }
 
 function statesTable(prediction, view) {
@@ -30,7 +45,7 @@ function statesTable(prediction, view) {
     const [state, label] = [prediction.states[index], prediction.labelled?.[index]];
     const differs = label && label !== "u" && label !== state;
     const labelled = [label && stateChip(label), differs && [" ", element("b", {}, "differs")]];
-    return [unitNumber(index), stateChip(state), probability.toFixed(2), settledBy, labelled];
+    return [unitNumber(index), stateChip(state), probability.toFixed(3), settledBy, labelled];
   });
   const saved = () => [
     ["unit_index", "text", "predicted", "probability", "settled_by", "label"],
@@ -62,7 +77,7 @@ function predictionDetail(prediction) {
       ...prediction.history.map((turn, index) => [`Turn ${index + 1}`, said(turn)]),
       ["Gold", answer(prediction.gold, prediction.gold_follow_up)],
       ["Predicted", answer(prediction.decision, prediction.follow_up)],
-      ["Read as", prediction.logic && logicOf(prediction.logic)],
+      ...readingOf(prediction),
     ]),
     prediction.units.length > 0 && statesTable(prediction, view),
   ];
@@ -97,4 +112,4 @@ const foundPredictions = finder({
   detail: predictionDetail,
 });
 
-byId("save-predictions").addEventListener("click", () => saveCsv("answers", predictionRows(foundPredictions())));
+byId("save-predictions").addEventListener("click", () => saveCsv("answers", predictionRows(foundPredictions.listed())));

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
+from pipelines.engine.chat_choice import has_outside_answers
 from pipelines.engine.reads import Input, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage
+from pipelines.formats.registry import format_code
+from pipelines.steps.chat import AsksChat
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev
 from pipelines.steps.label.tasks import BuildLabels, Page, chosen_labeler, user_functions
 from pipelines.steps.train.tasks import BundleReader, chosen_reader
 
@@ -18,6 +23,9 @@ class OnSplit(Stage):
 
     @Input
     def labels(self) -> list[Path]:
+        """Answers from outside are scored on `utterances/`, since labels would need a trained segmenter."""
+        if has_outside_answers(self.options):
+            return self.split_files(HoldOutDev, "utterances")
         return self.split_files(BuildLabels, "labels")
 
     def split_files(self, stage: type[Stage], table: str) -> list[Path]:
@@ -59,17 +67,53 @@ class Evaluate(OnSplit):
         )
 
 
+class ScorePredictions(OnSplit):
+    """The figures of the answers in --predictions."""
+
+    priority = CHECKS_INPUT - 1
+    formats = Input(lambda _: format_code())
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [HoldOutDev]
+
+    @Input
+    def file(self) -> Path:
+        file = Path(self.options["predictions"])
+        if not file.is_file():
+            raise ClausewiseError(f"--predictions {file} is not a file.")
+        return file
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.evaluate.outside import score_file
+
+        return score_file(out, self.file, self.labels, self.split)
+
+
+class AskForAnswers(OnSplit, AsksChat):
+    """The chat model's predictions for the split, and their figures."""
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [HoldOutDev]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.evaluate.outside import score_chat
+
+        return score_chat(out, self.chat, self.reply_cache, self.labels, self.split)
+
+
 class EvaluationReport(OnSplit, Page):
     """evaluation.html."""
 
-    explanations = product(Evaluate, "explanations.jsonl")
+    explanations = Input(lambda stage: stage.product(stage.needs()[0], "explanations.jsonl"))
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [Evaluate]
+        if not has_outside_answers(self.options):
+            return [Evaluate]
+        return [ScorePredictions if self.options["predictions"] else AskForAnswers]
 
     @Input
     def metrics(self) -> Path | None:
-        metrics = self.product(Evaluate, "metrics.json")
+        metrics = self.product(self.needs()[0], "metrics.json")
         return metrics if metrics.exists() else None
 
     def build(self, out: Path) -> Facts:

@@ -72,7 +72,7 @@ def ingest(
         notes.append(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
         )
-    rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected}
+    rows = {"rows_read": reader.rows_read, "rows_rejected": reader.rows_rejected, "dialogues": reader.dialogues}
     if finder:
         rows |= {"dialogues_matched": finder.matched, "dialogues_unmatched": finder.unmatched}
         reader.passed_over += Counter({"dialogues that match no rule text": finder.unmatched})  # For the report.

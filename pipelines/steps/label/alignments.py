@@ -10,12 +10,16 @@ from labeling.alignment import Alignment
 from labeling.corrections import for_every_spelling
 from labeling.dialogues import Dialogues
 from labeling.labelers.checks import naming_failures
+from labeling.labelers.combined import CombinedLabeler
 from labeling.labelers.storing import fit_and_store, make_labeler
 from labeling.registry import labeler_name
+from labeling.review import check_outcome
 from labeling.rule import Rule
 from labeling.rulebook.polarity import for_unit
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
+from pipelines.engine.store.files import read_json
+from pipelines.steps.label.chat_votes import chat_functions
 from pipelines.steps.label.labelers import LabelerSetup, load_labeler
 from pipelines.steps.label.training_data import training_data
 from pipelines.steps.label.user_functions import Misquotes, count_misquotes, load_functions, vote_facts
@@ -51,7 +55,9 @@ def align_questions(
     """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
     train = training_data(utterances, rules, units, gold, corrections)
     source = labeler.load()(**setup.models) if setup.models else labeler.load()
-    unfitted = make_labeler(source, load_functions(functions) or None).on_device(setup.device)
+    unfitted = make_labeler(source, [*load_functions(functions), *chat_functions(setup.chat_votes)] or None).on_device(
+        setup.device
+    )
     fit_notes = fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json", setup.min_confidence)
     ranges = rule_ranges(shard_files(utterances))
     shards = [
@@ -64,7 +70,7 @@ def align_questions(
             functions,
             corrections,
             out,
-            setup.device,
+            setup,
             quotes,
         )
         for file, held in rule_ranges(shard_files(rules)).items()
@@ -72,10 +78,12 @@ def align_questions(
     counts = run_shards(shards, out, runner)
     if not counts["questions"]:
         write_table(out / "alignments" / "part-00000.parquet", table_of([], schemas.ALIGNMENTS))
-    facts = {name: counts[name] for name in ("questions", "abstained", "negated", "corrected")}
+    facts: dict[str, Any] = {name: counts[name] for name in ("questions", "abstained", "negated", "corrected")}
     note = f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."
     vote_files, vote_notes = vote_facts(functions, counts)
     notes = [note, *fit_notes, *vote_notes]
+    weights = unfitted.weights if isinstance(unfitted, CombinedLabeler) else {}
+    facts["weights"] = weights and weights | read_json(out / "labeler.json").get("weights", {})
     return {**facts, "entailment_rule": unfitted.entailment_rule, "votes": vote_files, "notes": notes}
 
 
@@ -92,12 +100,14 @@ class AlignShard:
     functions: Plugin | None
     corrections: Path | None
     out: Path
-    device: str
+    setup: LabelerSetup
     quotes: Path | None
 
     def run(self) -> dict[str, int]:
         misquotes: Misquotes = set()
-        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes, self.device)
+        labeler = load_labeler(
+            self.out / "labeler.json", self.functions, self.labeler, misquotes, self.setup.device, self.setup.chat_votes
+        )
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         quotes = load_corrections(self.quotes)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
@@ -118,7 +128,9 @@ class AlignShard:
             by_question = asked.align(rule, labeler, exact | corrected)
             by_question |= {q: by_question[q]._replace(corrected=False) for q in exact if q in by_question}
             alignments += by_question.values()
-            rows += [(identity, *_columns(alignment), asked.touched[q]) for q, alignment in by_question.items()]
+            own = asked.align(rule, labeler, exact) if overruled else {}
+            checks = {question: check_outcome(own[question], by_question[question]) for question in overruled}
+            rows += [(identity, *_columns(a), asked.touched[q], checks.get(q)) for q, a in by_question.items()]
             for (split, tree_id), logic in asked.logic(by_question).items():
                 trees[split].append((identity, split, tree_id, *logic))
         if rows:
@@ -129,7 +141,7 @@ class AlignShard:
             )
         return {
             "questions": len(rows),
-            "abstained": sum(alignment.span is None for alignment in alignments),
+            "abstained": sum(alignment.span is None and not alignment.corrected for alignment in alignments),
             "negated": sum(bool(alignment.negated) for alignment in alignments),
             "corrected": sum(alignment.corrected for alignment in alignments),
             **count_misquotes(misquotes),

@@ -2,33 +2,38 @@
 
 import functools
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from labeling.corrections import Corrections
 from labeling.quotes import loosely
 from pipelines.engine.store.files import write_json
+from pipelines.formats.correction_files import correction_files
 from pipelines.formats.correction_matching import EarlierTexts, match_entries
-from pipelines.formats.corrections import read_entries
-from pipelines.tables.records import load_corrections
-from pipelines.tables.shards import read_rows, read_rules, shard_files
+from pipelines.formats.corrections import Entry, read_entries
+from pipelines.tables.records import asked_questions, load_corrections
+from pipelines.tables.shards import read_rules
 from segmenter.units import Span
 
 _MOST_WARNINGS = 5
 
 
-def read_corrections(out: Path, name: str, file: Path, utterances: Path, runs: Path) -> dict[str, Any]:
-    """Write the matched rows of `file` to `out/NAME.json`. `name` is `corrections` or `gold`.
+def read_corrections(out: Path, name: str, files: list[Path], utterances: Path, runs: Path) -> dict[str, Any]:
+    """Write the matched rows of `files` to `out/NAME.json`. `name` is `corrections` or `gold`.
 
     The earlier runs in the folder `runs` can only get a row refused, so they need not be part of the stage's key.
     """
     skipped: list[str] = []
-    entries = read_entries(file, skipped.append)
-    matched = match_entries(entries, _asked(utterances), name == "corrections", _earlier_texts(runs, f"{name}.json"))
+    entries = read_entries(files, skipped.append)
+    matched, holding, replaced = match_entries(
+        entries, asked_questions(utterances), name == "corrections", _earlier_texts(runs, f"{name}.json")
+    )
     write_json(
         out / f"{name}.json", {identity: dict(sorted(matched[identity].items())) for identity in sorted(matched)}
     )
+    if name == "corrections":
+        _write_checks(out / "checks.json", holding)
     count = sum(map(len, matched.values()))
     notes = [f"Questions with a row in --{name}: {count:,}."]
     if not count:
@@ -38,7 +43,14 @@ def read_corrections(out: Path, name: str, file: Path, utterances: Path, runs: P
         ]
     notes += [f"Warning: in --{name}, {warning}" for warning in skipped[:_MOST_WARNINGS]]
     if more := skipped[_MOST_WARNINGS:]:
-        notes.append(f"Warning: so are {len(more):,} more rows.")
+        (out / f"{name}_warnings.txt").write_text("".join(f"{warning}\n" for warning in skipped), encoding="utf-8")
+        notes.append(f"Warning: so it is with {len(more):,} more rows. {name}_warnings.txt lists them all.")
+    if replaced:
+        first = replaced[0].row
+        notes.append(
+            f"Rows of --{name} that gave way to a later check of their question: {len(replaced):,}, such as "
+            f"{first.source.path.name}, {first.position}."
+        )
     if followed := sum(bool(entry.rule_id) and entry.rule_id not in matched for entry in entries):
         notes.append(f"Rows of --{name} that followed their words into an edited rule text: {followed:,}.")
     if bare := sum(bool(entry.spans) and not entry.rule_id and entry.rule_text is None for entry in entries):
@@ -48,10 +60,20 @@ def read_corrections(out: Path, name: str, file: Path, utterances: Path, runs: P
     return {"questions": count, "notes": notes}
 
 
-def match_file(file: Path, utterances: Path) -> Corrections:
-    """The gold rows in `file`, by rule id and question, matched with the questions in `utterances`."""
-    entries = read_entries(file, lambda warning: print(f"Warning: in {file}, {warning}", file=sys.stderr))
-    return match_entries(entries, _asked(utterances), every_spelling=False)
+def _write_checks(path: Path, holding: Mapping[tuple[str, str], Entry]) -> None:
+    """When and how each question was checked. This changes no label, so it is kept apart from the corrections."""
+    checks: dict[str, dict[str, Any]] = {}
+    for (identity, question), entry in sorted(holding.items()):
+        time = entry.checked_at and entry.checked_at.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        checks.setdefault(identity, {})[question] = {"sampled": entry.sampled or None, "checked_at": time}
+    write_json(path, checks)
+
+
+def match_file(path: Path, utterances: Path) -> Corrections:
+    """The gold rows in a file or folder, by rule id and question, matched with the questions in `utterances`."""
+    files = correction_files(path, "gold")
+    entries = read_entries(files, lambda warning: print(f"Warning: in {path}, {warning}", file=sys.stderr))
+    return match_entries(entries, asked_questions(utterances), every_spelling=False).corrections
 
 
 def _earlier_texts(runs: Path, file_name: str) -> EarlierTexts:
@@ -70,11 +92,3 @@ def _earlier_texts(runs: Path, file_name: str) -> EarlierTexts:
         return texts_by_row().get((loosely(question), tuple(spans)), [])
 
     return earlier_texts
-
-
-def _asked(utterances: Path) -> Iterator[tuple[str, str, str]]:
-    columns = ["rule_id", "rule_text", "history", "evidence", "follow_up"]
-    for row in read_rows(shard_files(utterances), columns):
-        questions = [turn["question"] for turn in [*row["history"], *(row["evidence"] or ())]]
-        for question in filter(None, [*questions, row["follow_up"]]):
-            yield row["rule_id"], row["rule_text"], question

@@ -6,6 +6,7 @@ from pathlib import Path
 from clausewise.plugins import Plugin
 from labeling.labelers.base import Labeler
 from labeling.labelers.storing import open_labeler
+from pipelines.steps.label.chat_votes import chat_functions
 from pipelines.steps.label.user_functions import Misquotes, load_functions
 
 
@@ -17,6 +18,7 @@ class LabelerSetup:
     """The pretrained models that it reads, as arguments to its class."""
     min_confidence: float | None = None
     device: str = "auto"
+    chat_votes: Path | None = None
 
 
 def load_labeler(
@@ -25,8 +27,8 @@ def load_labeler(
     code: Plugin | None = None,
     misquotes: Misquotes | None = None,
     device: str = "auto",
+    chat_votes: Path | None = None,
 ) -> Labeler:
     """The fitted labeller in a run's `labeler.json`. A user's labeller needs its `code`."""
-    return open_labeler(
-        description, code.load() if code else None, load_functions(functions, misquotes) or None, device
-    )
+    voters = [*load_functions(functions, misquotes), *chat_functions(chat_votes)]
+    return open_labeler(description, code.load() if code else None, voters or None, device)

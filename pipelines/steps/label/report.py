@@ -1,7 +1,7 @@
 """`report.html` and `stats.json`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeling.entailment import EntailmentRule
 from pipelines.engine.store.files import write_json
@@ -12,38 +12,53 @@ from pipelines.report.figures import sizes, split_figures
 from pipelines.report.frames import Frames, frames_of
 from pipelines.report.labeler_figures import Gold, function_figures, gold_quality
 from pipelines.report.page import write_page
+from pipelines.report.review_figures import review_figures
 from pipelines.report.rule_texts import Tables, rule_texts
 from pipelines.report.shortcuts import shortcut_figures
 from pipelines.tables.records import load_corrections
+from pipelines.tables.shards import read_rules
+from pipelines.tables.sheets import checked_rows
+
+
+class PersonsFiles(NamedTuple):
+    """`gold.json`, `corrections.json` and `checks.json`, where the run has them."""
+
+    gold: Path | None = None
+    corrections: Path | None = None
+    checks: Path | None = None
+
+
+class Origin(NamedTuple):
+    """How the tables were made."""
+
+    labeler: str
+    entailment_rule: EntailmentRule
+    weights: dict[str, float]
+    """Of the labeling functions' votes."""
+    is_sample: bool
+    has_logs: bool
+    ingestion: dict[str, Any]
 
 
 def write_dataset_report(
-    out: Path,
-    utterances: Path,
-    units: Path,
-    alignments: Path,
-    labels: Path,
-    gold: Path | None,
-    labeler: str,
-    entailment_rule: EntailmentRule,
-    is_sample: bool,
-    ingestion: dict[str, Any],
-    documents: Path | None = None,
+    out: Path, tables: Tables, files: PersonsFiles, origin: Origin, documents: Path | None = None
 ) -> dict[str, Any]:
     """Write the report on the four tables into `out`, and return its warnings as notes.
 
     `documents` is `rule_texts/`, if some rule texts came from files.
     """
-    tables, gold_by_rule = Tables(utterances, units, alignments, labels), load_corrections(gold)
-    frames = frames_of(rule_texts(tables, entailment_rule))
+    labeler, entailment_rule, weights, is_sample, has_logs, ingestion = origin
+    gold_by_rule, checked = load_corrections(files.gold), _checked_rows(tables, files)
+    frames = frames_of(rule_texts(tables, entailment_rule, has_logs))
     splits, checks = _by_split(tables, frames, gold_by_rule), run_checks(frames.utterances)
-    rules = explorer.explorer_rules(rule_texts(tables, entailment_rule), gold_by_rule, len(frames.utterances))
+    rules = explorer.explorer_rules(rule_texts(tables, entailment_rule, has_logs), gold_by_rule, len(frames.utterances))
     explorer.add_documents(rules, documents)
     shown = sum(len(rule["dialogues"]) for rule in rules)
     stats: dict[str, Any] = {
         **splits,
         "total": sizes(frames),
         "warnings": {check.name: check.cases for check in checks},
+        "review": review_figures(tables.alignments, checked),
         "ingestion": {**ingestion, "repairs": dict(sorted(ingestion["repairs"].items()))},
         "explorer": {"rule_texts": len(rules), "utterances": shown, "is_sampled": shown < len(frames.utterances)},
         "labeler": labeler,
@@ -53,18 +68,31 @@ def write_dataset_report(
     write_page(
         out / "report.html",
         "dataset.html",
-        ["questions.js", "dialogues.js", "explorer.js"],
+        ["questions.js", "dialogues.js", "checks.js", "marking.js", "review.js", "explorer.js"],
         stats=stats,
         splits=list(splits),
-        sections=dataset_sections(splits, stats["ingestion"]),
+        sections=dataset_sections(splits, stats["ingestion"], has_logs),
+        has_logs=has_logs,
+        labelling={"checked": checked, "weights": weights},
         checks=checks,
         limits={"utterances": explorer.MOST_UTTERANCES, "characters": explorer.MOST_CHARACTERS},
         data=rules,
     )
     notes = [f"Warning in report.html: {check.summary}." for check in checks if check.cases]
+    if (sample := stats["review"]["sample"])["labels"]:
+        low, high = (bound.exact for bound in sample["interval"])
+        notes.append(
+            f"Labels that were right, in a random sample: {sample['right']:,} of {sample['labels']:,} "
+            f"(95% interval {low:.1f}% to {high:.1f}%)."
+        )
     if stats["explorer"]["is_sampled"]:
         notes.append(f"The report's explorer holds a sample of {shown:,} utterances; its statistics cover them all.")
     return {"notes": notes}
+
+
+def _checked_rows(tables: Tables, files: PersonsFiles) -> list[dict[str, Any]]:
+    rows = read_rules(tables.utterances, load_corrections(files.corrections))
+    return list(checked_rows(files.corrections, files.checks, {row["rule_id"]: row["rule_text"] for row in rows}))
 
 
 def _by_split(tables: Tables, frames: Frames, gold: Gold) -> dict[str, dict[str, Any]]:

@@ -1,14 +1,12 @@
 """`review.csv`, and the labels' quality when there is gold."""
 
 import heapq
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from labeling.alignment import Alignment, Correction
+from labeling.alignment import Alignment
 from labeling.quality import label_quality, mark_rule
-from labeling.quotes import find_quote
 from labeling.review import disagreement, review_priority
 from labeling.rule import Rule
 from pipelines.engine.store.files import write_json
@@ -16,16 +14,23 @@ from pipelines.formats.corrections import NO_CONDITION
 from pipelines.formats.spreadsheet_text import write_csv
 from pipelines.tables.records import alignments_by_rule, load_corrections, units_by_rule
 from pipelines.tables.shards import read_rows, read_rules, shard_files
+from pipelines.tables.sheets import checked_rows, text_cell
 
 ROWS = 500
-_LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
 _HEADER = (
-    "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans"
+    "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans "
+    "sampled checked_at"
 )
 
 
 def write_review(
-    out: Path, rules: Path, units: Path, alignments: Path, corrections: Path | None, gold: Path | None
+    out: Path,
+    rules: Path,
+    units: Path,
+    alignments: Path,
+    corrections: Path | None,
+    checks: Path | None,
+    gold: Path | None,
 ) -> dict[str, Any]:
     """Write the `ROWS` alignments that most need checking to `out/review.csv`, and any gold figures beside it."""
     corrected, gold_by_rule = load_corrections(corrections), load_corrections(gold)
@@ -34,11 +39,7 @@ def write_review(
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(rules, needed)}
     rows = [_to_check(identity, texts[identity], alignment, count) for identity, alignment, count in ranked]
     # The corrections in force come along, so that the newest review.csv always holds them all.
-    rows += [
-        _done(i, texts[i], question, correction)
-        for i, questions in corrected.items()
-        for question, correction in questions.items()
-    ]
+    rows += checked_rows(corrections, checks, texts)
     write_csv(out / "review.csv", _HEADER.split(), ([row.get(name) for name in _HEADER.split()] for row in rows))
     if gold:
         units_by_id, aligned = (
@@ -67,18 +68,5 @@ def _to_check(identity: str, text: str, alignment: Alignment, utterances: int) -
         "confidence": alignment.confidence,
         "disagreement": round(disagreement(alignment), 2),
         "utterances": utterances,
-        "rule_text": _text_cell(text),
+        "rule_text": text_cell(text),
     }
-
-
-def _text_cell(text: str) -> str:
-    """With the text that it was written about, a row can follow its words through a later edit."""
-    return text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)"
-
-
-def _done(identity: str, text: str, question: str, correction: Correction) -> dict[str, Any]:
-    row = {"rule_id": identity, "question": question, "negated": correction.negated, "rule_text": _text_cell(text)}
-    quote = text[slice(*correction.spans[0])] if correction.spans else NO_CONDITION
-    if correction.spans and find_quote(text, quote) != list(correction.spans):
-        return {**row, "spans": json.dumps(correction.spans)}
-    return {**row, "quote": quote}

@@ -8,18 +8,21 @@ from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
 from labeling.semantic_models import COEFFICIENTS_FILE
+from pipelines.engine.chat_choice import CHAT_VOTES
 from pipelines.engine.labeler_choice import labeler_models
 from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.votes import StoredFunctions
+from pipelines.formats.correction_files import correction_files
 from pipelines.formats.registry import format_code
 from pipelines.report import ASSETS
+from pipelines.steps.chat import AsksChat
 from pipelines.steps.ingest.tasks import CHECKS_INPUT, HoldOutDev, IngestSharc, ReadReplies, rulebook_quotes
 from pipelines.steps.segment.tasks import SegmentRules
 
 
 class ReadCorrections(Stage):
-    """The file that --corrections names, matched with the data's questions."""
+    """The file or folder that --corrections names, matched with the data's questions."""
 
     priority = CHECKS_INPUT - 1
     option_name = "corrections"
@@ -32,16 +35,15 @@ class ReadCorrections(Stage):
         return [ReadReplies]
 
     @Input
-    def file(self) -> Path:
-        file = Path(self.options[self.option_name])
-        if not file.is_file():
-            raise ClausewiseError(f"--{self.option_name} {file} is not a file.")
-        return file
+    def files(self) -> dict[str, Path]:
+        path = Path(self.options[self.option_name])
+        files = [file for file in correction_files(path, self.option_name) if str(file) != self.options["replies"]]
+        return {"file" if file == path else f"file {file.relative_to(path)}": file for file in files}
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.corrections import read_corrections
 
-        return read_corrections(out, self.option_name, self.file, self.utterances, self.earlier_runs)
+        return read_corrections(out, self.option_name, [*self.files.values()], self.utterances, self.earlier_runs)
 
     @classmethod
     def if_given(cls, stage: Stage) -> list[type[Stage]]:
@@ -52,6 +54,11 @@ class ReadCorrections(Stage):
     def matched(cls, stage: Stage) -> Path | None:
         """This stage's output, or None where the command does not have its option."""
         return stage.product(cls, f"{cls.option_name}.json") if cls.if_given(stage) else None
+
+    @classmethod
+    def checks(cls, stage: Stage) -> Path | None:
+        """The file that says when and how each corrected question was checked."""
+        return stage.product(cls, "checks.json") if cls.if_given(stage) else None
 
 
 class ReadGold(ReadCorrections):
@@ -104,6 +111,20 @@ def labeler_entailment_rule(stage: Stage) -> Any:
     return stage.outcome(AlignQuestions)["facts"]["entailment_rule"]
 
 
+class AskForQuotes(AsksChat):
+    """The chat model's votes, into chat_votes.json."""
+
+    utterances = product(ReadReplies, "utterances")
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [ReadReplies]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.chat_votes import write_chat_votes
+
+        return write_chat_votes(out, self.utterances, self.chat, self.reply_cache)
+
+
 class AlignQuestions(Stage):
     """Each question's span and units, into alignments/, and each tree's logic, into trees/."""
 
@@ -121,7 +142,12 @@ class AlignQuestions(Stage):
 
     def needs(self) -> Sequence[type[Stage]]:
         described = [DescribeFunctions] if self.options["functions"] else []
-        return [SegmentRules, *described, *ReadCorrections.if_given(self), *ReadGold.if_given(self)]
+        asked = [AskForQuotes] if self.options.get(CHAT_VOTES) else []
+        return [SegmentRules, *described, *asked, *ReadCorrections.if_given(self), *ReadGold.if_given(self)]
+
+    @Input
+    def chat_votes(self) -> Path | None:
+        return self.product(AskForQuotes, "chat_votes.json") if self.options.get(CHAT_VOTES) else None
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.alignments import align_questions
@@ -137,7 +163,7 @@ class AlignQuestions(Stage):
             self.corrections,
             self.gold,
             self.runner,
-            LabelerSetup(self.model_names, self.min_confidence, self.device),
+            LabelerSetup(self.model_names, self.min_confidence, self.device, self.chat_votes),
             self.quotes,
         )
 
@@ -170,6 +196,7 @@ class ReviewLabels(Stage):
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
     corrections = Input(ReadCorrections.matched)
+    checks = Input(ReadCorrections.checks)
     gold = Input(ReadGold.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
@@ -178,7 +205,7 @@ class ReviewLabels(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.review import write_review
 
-        return write_review(out, self.rules, self.units, self.alignments, self.corrections, self.gold)
+        return write_review(out, self.rules, self.units, self.alignments, self.corrections, self.checks, self.gold)
 
 
 class Page(Stage):
@@ -201,6 +228,10 @@ class DatasetReport(Page):
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
     labels = product(BuildLabels, "labels")
+    weights = Setting(lambda stage: stage.outcome(AlignQuestions)["facts"]["weights"])
+    has_logs = Setting(lambda stage: stage.outcome(IngestSharc)["facts"]["dialogues"] > 0)
+    corrections = Input(ReadCorrections.matched)
+    checks = Input(ReadCorrections.checks)
     gold = Input(ReadGold.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
@@ -219,9 +250,13 @@ class DatasetReport(Page):
         return counts | {"passed_over": facts["passed_over"], "replies": replies}
 
     def build(self, out: Path) -> Facts:
-        from pipelines.steps.label.report import write_dataset_report
+        from pipelines.report.rule_texts import Tables
+        from pipelines.steps.label.report import Origin, PersonsFiles, write_dataset_report
 
-        tables = self.utterances, self.units, self.alignments, self.labels
         return write_dataset_report(
-            out, *tables, self.gold, self.labeler, self.entailment_rule, self.is_sample, self.ingestion, self.rule_texts
+            out,
+            Tables(self.utterances, self.units, self.alignments, self.labels),
+            PersonsFiles(self.gold, self.corrections, self.checks),
+            Origin(self.labeler, self.entailment_rule, self.weights, self.is_sample, self.has_logs, self.ingestion),
+            self.rule_texts,
         )

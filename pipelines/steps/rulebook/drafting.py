@@ -6,6 +6,9 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from model.bundle import Reader
+from model.chat.asking import ChatModel
+from model.chat.drafting import chat_drafts
+from model.chat.settings import ChatSettings
 from model.rulebook.drafting.drafts import Drafter, Passage, draft_rule
 from model.rulebook.drafting.from_reader import draft_with_reader
 from model.rulebook.reading import parse_rulebook, read_rulebook, sound_rules
@@ -21,7 +24,15 @@ _CAPTIONS = {
 }
 
 
-def draft_rules(out: Path, table: Path, earlier: Path | None, bundle: Path | None, device: str) -> dict[str, Any]:
+def draft_rules(
+    out: Path,
+    table: Path,
+    earlier: Path | None,
+    bundle: Path | None,
+    device: str,
+    chat: ChatSettings | None = None,
+    reply_cache: Path | None = None,
+) -> dict[str, Any]:
     """Write `rulebook.yaml` and `rulebook.html` into `out`, and return the counts. `earlier` is only read."""
     book = read_rulebook(earlier) if earlier else None
     if book:
@@ -29,7 +40,11 @@ def draft_rules(out: Path, table: Path, earlier: Path | None, bundle: Path | Non
     drafter: Drafter = (
         functools.partial(draft_with_reader, Reader.load(bundle, device=device)) if bundle else draft_rule
     )
-    passages = _passages(table)
+    passages, chat_model = _passages(table), chat and ChatModel(chat, reply_cache)
+    if chat_model:
+        needed: list[Passage] = []
+        drafted_yaml(passages, needed.append, book)  # A dry run shows what to ask, so that it can be asked together.
+        drafter = chat_drafts(chat_model, needed).get
     text, counts = drafted_yaml(passages, drafter, book)
     if not any(counts[kind] for kind in _CAPTIONS):
         raise ClausewiseError(
@@ -41,6 +56,8 @@ def draft_rules(out: Path, table: Path, earlier: Path | None, bundle: Path | Non
     notes = [
         f"Rules: {', '.join(f'{counts[kind]:,} {caption}' for kind, caption in _CAPTIONS.items() if counts[kind])}."
     ]
+    if chat_model:
+        notes += chat_model.notes("Their rules were read from the wording, and have a `review` key.")
     if counts["undecided"]:
         notes.append(f"Sections that decide nothing, and have no rule: {counts['undecided']:,}.")
     notes.append(

@@ -7,10 +7,11 @@ from clausewise.errors import ClausewiseError
 from pipelines.engine.reads import Input
 from pipelines.engine.stage import Facts, Stage
 from pipelines.report import ASSETS
+from pipelines.steps.chat import AsksChat
 from pipelines.steps.ingest.tasks import IngestSharc
 
 
-class DraftRules(Stage):
+class DraftRules(AsksChat):
     """rulebook.yaml, and rulebook.html, which shows it."""
 
     templates = Input(lambda _: ASSETS)
@@ -40,4 +41,4 @@ class DraftRules(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.rulebook.drafting import draft_rules
 
-        return draft_rules(out, self.table, self.file, self.bundle, self.device)
+        return draft_rules(out, self.table, self.file, self.bundle, self.device, self.chat, self.reply_cache)

@@ -1,0 +1,165 @@
+// The review queue: one question at a time, by keyboard.
+
+const RANDOM = "a random sample";
+
+// FNV-1a with a final mix. The order that it gives is as good as random, and the same in every build.
+function draw(key) {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return (hash ^ (hash >>> 13)) >>> 0;
+}
+
+// Returns a function that brings a given question up.
+function reviewQueue(items) {
+  const orders = {
+    "least certain first": (a, b) =>
+      confidenceRank(a.question) - confidenceRank(b.question) || b.question.utterances - a.question.utterances,
+    [RANDOM]: (a, b) => draw(a.key) - draw(b.key),
+  };
+  const names = Object.keys(orders).map((name) => element("option", {}, name));
+  const order = element("select", { "aria-label": "Queue", onchange: restart }, names);
+  const [card, progress, body] = [byId("queue"), element("p", { role: "status" }), element("div", {})];
+  const trail = [];
+  let [queue, item, view, marks, marked, isDrawn] = [];
+
+  const answerOf = ({ key, question }) => pendingCheck(key) ?? question;
+  const isOpen = (one) => !isChecked(one) && !trail.some((step) => step.item === one);
+
+  function restart() {
+    queue = [...items].sort(orders[order.value]);
+    trail.length = 0;
+    next();
+  }
+
+  function next() {
+    open(queue.find(isOpen), order.value === RANDOM);
+  }
+
+  function open(chosen, drawn) {
+    [item, isDrawn] = [chosen, drawn];
+    if (item) {
+      [view, marks] = [ruleView(item.rule.text, item.rule.units), marker(item.rule.text, item.rule.units)];
+      marked = { span: answerOf(item).span, negated: answerOf(item).negated };
+    }
+    show();
+  }
+
+  function show() {
+    const pending = items.filter(({ key }) => pendingCheck(key)).length;
+    fill(
+      progress,
+      `${figure(items.filter(isChecked).length)} of ${plural(items.length, "question")} checked`,
+      pending > 0 && `, ${figure(pending)} of them since this build`,
+      unstored.size > 0 && element("b", {}, ". This browser keeps nothing, so save before you leave"),
+    );
+    if (!item) return fill(body, hint(items.every(isChecked) ? "Nothing is left to check." : "The rest were skipped."));
+    const { span, negated } = marked;
+    const effect = negated === null ? "is left to the labeller" : `makes the unit ${negated ? "false" : "true"}`;
+    view.draw({ span });
+    fill(
+      body,
+      element("p", { class: "next" }, item.question.text),
+      view.box,
+      element(
+        "p",
+        { class: "tags", "aria-live": "polite" },
+        isChecked(item) ? chip("checked") : confidenceChip(confidenceRank(item.question)),
+        element("b", { class: "marked" }, span ? `“${view.quote(...span)}”` : "No such condition"),
+        span && chip(`Yes ${effect}`, negated === null ? "" : negated ? "contradiction" : "entailment"),
+      ),
+    );
+  }
+
+  // The polarity was read for other words, so in another unit it is no longer known.
+  function mark(span) {
+    const unitOf = (place) => place && item.rule.units.findIndex(([, end]) => end > place[0]);
+    const overlaps = span && marked.span && span[0] < marked.span[1] && marked.span[0] < span[1];
+    marked = { span, negated: span && (overlaps || unitOf(span) === unitOf(marked.span)) ? marked.negated : null };
+    show();
+  }
+
+  function accept() {
+    // A question that was checked before its turn in the draw came belongs to the sample too.
+    const passed = isDrawn ? queue.slice(0, queue.indexOf(item)).filter((q) => isChecked(q) && !isSampled(q)) : [];
+    trail.push({ item, isDrawn, before: [item, ...passed].map(({ key }) => [key, storedCheck(key)]) });
+    for (const earlier of passed) recordCheck(earlier, answerOf(earlier), true);
+    recordCheck(item, marked, isDrawn);
+    next();
+  }
+
+  function skip() {
+    trail.push({ item, isDrawn, before: [] });
+    next();
+  }
+
+  function undo() {
+    const step = trail.pop();
+    for (const [key, check] of step?.before ?? []) storeCheck(key, check);
+    if (step) open(step.item, step.isDrawn);
+  }
+
+  function flip() {
+    if (marked.span) marked.negated = !marked.negated;
+    show();
+  }
+
+  const save = () => saveCsv("corrections", sheetRows([], items));
+  const commands = {
+    enter: ["Accept and go on", accept],
+    f: ["Flip the polarity", flip],
+    x: ["No such condition", () => mark(null)],
+    s: ["Skip", skip],
+    u: ["Undo", undo],
+    d: ["Download all checks", save],
+  };
+
+  function perform(key) {
+    if (item || "ud".includes(key)) commands[key][1]();
+    card.focus({ preventScroll: true });
+  }
+
+  card.addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const [unitStep, wordStep] = [{ arrowup: -1, arrowdown: 1 }[key], { arrowleft: -1, arrowright: 1 }[key]];
+    const isForControl = event.target === order || (key === "enter" && event.target.matches("button"));
+    if (isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (Object.hasOwn(commands, key)) event.repeat || perform(key);
+    else if (item && unitStep) mark(marks.byUnit(marked.span, unitStep));
+    else if (item && wordStep) mark(marks.byWord(marked.span, Number(event.shiftKey), wordStep));
+    else if (item && /^[1-9]$/.test(key)) mark(marks.unit(key - 1) ?? marked.span);
+    else return;
+    event.preventDefault();
+    card.focus({ preventScroll: true });
+  });
+  addEventListener("mouseup", () => {
+    const span = item && card.contains(getSelection().anchorNode) && marks.selectedIn(view.box);
+    if (!span) return;
+    getSelection().removeAllRanges();
+    mark(span);
+    card.focus({ preventScroll: true });
+  });
+  addEventListener("storage", show);
+
+  const keycap = (name) => element("kbd", {}, name);
+  const buttons = Object.entries(commands).map(([key, [label]]) =>
+    button({ onclick: () => perform(key) }, keycap(capital(key)), " ", label),
+  );
+  fill(
+    card,
+    element("header", {}, progress, order),
+    body,
+    element("div", { class: "saves" }, buttons),
+    hint(
+      ...["Mark a unit with ", keycap("↑"), keycap("↓"), " or its number. Move the first word with ", keycap("←")],
+      ...[keycap("→"), ", and the last with ", keycap("Shift"), " and those. Or select words with the mouse. "],
+      ...["Your checks stay in this browser. To apply them, download them and run again with "],
+      ...[element("code", {}, "--corrections corrections.csv"), "."],
+    ),
+  );
+  restart();
+  return (chosen) => {
+    if (chosen) open(chosen, false);
+    card.focus();
+  };
+}

@@ -1,0 +1,16 @@
+// What a search means. Case, spacing and the shapes of quotes and dashes do not count.
+
+function searchable(text) {
+  const plain = text.normalize("NFKC").toLowerCase().replace(/[‘’ʼ`]/g, "'").replace(/[“”„]/g, '"');
+  return plain.replace(/[‐-―−]/g, "-").replace(/\s+/g, " ");
+}
+
+// The words of a search. Words in double quotes stay together, even before the closing quote is typed.
+function searchTerms(typed) {
+  const terms = searchable(typed).matchAll(/"([^"]*)"?|([^ "]+)/g);
+  return Array.from(terms, ([, phrase, word]) => (phrase ?? word).trim()).filter(Boolean);
+}
+
+// Joined so that no phrase runs from one text into the next.
+const haystack = (texts) => texts.flat(Infinity).filter(Boolean).map(searchable).join("\n");
+const hasTerms = (texts, terms) => terms.length > 0 && terms.every((term) => haystack(texts).includes(term));

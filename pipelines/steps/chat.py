@@ -1,0 +1,23 @@
+"""What the stages that ask a chat model have in common."""
+
+from typing import Any
+
+from model.chat.settings import ChatSettings
+from pipelines.engine.chat_choice import chat_settings, uses_chat
+from pipelines.engine.reads import Setting
+from pipelines.engine.stage import Stage
+
+
+class AsksChat(Stage):
+    """A stage that may ask the chat model. Its replies go in the store's chat/, which `gc` leaves alone."""
+
+    reply_cache = property(lambda stage: stage.current_run.store / "chat")
+
+    @Setting
+    def chat_model(self) -> list[Any] | None:
+        """The options that can change a reply."""
+        return [self.chat.url, self.chat.model, self.chat.max_tokens] if self.chat else None
+
+    @property
+    def chat(self) -> ChatSettings | None:
+        return chat_settings(self.options) if uses_chat(self.options) else None
