@@ -13,6 +13,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def user_cache_folder(tmp_path_factory):
+    """Tests neither read nor fill the cache of whoever runs them."""
+    os.environ["CLAUSEWISE_CACHE"] = str(folder := tmp_path_factory.mktemp("user-cache"))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = os.environ.get("CLAUSEWISE_DATA")

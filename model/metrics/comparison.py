@@ -24,7 +24,7 @@ def compare_answers(
     def is_right(answers: Mapping[str, str], key: str) -> bool:
         return decision_of(answers.get(key, "")) == decision_of(gold[key])
 
-    changes = {key: is_right(second, key) - is_right(first, key) for key in gold}
+    changes = {key: is_right(second, key) - is_right(first, key) for key in sorted(gold)}
     sizes, gains = Counter(sorted(groups[key] for key in gold)), Counter[str]()
     for key, change in changes.items():
         gains[groups[key]] += change

@@ -9,7 +9,7 @@ from labeling.analysis import analyse_functions
 from pipelines.report import explorer, frames, labeler_figures
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import Tables, rule_texts
-from pipelines.steps.label.report import write_dataset_report
+from pipelines.steps.label.report import Origin, PersonsFiles, write_dataset_report
 
 GRANT = "You can get the grant if:\n* you are a student\n* you live in Wales"
 PERMIT = "You need a permit if you sell food."
@@ -61,9 +61,8 @@ def tables(folder):
 
 def rebuild(folder, out, is_sample=False):
     out.mkdir(exist_ok=True)
-    notes = write_dataset_report(
-        out, *tables(folder), folder / "gold.json", "combined", "as-written", is_sample, INGESTION
-    )["notes"]
+    origin = Origin("combined", "as-written", {}, is_sample, False, INGESTION)
+    notes = write_dataset_report(out, tables(folder), PersonsFiles(gold=folder / "gold.json"), origin)["notes"]
     return json.loads((out / "stats.json").read_bytes()), (out / "report.html").read_text(encoding="utf-8"), notes
 
 

@@ -39,7 +39,8 @@ function reviewQueue(items) {
   function open(chosen, drawn) {
     [item, isDrawn] = [chosen, drawn];
     if (item) {
-      [view, marks] = [ruleView(item.rule.text, item.rule.units), marker(item.rule.text, item.rule.units)];
+      view = ruleView(item.rule.text, item.rule.units, EDITABLE);
+      marks = marker(item.rule.text, item.rule.units);
       marked = { span: answerOf(item).span, negated: answerOf(item).negated };
     }
     show();

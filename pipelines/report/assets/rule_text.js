@@ -29,21 +29,27 @@ function listedUnits(units, isNotable) {
   return { listed, note: rest > 0 && hint(`Not listed: ${plural(rest, "unit")} that nothing settles.`) };
 }
 
-function ruleView(text, units) {
+const READ_ONLY = { box: "rule-text", unit: "unit", mark: "mark", label: "Rule text" };
+const EDITABLE = { box: "sheet", unit: "part", mark: "em", label: "Words to mark" };
+
+function ruleView(text, units, look = READ_ONLY) {
   const quote = quoter(text);
-  const box = element("div", { class: "rule-text", tabindex: 0, role: "group", "aria-label": "Rule text" });
+  const box = element("div", { class: look.box, tabindex: 0, role: "group", "aria-label": look.label });
 
   function stretch(start, end, span) {
     const [from, to] = span ? [Math.max(start, span[0]), Math.min(end, span[1])] : [0, 0];
     if (from >= to) return quote(start, end);
-    return [quote(start, from), element("mark", {}, quote(from, to)), quote(to, end)];
+    return [quote(start, from), element(look.mark, {}, quote(from, to)), quote(to, end)];
   }
 
   function draw({ span = null, states = null } = {}) {
     let reached = 0;
     const parts = units.map(([start, end], index) => {
       const state = states && STATES[states[index]];
-      const attributes = { class: `unit ${state?.name ?? ""}`, "data-label": `${index + 1} ${state?.sign ?? ""}`.trim() };
+      const attributes = {
+        class: `${look.unit} ${state?.name ?? ""}`,
+        "data-label": `${index + 1} ${state?.sign ?? ""}`.trim(),
+      };
       const gap = stretch(reached, start, span);
       reached = end;
       return [gap, element("span", attributes, stretch(start, end, span))];
@@ -51,7 +57,7 @@ function ruleView(text, units) {
     fill(box, parts, stretch(reached, Infinity, span));
     // A long text scrolls in its box, which is not laid out until it is on the page.
     requestAnimationFrame(() => {
-      const mark = box.querySelector("mark");
+      const mark = box.querySelector(look.mark);
       if (mark) box.scrollTop = mark.offsetTop - box.clientHeight / 2;
     });
   }
