@@ -4,12 +4,13 @@ import contextlib
 import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from clausewise.errors import ClausewiseError
 
+Case = TypeVar("Case")
 Result = TypeVar("Result")
 
 APPLICATION_ID = b"ClWs"
@@ -56,6 +57,18 @@ class AnswerFile:
                 raise ClausewiseError(f"The cached answers in {self.path} cannot be used: {error}.") from error
         self.path.unlink(missing_ok=True)
         return self._use(work, may_start_again=False)
+
+
+def recalled(file: AnswerFile | None, cases: Sequence[Case], work_out: Callable[[list[Case]], list[Any]]) -> list[Any]:
+    """Return each case's answer. `work_out` gets only those that `file` lacks. Cases and answers must suit JSON."""
+    if not (file and cases):
+        return work_out(list(cases)) if cases else []
+    keys = [hashlib.sha256(json.dumps(case).encode()).hexdigest()[:32] for case in cases]
+    answers = file.read(keys)
+    if missing := {key: case for key, case in zip(keys, cases, strict=True) if key not in answers}:
+        file.write(new := dict(zip(missing, work_out(list(missing.values())), strict=True)))
+        answers |= new
+    return [answers[key] for key in keys]
 
 
 def _digest(case: str, answer: Any) -> str:

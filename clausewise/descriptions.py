@@ -37,10 +37,10 @@ def write_description(
     (folder / DESCRIPTION_FILE).write_text(json.dumps(description, indent=2, sort_keys=True), encoding="utf-8")
 
 
-def read_description(folder: Path, kind: str) -> dict[str, Any]:
+def read_description(folder: Path, kind: str | None = None) -> dict[str, Any]:
     """Return what `write_description` stored. Raise `ClausewiseError` unless it describes a readable `kind`."""
-    description = _parse(folder, kind)
-    if description["kind"] != kind:
+    description = _parse(folder, kind or "model")
+    if kind and description["kind"] != kind:
         raise ClausewiseError(f"{folder} holds a {description['kind']}, not a {kind}.")
     return description
 

@@ -51,12 +51,13 @@ def pinned_name(name: str) -> str:
     return f"{name.partition('@')[0]}@{model_folder(name).name}"
 
 
-def copy_model(name: str, destination: Path) -> None:
+def copy_model(name: str, destination: Path, with_weights: bool = True) -> None:
     """Copy the files that load the model `name` into the new folder `destination`, with one form of its weights."""
     folder = model_folder(name)
     weights = next((pattern for pattern in WEIGHTS if any(folder.glob(pattern))), WEIGHTS[0])
     destination.mkdir(parents=True)
-    for file in {file for pattern in (*_SETTINGS_AND_VOCABULARY, weights) for file in folder.glob(pattern)}:
+    patterns = (*_SETTINGS_AND_VOCABULARY, weights) if with_weights else _SETTINGS_AND_VOCABULARY
+    for file in {file for pattern in patterns for file in folder.glob(pattern)}:
         shutil.copyfile(file, destination / file.name)
 
 

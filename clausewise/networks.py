@@ -15,8 +15,8 @@ from clausewise.descriptions import check_files, check_keys, damaged, read_descr
 from clausewise.errors import ClausewiseError
 from clausewise.pretrained import load_tokenizer
 from clausewise.settings import TrainingSettings
+from clausewise.weights import WEIGHTS_FILE, distinct_weights, filled_network
 
-WEIGHTS_FILE = "weights.safetensors"
 _CONFIG_FILE = "config.json"
 _NEEDED_FILES = (_CONFIG_FILE, "tokenizer.json", "tokenizer_config.json", WEIGHTS_FILE)
 _NEEDED_SETTINGS = {
@@ -59,11 +59,8 @@ def save_network(
     folder.mkdir(parents=True, exist_ok=True)
     config.save_pretrained(folder)
     tokenizer_files = [Path(name) for name in tokenizer.save_pretrained(folder)]
-    # Tied weights are stored once. save_model would also list them, in an order that differs from run to run.
-    weights = network.state_dict(keep_vars=True)
-    names = {id(weights[name]): name for name in sorted(weights, reverse=True)}.values()
-    distinct = {name: weights[name].detach().cpu().contiguous() for name in names}
-    safetensors.torch.save_file(distinct, folder / WEIGHTS_FILE)
+    # Not save_model, which lists tied weights in an order that differs from run to run.
+    safetensors.torch.save_file(distinct_weights(network), folder / WEIGHTS_FILE)
     shutil.copymode(folder / _CONFIG_FILE, folder / WEIGHTS_FILE)  # safetensors ignores the umask, and writes 0600.
     files = [folder / _CONFIG_FILE, folder / WEIGHTS_FILE, *filter(Path.is_file, tokenizer_files)]
     write_description(folder, kind, files=files, settings=asdict(settings), **content)
@@ -82,11 +79,11 @@ def load_network(
     settings = description["settings"]
     check_keys(folder, kind, settings, dict.fromkeys(_NEEDED_SETTINGS.get(kind, "").split(), object))
     check_files(folder, description, _NEEDED_FILES)
-    reading = f"{_CONFIG_FILE}, or the settings"
+    reading = _CONFIG_FILE
     try:
-        network = build(transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False), settings)
-        reading = WEIGHTS_FILE
-        safetensors.torch.load_model(network, folder / WEIGHTS_FILE)
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        reading = f"{WEIGHTS_FILE}, or the network that the settings describe"
+        network = filled_network(lambda: build(config, settings), folder, description.get("shared"))
         reading = "tokenizer.json or tokenizer_config.json"
         tokenizer = load_tokenizer(folder)
     except Exception as error:  # tokenizers raises a bare Exception, and a config's validators raise their own.

@@ -15,6 +15,7 @@ import transformers
 from clausewise.deberta import narrow_relative_attention
 from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
+from clausewise.weights import WEIGHTS_FILE, filled_network
 
 # Load reports list the pretraining heads that we drop on purpose.
 transformers.logging.set_verbosity_error()
@@ -33,21 +34,30 @@ def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **con
     folder = model_folder(name)
     _check_tokenizer_files(name, folder)
     try:
-        network, report = auto_class.from_pretrained(
-            folder,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            ignore_mismatched_sizes=True,
-            output_loading_info=True,
-            **config,
-        )
+        network, mismatches = _network_in(folder, auto_class, config)
         tokenizer = load_tokenizer(folder)
     except (OSError, ValueError, RuntimeError, ImportError, safetensors.SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ClausewiseError(f"The model {name!r} does not load as {auto_class.__name__}: {cause}") from error
-    _check_shapes(name, report["mismatched_keys"], network, config.get("num_labels"))
+    _check_shapes(name, mismatches, network, config.get("num_labels"))
     narrow_relative_attention(network)
     return network, tokenizer
+
+
+def _network_in(folder: Path, auto_class: Any, config: dict[str, Any]) -> tuple[Any, Any]:
+    """The network, and its weights that were stored in another shape."""
+    if (folder / WEIGHTS_FILE).is_file():  # A bundle's packed copy.
+        stored = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False, **config)
+        return filled_network(lambda: auto_class.from_config(stored, dtype=torch.float32), folder), ()
+    network, report = auto_class.from_pretrained(
+        folder,
+        dtype=torch.float32,
+        trust_remote_code=False,
+        ignore_mismatched_sizes=True,
+        output_loading_info=True,
+        **config,
+    )
+    return network, report["mismatched_keys"]
 
 
 def _check_tokenizer_files(name: str, folder: Path) -> None:

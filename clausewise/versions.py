@@ -6,8 +6,8 @@ from clausewise.errors import ClausewiseError
 
 FORMAT_VERSION = 1
 """Of tables."""
-MODEL_FORMAT_VERSION = 2
-"""The newest of networks and bundles. Only a scenario model whose pairs a version 1 reader would misjoin has 2."""
+MODEL_FORMAT_VERSION = PACKED_VERSION = 3
+"""The newest of networks and bundles, which only packed weights need. Each records the oldest that suits it."""
 TABLE_VERSION_KEY = b"clausewise_format_version"
 """Where a Parquet file's metadata holds its format version."""
 

@@ -1,6 +1,7 @@
 """Ties a dialogue's turns to units at inference, where there is no tree to consult."""
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from labeling.alignment import Alignment
@@ -41,7 +42,16 @@ class HistoryAligner:
                 labeler.prepare([(rule, [question])])
             return labeler.align(rule, [question], corrections=by_rule.get(rule_id(rule.text)))[question]
 
-        self._align = align
+        self._align, self._labeler = align, labeler
+
+    def read_ahead(self, dialogues: Sequence[tuple[Rule, Utterance]]) -> None:
+        """Let the semantic labeller's models read many histories in full batches. It changes no alignment."""
+        asked: dict[Rule, dict[str, None]] = {}
+        for rule, utterance in dialogues:
+            asked.setdefault(rule, {}).update(dict.fromkeys(question for question, _ in utterance.history))
+        if len(dialogues) > 1 and (read := getattr(self._labeler, "read_ahead", None)):
+            with naming_failures(self._labeler):
+                read([(rule, list(questions)) for rule, questions in asked.items() if questions])
 
     def __call__(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
         """Return each turn of the utterance's history, aligned to `rule`."""

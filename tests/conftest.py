@@ -20,6 +20,13 @@ def user_cache_folder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def own_user_cache(tmp_path_factory, monkeypatch):
+    """Or a test would be handed the segmenter that another had trained."""
+    monkeypatch.setenv("CLAUSEWISE_CACHE", str(folder := tmp_path_factory.mktemp("user-cache")))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = os.environ.get("CLAUSEWISE_DATA")

@@ -124,7 +124,7 @@ def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[st
     model.probabilities(
         [p for e in read for p in entailment_pairs(e.ranking.case.question, e.ranking.texts[e.unit_index])]
     )
-    features = [polarity_features(example.ranking, example.unit_index, model) for example in read]
+    features = [polarity_features(example.ranking, example.unit_index, model.probabilities) for example in read]
 
     def fit(held_out: int | None) -> dict[str, float]:
         kept = [index for index, example in enumerate(read) if example.fold != held_out]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
 from clausewise.hub import pinned_name
 from clausewise.text_models import EntailmentModel, SentenceEncoder
@@ -16,6 +17,7 @@ from labeling.labelers.checks import check_min_confidence
 from labeling.labelers.combined import CombinedLabeler
 from labeling.placing import alignment_at
 from labeling.ranking.choice import fitted_coefficients, scores
+from labeling.ranking.meaning_features import entailment_pairs
 from labeling.ranking.ranker import Ranker, Ranking
 from labeling.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features, span_in
 from labeling.rule import Rule
@@ -42,6 +44,7 @@ class SemanticLabeler(CombinedLabeler):
     device: str = "auto"
     min_confidence: float = 0.5
     name: ClassVar[str] = "semantic"
+    _readings: AnswerFile | None = field(default=None, kw_only=True, repr=False, compare=False)
     _upcoming: dict[Rule, Sequence[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -66,6 +69,10 @@ class SemanticLabeler(CombinedLabeler):
         """Return a copy whose models run on the torch `device`."""
         return replace(self, device=device)
 
+    def remembering(self, readings: AnswerFile) -> Self:
+        """Return a copy that keeps what its models read in `readings`, a file that only these models may share."""
+        return replace(self, _readings=readings)
+
     def prepare(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
         """Ask your functions, and note the rules to come, so that the models can read many in full batches."""
         super().prepare(batch)
@@ -78,7 +85,8 @@ class SemanticLabeler(CombinedLabeler):
         if not rule.units:
             return super().propose(rule, questions, paths)
         if rule in self._upcoming:
-            self._read_ahead()
+            following = list(itertools.islice(self._upcoming, _RULES_READ_AHEAD))
+            self.read_ahead([(other, self._upcoming.pop(other, ())) for other in following])
         rankings = self._rankings(rule, questions, paths)
         self._ranker.rank(list(rankings.values()), fitted_coefficients())
         places = {question: self._places(ranking) for question, ranking in rankings.items()}
@@ -91,14 +99,22 @@ class SemanticLabeler(CombinedLabeler):
         return Ranker(
             SentenceEncoder.shared(self.embedding_model, self.device),
             EntailmentModel.shared(self.entailment_model, self.device),
+            self._readings,
         )
 
-    def _read_ahead(self) -> None:
-        """Rank the next rules' questions together. The models remember what they read, so each rule is then quick."""
-        rankings: list[Ranking] = []
-        for rule in list(itertools.islice(self._upcoming, _RULES_READ_AHEAD)):
-            rankings += self._rankings(rule, self._upcoming.pop(rule, ()), []).values()
+    def read_ahead(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
+        """Rank these questions together. The models remember what they read, so aligning each is then quick."""
+        rankings = [r for rule, questions in batch if rule.units for r in self._rankings(rule, questions, []).values()]
         self._ranker.rank(rankings, fitted_coefficients())
+        chosen = [(r, int(r.probabilities.argmax())) for r in rankings if r.probabilities.max() >= self.min_confidence]
+        self._ranker.read_pairs(
+            [
+                pair
+                for r, i in chosen
+                if needs_entailment(r, i)
+                for pair in entailment_pairs(r.case.question, r.texts[i])
+            ]
+        )
 
     def _rankings(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Ranking]:
         cases = {question: Case(rule, question, self.rarity) for question in questions}
@@ -122,7 +138,7 @@ class SemanticLabeler(CombinedLabeler):
         confidence = chosen.support / (1 - (1 - _ODDS_OF_SHARING) * taken)
         unit_index = alignment.unit_index
         if unit_index is not None and confidence >= self.min_confidence and needs_entailment(ranking, unit_index):
-            features = polarity_features(ranking, unit_index, self._ranker.entailment)
+            features = polarity_features(ranking, unit_index, self._ranker.read_pairs)
             denies_statement = bool(scores(features, fitted_coefficients()["polarity"]) > 0)
             alignment = alignment._replace(negated=denies_statement != is_negated_by_frame(ranking, unit_index))
         user_spans = {vote.function: vote.span for vote in ranking.user_votes}

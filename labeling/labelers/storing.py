@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.hub import TINY, copy_model
 from labeling.entailment import EntailmentRule
 from labeling.labelers.base import Labeler, TrainingData, UserFunction
 from labeling.labelers.checks import naming_failures
@@ -100,14 +99,12 @@ def open_labeler(
     return labeler.with_min_confidence(stored["min_confidence"]) if "min_confidence" in stored else labeler
 
 
-def copy_labeler(description: Path, destination: Path, models: Mapping[str, str] | None = None) -> None:
-    """Copy a stored labeller and its files into the folder `destination`, with pretrained `models`, by folder name."""
+def copy_labeler(description: Path, destination: Path) -> Path:
+    """Copy a stored labeller into the folder `destination`. Return the folder for its files, which may not exist."""
     shutil.copyfile(description, destination / description.name)
     if (folder := _files_folder(description)).is_dir():
         shutil.copytree(folder, destination / folder.name, copy_function=shutil.copyfile)
-    for folder_name, model in (models or {}).items():
-        if model != TINY:
-            copy_model(model, destination / folder.name / folder_name)
+    return destination / folder.name
 
 
 def _files_folder(description: Path) -> Path:

@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
 
+from clausewise.answer_file import AnswerFile, recalled
 from clausewise.text_models import EntailmentModel, SentenceEncoder
 from labeling.alignment import Alignment, main_unit
 from labeling.functions.case import Case
 from labeling.ranking.choice import Coefficients, Features, scores, unit_probabilities
 from labeling.ranking.layout_features import layout_features
-from labeling.ranking.meaning_features import entailment_features, entailment_pairs, texts_to_encode, vector_features
+from labeling.ranking.meaning_features import (
+    Comparison,
+    cosines_of,
+    entailment_features,
+    entailment_pairs,
+    vector_features,
+)
 from labeling.ranking.word_features import word_features
 from labeling.rule import Rule
 from labeling.statements import UnitText, unit_texts
@@ -82,6 +89,13 @@ class Ranker:
 
     encoder: SentenceEncoder
     entailment: EntailmentModel
+    readings: AnswerFile | None = None
+    """Keeps what these two have read, for later runs."""
+
+    def read_pairs(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """As `EntailmentModel.probabilities`."""
+        rows = recalled(self.readings, pairs, lambda unread: self.entailment.probabilities(unread).tolist())
+        return np.array(rows, np.float32).reshape(-1, 3)
 
     def rank(self, rankings: Sequence[Ranking], coefficients: Coefficients) -> None:
         """Take each ranking through the rounds, until it is no longer in doubt."""
@@ -94,12 +108,16 @@ class Ranker:
     def add_features(self, round_name: str, rankings: Sequence[Ranking]) -> None:
         """Add a round's features to each ranking. The model reads all their texts at once, which fills its batches."""
         if round_name == "vectors":
-            self.encoder.encode([text for r in rankings for text in texts_to_encode(r.case.question, r.texts)])
-            for r in rankings:
-                r.features |= vector_features(r.case, r.texts, self.encoder)
+            comparisons = [Comparison.of(r.case, r.texts) for r in rankings]
+            for r, cosines in zip(rankings, recalled(self.readings, comparisons, self._compare), strict=True):
+                r.features |= vector_features(r.case, cosines)
         elif round_name == "entailment":
-            self.entailment.probabilities(
+            self.read_pairs(
                 [pair for r in rankings for i in r.shortlist for pair in entailment_pairs(r.case.question, r.texts[i])]
             )
             for r in rankings:
-                r.features |= entailment_features(r.case.question, r.texts, r.shortlist, self.entailment)
+                r.features |= entailment_features(r.case.question, r.texts, r.shortlist, self.read_pairs)
+
+    def _compare(self, comparisons: list[Comparison]) -> list[dict[str, list[Any]]]:
+        self.encoder.encode([text for comparison in comparisons for text in comparison.texts_to_encode])
+        return [cosines_of(comparison, self.encoder) for comparison in comparisons]

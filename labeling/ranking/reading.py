@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from clausewise.text_models import EntailmentModel
 from labeling.alignment import main_unit
 from labeling.functions.numbers import has_same_limit
 from labeling.polarity import is_negated
 from labeling.quantities import find_quantities, is_opposite
-from labeling.ranking.meaning_features import entailment_pairs
+from labeling.ranking.meaning_features import ReadPairs, entailment_pairs
 from labeling.ranking.ranker import Ranking
 from segmenter.units import Span
 
@@ -41,7 +40,7 @@ def needs_entailment(ranking: Ranking, unit_index: int) -> bool:
     return bool(ranking.features["recall_in_rule"][unit_index] < 0.999)
 
 
-def polarity_features(ranking: Ranking, unit_index: int, model: EntailmentModel) -> dict[str, float]:
+def polarity_features(ranking: Ranking, unit_index: int, read: ReadPairs) -> dict[str, float]:
     """Return the evidence that Yes makes the unit's statement false. Each value is positive where it says so."""
     case, text = ranking.case, ranking.texts[unit_index]
     has_odd_negations = is_negated(case.rule, case.question, span_in(ranking, unit_index), unit_index)
@@ -52,7 +51,7 @@ def polarity_features(ranking: Ranking, unit_index: int, model: EntailmentModel)
         for stated in find_quantities(text.statement)
         if has_same_limit(asked, stated) and asked.range.direction and stated.range.direction
     ]
-    probabilities = model.probabilities(entailment_pairs(case.question, text)).astype(float) + 1e-3
+    probabilities = read(entailment_pairs(case.question, text)).astype(float) + 1e-3
     entails, contradicts, _ = probabilities.T
     return {
         "bias": 1.0,

@@ -1,10 +1,11 @@
 """The factored reader's decisions and their explanations, for a bundle."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
+from clausewise.deferred import Deferred
 from labeling.records import STATES
 from labeling.rule import Rule
 from model.answers import COMBINATIONS, Logic, UnitState, Verdict, likeliest
@@ -22,18 +23,21 @@ class FactoredDecider:
 
     writes_questions = False
 
-    def __init__(self, scenario_model: ScenarioModel, combiner: Combiner, aligner: HistoryAligner) -> None:
+    def __init__(
+        self, scenario_model: Callable[[], ScenarioModel], combiner: Combiner, aligner: HistoryAligner
+    ) -> None:
         self.scenario_model, self.combiner, self.aligner = scenario_model, combiner, aligner
         self._initial_state = functools.lru_cache(10_000)(self._state_before_dialogue)
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         """Return the reader whose models are in `folder`'s scenario/ and combiner/."""
-        scenario_model = ScenarioModel.load(folder / "scenario", runtime.device)
+        scenario_model = Deferred(ScenarioModel.load, folder / "scenario", "scenario model", runtime.device)
         return cls(scenario_model, Combiner.load(folder / "combiner"), runtime.aligner)
 
     def decide(self, cases: Sequence[Case]) -> list[Verdict]:
         """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
+        self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
         return [
             Verdict(*decided, _unit_states(state), _logic(state), next_units=self.combiner.next_units(state))
@@ -52,7 +56,8 @@ class FactoredDecider:
             {i: pair_of(case.utterance, case.units[i][:2]) for i in state.open_units if case.scenario.strip()}
             for case, state in zip(cases, states, strict=True)
         ]
-        pair_scores = self.scenario_model.score(pair for pairs in pairs_by_case for pair in pairs.values())
+        all_pairs = [pair for pairs in pairs_by_case for pair in pairs.values()]
+        pair_scores = self.scenario_model().score(all_pairs) if all_pairs else {}
         scored_states = []
         for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):
             raw_scores = {index: pair_scores[pair] for index, pair in pairs.items()}

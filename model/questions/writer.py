@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from clausewise.deferred import Deferred
 from model.answers import Verdict
 from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
@@ -17,21 +18,21 @@ class QuestionWriter:
     """The span extractor and rephraser in a bundle's `folder`. `skips_answered` avoids spans already asked about."""
 
     def __init__(self, folder: Path, runtime: Runtime, skips_answered: bool, beams: int, is_tight: bool) -> None:
-        self._extractor = SpanExtractor.load(folder / "span", runtime.device)
-        self._rephraser = Rephraser.load(folder / "rephraser", runtime.device)
+        self._extractor = Deferred(SpanExtractor.load, folder / "span", "span extractor", runtime.device)
+        self._rephraser = Deferred(Rephraser.load, folder / "rephraser", "rephraser", runtime.device)
         self._aligner, self._skips_answered, self._beams = runtime.aligner, skips_answered, beams
         self._choice = TIGHT if is_tight else SpanChoice()
 
     def rephrase(self, spans: Sequence[tuple[str, Span]]) -> list[str]:
         """Return a question for each (rule text, span)."""
-        return self._rephraser.rephrase(spans, self._beams)
+        return self._rephraser().rephrase(spans, self._beams)
 
     def write(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[Verdict]:
         """Return each case's verdict with a `span` and a `follow_up`. A span that the reader chose is kept.
 
         If the question has been asked already, the next best span is tried. The last try stands, even so.
         """
-        candidate_spans = self._extractor.candidates([case.utterance for case in cases])
+        candidate_spans = self._extractor().candidates([case.utterance for case in cases]) if cases else []
         choices = []
         for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
             history = self._aligner(case.rule, case.utterance) if self._skips_answered else []

@@ -190,6 +190,7 @@ class RephraserOptions(LabelOptions, _network_options("rephraser")):  # type: ig
 
 
 class EvaluationOptions(DecisionOptions, SpanOptions, RephraserOptions):
+    bundle_weights = Option("int8", "How a bundle stores its large matrices.", choices=["int8", "float32"])
     ask_about = Option("open", "Which spans a question may be about.", choices=["open", "any", "nothing"])
     split = Option("dev", "What to predict.", choices=["dev", "test", "tuning"])
 

@@ -35,6 +35,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "reader": "discern",
         "augment": "none",
         "ask_about": "any",
+        "bundle_weights": "float32",
         **_network("segmenter", model="FacebookAI/roberta-base", epochs=5, learning_rate=5e-5, frozen_layers=0),
         **_network("decision", **_SECTION_3_1, layers=2, entailment_weight=3.0, pooling="marker", encoder_dropout=0.1),
         **_network("span", **_SECTION_3_1),

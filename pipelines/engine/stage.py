@@ -19,7 +19,10 @@ from pipelines.engine.luigi_defaults import set_up_worker
 from pipelines.engine.progress import announce_build
 from pipelines.engine.reads import Content, Input, Setting, option
 from pipelines.engine.store.cache import Cache, Recipe
+from pipelines.engine.store.digests import digest_of
 from pipelines.engine.store.runs import Run
+from pipelines.engine.store.sharing import borrow, lend
+from pipelines.engine.store.votes import ReadingFile
 
 Facts = dict[str, Any]
 """What a stage counted, for `run.json`. Its `notes` are sentences for the command's summary."""
@@ -42,6 +45,8 @@ class Stage(luigi.Task):
     """A folder for `build` that outlives a failure or a kill."""
     fragile_imports: ClassVar[Sequence[str]] = ()
     """Libraries of `build` that can be installed and still not load. They are tried before any training starts."""
+    is_shared: ClassVar[bool] = False
+    """Whether all of a user's stores share its output."""
 
     def needs(self) -> Sequence[type["Stage"]]:
         """The stages that must run first."""
@@ -75,6 +80,12 @@ class Stage(luigi.Task):
     def remembered(self, file: Path, compute: Callable[[Path], Any]) -> Any:
         """The JSON value that `compute` gives for a file. It is computed again only when the file has changed."""
         return _cache(self.current_run.folder).digests.remember(file, compute)
+
+    def readings(self, bears_on_them: Callable[[str], bool]) -> ReadingFile:
+        """For `build`: a file for results by text. It lasts while the code, and the settings and inputs chosen, do."""
+        recipe = self._building
+        chosen = {name: value for name, value in (recipe.settings | recipe.inputs).items() if bears_on_them(name)}
+        return ReadingFile(self.current_run.store, digest_of([recipe.code, chosen]))
 
     def passes_through(self) -> type["Stage"] | None:
         """The upstream stage whose output already is this one's, if there turns out to be nothing to do."""
@@ -154,9 +165,13 @@ class Stage(luigi.Task):
             facts, reason, rescued = cache.facts(recipe), None, None
             if facts is None and (rescued := cache.rescue(cache.entries / recipe.address)):
                 facts = cache.facts(recipe)  # It is whole again, if files were only added.
+            if facts is None and self.is_shared:
+                facts = borrow(cache, recipe)
             if facts is None:
                 reason = announce_build(run, cache, recipe)
                 facts = cache.build(recipe, functools.partial(self._build, cache, recipe))
+                if self.is_shared:
+                    lend(cache, recipe, facts)
         run.keep_recipe(recipe)
         cache.digests.save()
         run.publish(cache.entries / recipe.address)
@@ -166,7 +181,7 @@ class Stage(luigi.Task):
 
     def _build(self, cache: Cache, recipe: Recipe, out: Path, checkpoints: Path) -> Facts:
         _check_imported(recipe.code)
-        self.checkpoints = checkpoints
+        self.checkpoints, self._building = checkpoints, recipe
         facts = self.build(out)
         _check_imported(self._code(cache))
         changed = [name for name, digest in self._digests(cache).items() if digest != recipe.inputs.get(name)]

@@ -76,6 +76,8 @@ def _unused_votes(store: Path, kept: Iterable[Run]) -> list[Path]:
         if facts is None and run.status != "succeeded" and run.description.get("settings", {}).get("functions"):
             return []  # It has not got far enough to say which are its own.
         used.update((facts or {}).get("votes", ()))
+        for task in ("SegmentRules", "AlignQuestions"):
+            used.add((run.stage(task) or {}).get("facts", {}).get("readings") or "")
     return [file for file in vote_files(store) if file.name.removesuffix("-journal") not in used]
 
 

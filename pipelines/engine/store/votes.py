@@ -1,4 +1,7 @@
-"""The answers of users' labeling functions, in one SQLite file under votes/ for each version of each function."""
+"""Answers that outlive a rebuild: those of users' labeling functions in votes/, and models' in readings/.
+
+Each version of a function or model has its own SQLite file.
+"""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +10,7 @@ from pathlib import Path
 from clausewise.answer_file import APPLICATION_ID, AnswerFile
 from clausewise.plugins import Plugin
 
-_FILE_NAME = re.compile(r"Votes-[0-9a-f]{20}\.sqlite")
+_FILE_NAME = re.compile(r"(Votes|Readings)-[0-9a-f]{20}\.sqlite")
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,17 @@ class VoteFile(AnswerFile):
         super().__init__(store / "votes" / f"Votes-{key[:20]}.sqlite")
 
 
+class ReadingFile(AnswerFile):
+    """What a segmenter, or a labeller's models, made of each text. `key` is the hash of their code and weights."""
+
+    def __init__(self, store: Path, key: str) -> None:
+        super().__init__(store / "readings" / f"Readings-{key[:20]}.sqlite")
+
+
 def vote_files(store: Path) -> list[Path]:
-    """The files in a store's votes/ that it wrote, with any journal that a kill left."""
+    """The files in a store's votes/ and readings/ that it wrote, with any journal that a kill left."""
     files = []
-    for path in sorted(store.glob("votes/*")):
+    for path in sorted([*store.glob("votes/*"), *store.glob("readings/*")]):
         if _FILE_NAME.fullmatch(path.name) and path.is_file() and not path.is_symlink():
             with path.open("rb") as file:
                 header = file.read(72)

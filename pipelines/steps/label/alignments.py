@@ -55,9 +55,9 @@ def align_questions(
     """Fit and store the labeller, align every shard of `rules` with it, and return the counts."""
     train = training_data(utterances, rules, units, gold, corrections)
     source = labeler.load()(**setup.models) if setup.models else labeler.load()
-    unfitted = make_labeler(source, [*load_functions(functions), *chat_functions(setup.chat_votes)] or None).on_device(
-        setup.device
-    )
+    voters = [*load_functions(functions), *chat_functions(setup.chat_votes)]
+    unfitted = make_labeler(source.remembering(setup.readings) if setup.readings else source, voters or None)
+    unfitted = unfitted.on_device(setup.device)
     fit_notes = fit_and_store(unfitted, train, labeler_name(labeler), out / "labeler.json", setup.min_confidence)
     ranges = rule_ranges(shard_files(utterances))
     shards = [
@@ -82,6 +82,7 @@ def align_questions(
     note = f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."
     vote_files, vote_notes = vote_facts(functions, counts)
     notes = [note, *fit_notes, *vote_notes]
+    facts["readings"] = setup.readings and setup.readings.path.name
     weights = unfitted.weights if isinstance(unfitted, CombinedLabeler) else {}
     facts["weights"] = weights and weights | read_json(out / "labeler.json").get("weights", {})
     return {**facts, "entailment_rule": unfitted.entailment_rule, "votes": vote_files, "notes": notes}
@@ -105,9 +106,7 @@ class AlignShard:
 
     def run(self) -> dict[str, int]:
         misquotes: Misquotes = set()
-        labeler = load_labeler(
-            self.out / "labeler.json", self.functions, self.labeler, misquotes, self.setup.device, self.setup.chat_votes
-        )
+        labeler = load_labeler(self.out / "labeler.json", self.functions, self.labeler, misquotes, self.setup)
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         quotes = load_corrections(self.quotes)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)

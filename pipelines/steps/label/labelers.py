@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from clausewise.answer_file import AnswerFile
 from clausewise.plugins import Plugin
 from labeling.labelers.base import Labeler
 from labeling.labelers.storing import open_labeler
@@ -19,6 +21,8 @@ class LabelerSetup:
     min_confidence: float | None = None
     device: str = "auto"
     chat_votes: Path | None = None
+    readings: AnswerFile | None = None
+    """Where those models' results are kept."""
 
 
 def load_labeler(
@@ -26,9 +30,10 @@ def load_labeler(
     functions: Plugin | None,
     code: Plugin | None = None,
     misquotes: Misquotes | None = None,
-    device: str = "auto",
-    chat_votes: Path | None = None,
+    setup: LabelerSetup | None = None,
 ) -> Labeler:
     """The fitted labeller in a run's `labeler.json`. A user's labeller needs its `code`."""
-    voters = [*load_functions(functions, misquotes), *chat_functions(chat_votes)]
-    return open_labeler(description, code.load() if code else None, voters or None, device)
+    setup = setup or LabelerSetup()
+    voters = [*load_functions(functions, misquotes), *chat_functions(setup.chat_votes)]
+    labeler: Any = open_labeler(description, code.load() if code else None, voters or None, setup.device)
+    return labeler.remembering(setup.readings) if setup.readings else labeler

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
@@ -111,6 +112,12 @@ def labeler_entailment_rule(stage: Stage) -> Any:
     return stage.outcome(AlignQuestions)["facts"]["entailment_rule"]
 
 
+def labeler_readings(stage: Stage) -> AnswerFile | None:
+    """What the labeller's models read while aligning, if it has any. It spares them work, and changes no result."""
+    name = stage.outcome(AlignQuestions)["facts"]["readings"]
+    return AnswerFile(stage.current_run.store / "readings" / name) if name else None
+
+
 class AskForQuotes(AsksChat):
     """The chat model's votes, into chat_votes.json."""
 
@@ -153,6 +160,7 @@ class AlignQuestions(Stage):
         from pipelines.steps.label.alignments import align_questions
         from pipelines.steps.label.labelers import LabelerSetup
 
+        readings = self.readings(self.model_names.__contains__) if self.model_names else None
         return align_questions(
             out,
             self.utterances,
@@ -163,7 +171,7 @@ class AlignQuestions(Stage):
             self.corrections,
             self.gold,
             self.runner,
-            LabelerSetup(self.model_names, self.min_confidence, self.device, self.chat_votes),
+            LabelerSetup(self.model_names, self.min_confidence, self.device, self.chat_votes, readings),
             self.quotes,
         )
 

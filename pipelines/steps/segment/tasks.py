@@ -72,6 +72,7 @@ class TrainSegmenter(TrainingStage):
     """The pointer network, into segmenter/."""
 
     network = "segmenter"
+    is_shared = True
     train = product(IngestEdus, "edus/train.json")
     dev = product(IngestEdus, "edus/dev.json")
 
@@ -127,4 +128,7 @@ class SegmentRules(UsesSegmenter):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.units import segment_rules
 
-        return segment_rules(out, self.rules, self.segmenter, self.conditions, self.device, self.runner, self.quotes)
+        readings = self.readings(lambda name: name not in ("rules", "quotes"))
+        return segment_rules(
+            out, self.rules, self.segmenter, self.conditions, self.device, self.runner, self.quotes, readings
+        )

@@ -4,12 +4,19 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import transformers
+
 from clausewise.descriptions import write_description
+from clausewise.hub import TINY, copy_model
+from clausewise.packing import pack_network, pack_pretrained
 from clausewise.plugins import Plugin
+from clausewise.versions import PACKED_VERSION
 from labeling.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
 from pipelines.engine.segmenter_choice import SegmenterChoice
 from pipelines.steps.train.fingerprints import fingerprint
+
+_LABELER_CLASSES = {"embedding_model": "AutoModel", "entailment_model": "AutoModelForSequenceClassification"}
 
 
 def write_bundle(
@@ -30,11 +37,21 @@ def write_bundle(
     """
     bundle = out / "bundle"
     if segmenter.path and not segmenter.user_part:
-        models = {**models, "segmenter": segmenter.path}
+        models = {"segmenter": segmenter.path, **models}
+    packs, is_packed = settings["bundle_weights"] == "int8", False
     for name, folder in models.items():
-        # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
-        shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
-    copy_labeler(labeler, bundle, labeler_models)
+        if packs and name != settings.get("reader_folder"):
+            is_packed |= pack_network(folder, bundle / name, None if name == "segmenter" else bundle / "segmenter")
+        else:
+            # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
+            shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
+    labeler_folder = copy_labeler(labeler, bundle)
+    for role, model in labeler_models.items():
+        if packs and model != TINY:
+            is_packed |= pack_pretrained(model, getattr(transformers, _LABELER_CLASSES[role]), labeler_folder / role)
+        elif model != TINY:
+            copy_model(model, labeler_folder / role)
+    settings = {**settings, "format_version": PACKED_VERSION if is_packed else 1}
     if corrections:
         shutil.copyfile(corrections, bundle / "corrections.json")
         settings = {**settings, "has_corrections": True}

@@ -11,7 +11,7 @@ from model.examples import Example, weighted_accuracy
 from model.factored.combiner_settings import CombinerSettings
 from model.factored.training import CombinerTrainer, train_combiner
 from model.history import HistoryAligner
-from pipelines.steps.label.labelers import load_labeler
+from pipelines.steps.label.labelers import LabelerSetup, load_labeler
 from pipelines.steps.train.examples import read_examples
 from pipelines.tables.records import load_corrections
 from pipelines.tables.shards import read_rows
@@ -64,7 +64,7 @@ def load_trainer(
     seed: int,
     labeler_code: Plugin | None = None,
     corrections: Corrections | None = None,
-    device: str = "auto",
+    setup: LabelerSetup | None = None,
 ) -> CombinerTrainer:
     """Return a trainer from the files of `trees/`, `scenario_readings.json` and `labeler.json`."""
     logic = {
@@ -72,5 +72,5 @@ def load_trainer(
         for row in read_rows(trees)
     }
     pair_scores = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
-    aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code, device=device), corrections)
+    aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code, setup=setup), corrections)
     return CombinerTrainer(aligner, logic, pair_scores, settings, seed)

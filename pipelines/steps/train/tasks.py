@@ -19,6 +19,7 @@ from pipelines.steps.label.tasks import (
     ReadCorrections,
     chosen_labeler,
     labeler_model_contents,
+    labeler_readings,
     user_functions,
 )
 from pipelines.steps.segment.tasks import UsesSegmenter
@@ -121,6 +122,7 @@ class TrainCombiner(TrainsOnLabels):
         return _train_files(self.product(AlignQuestions, "trees"))
 
     def build(self, out: Path) -> Facts:
+        from pipelines.steps.label.labelers import LabelerSetup
         from pipelines.steps.train.combiner import load_trainer, read_corrected_examples, write_combiner
 
         settings = CombinerSettings(**self.hyperparameters)
@@ -134,7 +136,7 @@ class TrainCombiner(TrainsOnLabels):
             self.seed,
             self.labeler_code,
             corrections,
-            self.device,
+            LabelerSetup(device=self.device, readings=labeler_readings(self)),
         )
         return write_combiner(out, examples, trainer)
 
@@ -220,7 +222,7 @@ class BundleReader(UsesSegmenter):
     @Setting
     def inference(self) -> dict[str, Any]:
         names = ("reader", "conditions", "ask_about", "rephraser_beams", "reply_model", "retrieval_model")
-        settings = {name: self.options[name] for name in names}
+        settings = {name: self.options[name] for name in (*names, "bundle_weights")}
         settings["tight_spans"] = settings["ask_about"] == "open"
         if self.user_reader:
             settings["reader"] = str(self.user_reader)  # The option may be a path on this machine.

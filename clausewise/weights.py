@@ -1,0 +1,82 @@
+"""A network's weights file. A large matrix may be *packed*: a byte for each weight, and a scale for each 64."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import torch
+from torch.overrides import TorchFunctionMode
+
+WEIGHTS_FILE = "weights.safetensors"
+SCALES = ":scales"
+"""Ends the name of a packed matrix's scales."""
+
+_GROUP = 64
+_LEAST_PACKED = 100_000
+_RANDOM_FILLS = frozenset({"normal_", "uniform_", "kaiming_uniform_", "xavier_uniform_", "trunc_normal_"})
+
+
+def distinct_weights(network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """Return the weights by name. Tied ones come once, under the first name in the alphabet."""
+    weights = network.state_dict(keep_vars=True)
+    names = {id(weights[name]): name for name in sorted(weights, reverse=True)}.values()
+    return {name: weights[name].detach().cpu().contiguous() for name in names}
+
+
+def packed(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Return the weights with each large matrix rounded to 255 steps, up to the largest weight of each group."""
+    stored = dict(weights)
+    for name, weight in weights.items():
+        size = weight.numel()
+        if weight.is_floating_point() and weight.ndim == 2 and size >= _LEAST_PACKED and size % _GROUP == 0:
+            groups = weight.float().reshape(-1, _GROUP)
+            scales = groups.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            stored[name], stored[name + SCALES] = (groups / scales).round_().to(torch.int8).view(weight.shape), scales
+    return stored
+
+
+def filled_network(
+    build: Callable[[], torch.nn.Module], folder: Path, shared: Mapping[str, list[str]] | None = None
+) -> Any:
+    """Return the network that `build` makes, with the weights in `folder`. Raise `ValueError` unless they fit it.
+
+    `shared` gives, for each weight that another network holds, that one's folder beside this, and its name there.
+    """
+    with _WithoutRandomFills():
+        network = build()
+    targets = network.state_dict(keep_vars=True)
+    unfilled = {id(target): name for name, target in targets.items()}
+    for name, values, scales in _stored(folder, shared or {}):
+        if name not in targets or targets[name].shape != values.shape:
+            raise ValueError(f"{name} does not fit the network")
+        target = targets[name].data.copy_(values)
+        if scales is not None:
+            target.view(len(scales), -1).mul_(scales)
+        unfilled.pop(id(targets[name]), None)
+    if unfilled:
+        raise ValueError(f"{min(unfilled.values())} is missing")
+    return network
+
+
+def _stored(folder: Path, shared: Mapping[str, list[str]]) -> Iterator[tuple[str, torch.Tensor, torch.Tensor | None]]:
+    with safetensors.safe_open(folder / WEIGHTS_FILE, "pt") as file:
+        names = file.keys()
+        yield from ((name, *_read(file, name)) for name in names if not name.endswith(SCALES))
+    for name, (sibling, its_name) in shared.items():
+        with safetensors.safe_open(folder / ".." / sibling / WEIGHTS_FILE, "pt") as file:
+            yield name, *_read(file, its_name)
+
+
+def _read(file: Any, name: str) -> tuple[torch.Tensor, torch.Tensor | None]:
+    values = file.get_tensor(name)
+    return values, file.get_tensor(name + SCALES) if values.dtype == torch.int8 else None
+
+
+class _WithoutRandomFills(TorchFunctionMode):
+    """Drawing weights that are about to be overwritten would take most of a load's time."""
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(function, "__name__", None) in _RANDOM_FILLS:
+            return args[0] if args else kwargs["tensor"]
+        return function(*args, **kwargs or {})
