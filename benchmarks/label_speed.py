@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import editdistance
+import nltk  # noqa: F401  Or its import would be timed.
 from transformers import AutoTokenizer
 
 from clausewise.hub import model_folder
@@ -26,19 +27,23 @@ Asked = dict[str, list[str]]
 _TOKENIZER = AutoTokenizer.from_pretrained(model_folder("FacebookAI/roberta-base"))
 
 
-def without_dropped(ids: list[int]) -> str:
-    return _TOKENIZER.decode([i for i in ids if _TOKENIZER.decode([i]).strip().lower() not in DROPPED]).strip()
+def tokens_of(text: str) -> list[tuple[int, bool]]:
+    """Each token's id, and whether it is kept."""
+    ids = _TOKENIZER.encode(f" {text}", add_special_tokens=False)
+    return [(i, _TOKENIZER.decode([i]).strip().lower() not in DROPPED) for i in ids]
+
+
+def decoded(tokens: list[tuple[int, bool]]) -> str:
+    return _TOKENIZER.decode([i for i, is_kept in tokens if is_kept]).strip()
 
 
 def released_search(text: str, question: str) -> tuple[int, int, int, int] | None:
-    target, best = without_dropped(_TOKENIZER.encode(f" {question}", add_special_tokens=False)), None
+    target, best = decoded(tokens_of(question)), None
     for number, sentence in enumerate(sentences(text)):
-        ids = _TOKENIZER.encode(f" {text[sentence.body : sentence.end]}", add_special_tokens=False)
-        kept = [i for i in ids if without_dropped([i])]
-        for first in range(len(kept)):
-            for last in range(first, len(kept)):
-                run = _TOKENIZER.decode(kept[first : last + 1]).strip()
-                match = (editdistance.eval(run, target), number, last - first, first)
+        tokens = tokens_of(text[sentence.body : sentence.end])
+        for first in range(len(tokens)):
+            for last in range(first, len(tokens)):
+                match = (editdistance.eval(decoded(tokens[first : last + 1]), target), number, last - first, first)
                 best = min(best or match, match)
     return best
 

@@ -1,7 +1,7 @@
 """The paper's aligner: the run of words with the least character edit distance from a question."""
 
 import bisect
-import re
+import string
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from segmenter.units import Span, word_spans
 
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
+_PUNCTUATION = frozenset(string.punctuation) - {"$", "%"}
 _LONG_QUESTION, _LONG_CLAUSE = 100, 300
 """When both have more characters than this, `_scan` is quicker than `_search`."""
 
@@ -46,18 +47,19 @@ def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case:
     pieces, starts, ends, spans = [], [], [], []
     length = 0
     for span in word_spans(source, start, end):
-        word = source[span[0] : span[1]]
-        lower = word.lower()
-        if lower in DROPPED:
+        first, last = span
+        word = source[first:last]
+        if (lower := word.lower()) in DROPPED:
             continue
-        if length and source[span[0] - 1].isspace():
-            pieces.append(" ")
-            length += 1
-        word = lower.replace("’", "'") if fold_case else word
+        if fold_case:
+            word = lower.replace("’", "'")
+        if length and source[first - 1].isspace():
+            starts.append(length + 1)
+            word = " " + word
+        else:
+            starts.append(length)
         pieces.append(word)
-        starts.append(length)
-        length += len(word)
-        ends.append(length)
+        ends.append(length := length + len(word))
         spans.append(span)
     return Clause("".join(pieces), starts, ends, spans)
 
@@ -96,10 +98,10 @@ def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Ma
     for first, start in enumerate(starts):
         if len(text) - start < size - cutoff:
             break
+        if size - LCSseq.similarity(question, text[start : start + size + cutoff]) > cutoff:
+            continue
         low = bisect.bisect_left(ends, start + size - cutoff, first)
         high = bisect.bisect_right(ends, start + size + cutoff, low)
-        if low == high or size - LCSseq.similarity(question, text[start : ends[high - 1]]) > cutoff:
-            continue
         runs = [text[start:end] for end in ends[low:high]]
         if nearest := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
             match = Match(int(nearest[1]), index, low + nearest[2] - first + 1, first)
@@ -145,5 +147,5 @@ def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
 def without_edge_punctuation(source: str, run: Iterable[Span]) -> Span:
     """The span from a run's first word to its last, leaving out ASCII punctuation other than $ and % at its ends."""
     spans = list(run)
-    kept = [span for span in spans if not re.fullmatch(r"[!-#&-/:-@\[-`{-~]", source[span[0] : span[1]])] or spans
+    kept = [span for span in spans if source[span[0] : span[1]] not in _PUNCTUATION] or spans
     return kept[0][0], kept[-1][1]

@@ -1,5 +1,6 @@
 """Counts the words and affixes that negate."""
 
+import functools
 from collections.abc import Sequence
 
 from labeling.words import NEGATIVE_PREFIXES, Word
@@ -17,6 +18,7 @@ _DENIALS = {
     "ceas": "", "stop": "", "lack": "", "quit": "",
 }  # fmt: skip
 """Stems that deny what follows them, each with the words that must come next, if any."""
+_OPENERS = NEGATORS | {"nor", "non", "out", *(first for first, _ in _NEGATING_PAIRS)}
 
 
 def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
@@ -25,6 +27,8 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
     An affix, or a phrase such as "free of", counts only if `other` has what it denies without it: "unpaid" is a
     negation beside "paid", and not alone.
     """
+    if not any(_may_negate(word.form, word.stem) for word in words):
+        return 0
     other_forms = {word.form for word in other}
     kept = [word for word in words if word.form != "-"]
     forms = [word.form for word in kept]
@@ -40,6 +44,12 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
         is_denied = is_denied or (is_negator and form not in ("unless", "except"))
         count += is_negator or (form, after) in _NEGATING_PAIRS or is_prefixed or _denies(kept, i, other)
     return count
+
+
+@functools.lru_cache(maxsize=100_000)
+def _may_negate(form: str, stem: str) -> bool:
+    is_affixed = (form.startswith(NEGATIVE_PREFIXES) and len(form) > 5) or form.endswith("less")
+    return is_affixed or form in _OPENERS or stem in _DENIALS
 
 
 def _denies(words: Sequence[Word], i: int, other: Sequence[Word]) -> bool:

@@ -21,6 +21,7 @@ _OPPOSITES = [
     ("inside within in", "outside"),
 ]
 _COMPARISONS = frozenset(" ".join(_OPPOSITES[0]).split())
+_BOUNDS = frozenset(word for sides in _OPPOSITES for side in sides for word in side.split())
 _NO = r"(?:no|n|none|nil|never|false|✗|✘|❌|must not(?: be| have)?|not (?:allowed|permitted|accepted))"
 _ANSWERED_NO = re.compile(rf"(?:^| )(?:[:|=?–—-] (?:- )?{_NO}(?: [|.,;]| \(|$)|\( {_NO} \)|[✗✘❌](?: \|)?$)")
 _DANGLING_NEGATION = re.compile(
@@ -143,6 +144,8 @@ def _has_opposite_words(stated: Sequence[Word], asked: Sequence[Word]) -> bool:
             bounds.update(before[-1:] if follows_number else [w.stem for w in words[i + 1 : i + 5] if w.is_content][:1])
         return bounds
 
+    if any(_BOUNDS.isdisjoint([word.form for word in side]) for side in (asked, stated)):
+        return False
     for sides in _OPPOSITES:
         (stated_first, stated_second), (asked_first, asked_second) = (
             [bounded(w, s) for s in sides] for w in (stated, asked)

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import operator
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ from segmenter.layout import Sentence, sentences
 from segmenter.nesting import lead_in_indices
 from segmenter.plain import plain_copy
 from segmenter.units import Span, Unit
+
+_START, _END = operator.attrgetter("start"), operator.attrgetter("end")
 
 
 class Rule:
@@ -46,6 +49,11 @@ class Rule:
         return [words_of(self.text, part.body, part.end) for part in self.sentences]
 
     @functools.cached_property
+    def sentence_stems(self) -> list[set[str]]:
+        """The stems of each sentence's words."""
+        return [{word.stem for word in words} for words in self.sentence_words]
+
+    @functools.cached_property
     def words(self) -> list[Word]:
         """All its words and punctuation marks, in order."""
         return [word for sentence in self.sentence_words for word in sentence]
@@ -63,13 +71,14 @@ class Rule:
 
     def words_in(self, span: Span | Unit) -> list[Word]:
         """The words that a span or unit overlaps."""
-        first = bisect.bisect_right(self.words, span[0], key=lambda word: word.end)
-        return self.words[first : bisect.bisect_left(self.words, span[1], first, key=lambda word: word.start)]
+        starts, ends = self._word_edges
+        first = bisect.bisect_right(ends, span[0])
+        return self.words[first : bisect.bisect_left(starts, span[1], first)]
 
     def units_in(self, span: Span) -> range:
         """The indices of the units that a span overlaps."""
-        first = bisect.bisect_right(self.units, span[0], key=lambda unit: unit.end)
-        return range(first, bisect.bisect_left(self.units, span[1], first, key=lambda unit: unit.start))
+        first = bisect.bisect_right(self.units, span[0], key=_END)
+        return range(first, bisect.bisect_left(self.units, span[1], first, key=_START))
 
     def shared(self, span: Span, unit_index: int) -> Span:
         """The part of a span that lies in a unit."""
@@ -78,7 +87,7 @@ class Rule:
 
     def sentence_at(self, offset: int) -> int:
         """The index of the sentence that holds a character offset."""
-        return max(0, bisect.bisect_right(self.sentences, offset, key=lambda part: part.start) - 1)
+        return max(0, bisect.bisect_right(self.sentences, offset, key=_START) - 1)
 
     def lead_ins(self, unit_index: int) -> list[Span]:
         """The sentences that introduce the lists that a unit is in, outermost first, without their bullets.
@@ -92,6 +101,10 @@ class Rule:
             spans.insert(0, (self.sentences[index].body, self.sentences[index].end))
             index = self._parents[index]
         return spans
+
+    @functools.cached_property
+    def _word_edges(self) -> tuple[list[int], list[int]]:
+        return list(map(_START, self.words)), list(map(_END, self.words))
 
     @functools.cached_property
     def _parents(self) -> list[int | None]:

@@ -68,18 +68,26 @@ class Word(NamedTuple):
         return not self.form[0].isalnum() and self.form != "'s"
 
 
+_word = functools.partial(tuple.__new__, Word)
+"""`Word._make` without its checks, for the labellers' innermost loop."""
+
+
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """The words and punctuation marks of `text[start:end]`, with offsets into the whole text.
 
     They are read from its `plain_copy`, so markup is left out. A number is one word, however it is written.
     """
+    return list(_words_of(text, start, len(text) if end is None else end))
+
+
+@functools.lru_cache(maxsize=256)
+def _words_of(text: str, start: int, end: int) -> list[Word]:
     copy = plain_copy(text)
     if not copy.text.strip():
         copy = Copy.of(text)
-    copy = copy.part(start, len(text) if end is None else end)
+    copy = copy.part(start, end)
     plain, starts, ends = copy
-    spans = word_spans(plain)
-    words = [Word(starts[first], ends[last - 1], *_analyse(plain[first:last])) for first, last in spans]
+    words = [_word((starts[first], ends[last - 1], *_analyse(plain[first:last]))) for first, last in word_spans(plain)]
     return words if _NUMBER_WORDS.isdisjoint([word.form for word in words]) else _with_whole_numbers(copy, words)
 
 

@@ -13,6 +13,7 @@ SUBORDINATORS = frozenset({"if", "unless", "except", "provided", "providing", "w
 COORDINATORS = frozenset({"and", "or", "but", "nor"})
 PAIRED_SUBORDINATORS = frozenset({("as", "long"), ("so", "long"), ("even", "if"), ("only", "if")})
 _PAUSES = frozenset(",;:-–—")
+_JOINTS = COORDINATORS | {"("}
 _PAPER_CUES = frozenset({"if", "and", "or", "to", "unless", "but", "as", "except"})
 _LONGEST_LIST_ITEM = 7
 _LONGEST_SUBJECT = 6
@@ -44,10 +45,11 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
     depth = _bracket_depth(lower)
     outside = [i for i in edu_starts if not depth[i]]
     starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}
-    starts |= {i for i in range(1, len(lower) - 1) if not depth[i] and _joins_predicates(lower, i)}
-    starts |= {i for i in range(2, len(lower) - 2) if not depth[i] and _joins_clauses(lower, i)}
-    starts |= {i for i in range(1, len(lower) - 3) if not depth[i] and _brackets_condition(lower, depth, i)}
-    for items in _lists(lower, depth):
+    joints = [i for i, word in enumerate(lower) if word in _JOINTS and not depth[i]]
+    starts |= {i for i in joints if 1 <= i < len(lower) - 1 and _joins_predicates(lower, i)}
+    starts |= {i for i in joints if 2 <= i < len(lower) - 2 and _joins_clauses(lower, i)}
+    starts |= {i for i in joints if 1 <= i < len(lower) - 3 and _brackets_condition(lower, depth, i)}
+    for items in _lists(lower, depth) if "," in lower else ():
         if _shares_last_words(lower, items, min((i for i in starts if i > items[-1]), default=len(lower))):
             starts -= set(items)
         else:
@@ -57,6 +59,8 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
 
 def _bracket_depth(words: Sequence[str]) -> list[int]:
     """How many brackets are open before each word."""
+    if "(" not in words and "[" not in words:
+        return [0] * (len(words) + 1)
     steps = ((word in ("(", "[")) - (word in (")", "]")) for word in words)
     return list(itertools.accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))
 

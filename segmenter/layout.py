@@ -1,5 +1,6 @@
 """A rule text's titles, bullets and sentences."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from segmenter.units import trim
 
 _TITLE = re.compile(r"#{1,6}(?!\d)\s*")
 _STARTS_LIST = re.compile(r"\(?[1aiAI][.)]|1\s|\([a-z]+\)\s+(?!and|or|of|above|below)|\(\w+\)\s+[A-Z]|§|[A-Z][a-z]+ \d")
+_LINE = re.compile(r"^.*$", re.MULTILINE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 
@@ -27,6 +29,11 @@ class Sentence(NamedTuple):
 
 def sentences(text: str) -> list[Sentence]:
     """Cut a text into titles and sentences, in order. Each character but white space lies in exactly one."""
+    return list(_sentences(text))
+
+
+@functools.lru_cache(maxsize=1024)  # The segmenter asks, and then the labeller.
+def _sentences(text: str) -> list[Sentence]:
     copy = plain_copy(text)
     parts = list(_plain_sentences(copy.text))
     if copy.text == text:
@@ -68,7 +75,7 @@ def _blocks(text: str) -> Iterator[Sentence]:
     block: Sentence | None = None
     previous, is_listing = "", False
     width = min(70, max(40, *map(len, text.split("\n"))))
-    for match in re.finditer(r"^.*$", text, re.MULTILINE):
+    for match in _LINE.finditer(text):
         start, end = trim(text, *match.span())
         line = text[start:end]
         is_listing = previous.endswith(":") or (is_listing and (bool(line) or not previous))

@@ -123,21 +123,31 @@ _CLOSING_MARKUP = re.compile(
     r"(?:\s*</\w+>|<br ?/?>|<sup\b.*?</sup>|\]\([^\s]*\)| ?\[[^\[\]]*\](?!\()|\n[-:| ]*-[-:| ]*$|[^\s<\[])*",
     re.MULTILINE,
 )
-# Most questions are such a line, in which there is nothing to clean.
-_ORDINARY_LINE = re.compile(r"[A-Za-z0-9 ,]*[.?]?")
-_APOSTROPHE_LOST = re.compile(r"(?i)n ?t\b|(?:you|they)(?:re|ve|ll)\b")
+# Few texts have anything to clean, and these show that at a fraction of the cost of the patterns above.
+_MAY_NEED_CLEANING = re.compile(
+    r"[^A-Za-z0-9 \n,.:;?!()/%$£'’*#–—-]|\*(?! )|\*(?<=[^\n]\*)|''|’'|[$£]\d{1,3} \d|-(?<=[A-Za-z]-)\s|\.(?<=[a-z]\.)\d|\.\(\d"
+    r"|\n(?:[ ]*[-:]|(?<=[a-z ]\n) *\n\s*(?:[a-z\d-]|Page))"
+)
+_APOSTROPHE_LOST = re.compile(
+    r"n(?:(?<=[osdan]n)t\b|(?<=[rv]en)t\b|(?<=stn)t\b|[ ?]['’]?t\b)|you(?:re|ve|ll)\b|they(?:re|ve|ll)\b"
+)
 _WITHIN_WORD = re.compile(r"(?<=\w)\w")
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=2048)
 def plain_copy(text: str) -> Copy:
     """The copy of a text that is cut and matched. HTML's blocks become Markdown's, and other markup is left out.
 
     "<li>don&#39;t own a **car**[2]" reads "* don't own a car".
     """
+    is_clean = not (
+        _MAY_NEED_CLEANING.search(text) or _APOSTROPHE_LOST.search(text.lower()) or _LONE_MARKER.search(text)
+    )
+    return Copy.of(text) if is_clean else _cleaned(text)
+
+
+def _cleaned(text: str) -> Copy:
     copy = Copy.of(text)
-    if _ORDINARY_LINE.fullmatch(text) and not _APOSTROPHE_LOST.search(text):
-        return copy
     for pattern, replacement in _CHARACTERS:
         copy = copy.sub(pattern, replacement)
     copy = copy.edited(_tag_edits(copy.text))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from segmenter.conditions import COORDINATORS, PAIRED_SUBORDINATORS, SUBORDINATORS
 
 _SUBJECTS = frozenset({"you", "your", "they", "their", "it", "he", "she", "we", "there"})
+_CUES = SUBORDINATORS | COORDINATORS | {"when", *(first for first, _ in PAIRED_SUBORDINATORS)}
 _VERBS = frozenset(
     {"be", "is", "are", "was", "were", "have", "has", "had", "do", "does", "did", "ca", "can", "must", "may", "will"}
     | {"get", "need", "live", "work", "pay", "meet", "receive", "earn", "own", "hold", "not"}
@@ -20,6 +21,8 @@ def _starts(words: list[str]) -> list[int]:
     starts = [0] if words else []
     for i in range(1, len(words) - 1):
         before, word, after = words[i - 1 : i + 2]
+        if word not in _CUES and before not in (",", ";", ":"):
+            continue
         opens_condition = (
             word in SUBORDINATORS - {"provided", "providing"}
             or (word in ("when", "provided", "providing") and (after in _SUBJECTS or after == "that"))

@@ -34,6 +34,8 @@ _LETTERED = re.compile(
     re.IGNORECASE,
 )
 _STOPS = re.compile(r"[.?!][\"')\]]*(?P<gap>\s+|(?=[A-Z][a-z]|[AI] [a-z]))")
+_INNER_STOP = re.compile(r"[.?!](?!\Z)")
+_PLAIN_END = re.compile(r" ([a-z]{2,})\. +(?=[A-Z])")
 _NO_VOWELS = r"[A-Z]?[b-df-hj-np-tv-xz]+"
 _CODE = re.compile(r"[A-Z]{1,3}[-/]?\d|[B-HJ-Z]\b")
 _REST_OF_CITATION = re.compile(r"(?:(?:[A-Z][\w.']*|&) ){1,5}(?:§|(?:ch|art|sec|tit)\. \d)")
@@ -43,10 +45,16 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”\xa0", "''\"\" ")
 
 def sentence_spans(text: str, start: int, end: int) -> list[Span]:
     """The (start, end) of each sentence in the paragraph `text[start:end]`."""
-    paragraph = text[start:end].translate(_STRAIGHT_QUOTES)
+    paragraph = text[start:end]
+    inner_stops = [stop.start() for stop in _INNER_STOP.finditer(paragraph)]
+    if not inner_stops:
+        return [trim(text, start, end)]
+    paragraph = paragraph if paragraph.isascii() else paragraph.translate(_STRAIGHT_QUOTES)
     cuts = {0}
-    # Most paragraphs have no stop inside, and then need neither NLTK nor its import.
-    if re.search(r"[.?!]\S{0,200}\s+\S", paragraph):
+    plain_ends = [match for match in _PLAIN_END.finditer(paragraph) if match[1] not in _ABBREVIATIONS]
+    if [match.end(1) for match in plain_ends] == inner_stops:  # Most paragraphs need neither NLTK nor its import.
+        cuts.update(match.end() for match in plain_ends)
+    elif re.search(r"[.?!]\S{0,200}\s+\S", paragraph):
         starts = (cut for cut, _ in _punkt().span_tokenize(paragraph))
         cuts |= {cut for cut in starts if cut and paragraph[cut - 1].isspace() and not paragraph[cut].islower()}
     for stop in _STOPS.finditer(paragraph):
@@ -60,7 +68,7 @@ def sentence_spans(text: str, start: int, end: int) -> list[Span]:
 def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool | None:
     """None leaves it to Punkt."""
     before, after = paragraph[max(0, stop.start() - 120) : stop.start()], paragraph[stop.end() : stop.end() + 80]
-    word = re.split(r"[^\w.]", before)[-1]
+    word = re.split(r"[^\w.]", before.rpartition(" ")[2])[-1]
     lower, is_dot = word.lower(), stop[0][0] == "."
     is_initials = bool(re.fullmatch(r"(?:[a-z]{1,2}\.)*[a-z]", lower))
     is_cited = lower in _IN_CITATIONS and word[0].isupper()

@@ -11,6 +11,8 @@ _WORD = re.compile(
     r"\w+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\d+(?:[.,]\d+)+\w*|\w[\w\u0300-\u036f]*|\S",
     re.IGNORECASE,
 )
+_WORD_WITHOUT_APOSTROPHES = re.compile(r"\d+(?:[.,]\d+)+\w*|\w[\w\u0300-\u036f]*|\S")
+"""The same and quicker, for a text that has none."""
 
 
 class Unit(NamedTuple):
@@ -30,7 +32,9 @@ def rule_id(rule_text: str) -> str:
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Words and punctuation marks. Together they hold every character that is not white space."""
-    return [match.span() for match in _WORD.finditer(text, start, len(text) if end is None else end)]
+    piece = text[start:end]
+    pattern = _WORD if "'" in piece or "’" in piece else _WORD_WITHOUT_APOSTROPHES
+    return list(map(re.Match.span, pattern.finditer(text, start, len(text) if end is None else end)))
 
 
 def trim(text: str, start: int, end: int) -> Span:

@@ -57,7 +57,8 @@ class Case:
     @functools.cached_property
     def likely_sentences(self) -> list[list[Word]]:
         """The sentences that share a content word with the question."""
-        return [words for words in self.rule.sentence_words if any(word.stem in self.content for word in words)]
+        pairs = zip(self.rule.sentence_words, self.rule.sentence_stems, strict=True)
+        return [words for words, stems in pairs if not stems.isdisjoint(self.content)]
 
     def overlap(self, words: Sequence[Word], precision: float = 0.5) -> float:
         """How alike some words and the question are, from 0 to 1: an F-measure of their stems, by weight.

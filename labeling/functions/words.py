@@ -7,6 +7,8 @@ from labeling.functions.case import Case
 from labeling.words import Word
 from segmenter.units import Span
 
+_NO_COLUMNS: frozenset[int] = frozenset()
+
 
 def edit_distance(case: Case) -> Span | None:
     """The paper's search, ignoring case. It abstains if the edits come to over 70% of the question's length."""
@@ -28,25 +30,35 @@ def word_order(case: Case) -> Span | None:
     for column, word in enumerate(case.words):
         columns_of.setdefault(word.stem, set()).add(column)
     best: tuple[float, Span] | None = None
-    for sentence in case.likely_sentences:
+    width, weights = len(case.words), case.weights
+    # The most that a sentence could score. One that cannot reach the best so far is not read.
+    ceilings = [
+        sum(0.15 + weights[stem] for stem in {w.stem for w in sentence} & columns_of.keys() for _ in columns_of[stem])
+        for sentence in case.likely_sentences
+    ]
+    for sentence, ceiling in zip(case.likely_sentences, ceilings, strict=True):
+        if best and ceiling < best[0] - 1e-9:
+            continue
         words = [word for word in sentence if not word.is_punctuation]
         # Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word. Only cells
         # above zero are kept and visited, since a long question leaves most at zero.
         above: dict[int, tuple[float, int]] = {}
         for index, word in enumerate(words):
-            skip, matches = 0.15 + 0.25 * word.is_content, columns_of.get(word.stem, set())
-            row, column = {}, 0
+            matches = columns_of.get(word.stem, _NO_COLUMNS)
+            if not (matches or above):
+                continue
+            skip, row, column = 0.15 + 0.25 * word.is_content, {}, 0
             for start in sorted(matches.union(above)):
                 if start < column:
                     continue
                 cell, column = (0.0, index), start
-                while column < len(case.words) and (column == start or cell[0] > 0):
+                while column < width and (column == start or cell[0] > 0):
                     cell = cell[0] - 0.1, cell[1]
-                    if column in above:
-                        cell = max(cell, (above[column][0] - skip, above[column][1]))
+                    if (upper := above.get(column)) and (skipped := (upper[0] - skip, upper[1])) > cell:
+                        cell = skipped
                     if column in matches:
                         score, first = above.get(column - 1, (0.0, index))
-                        cell = max(cell, (score + 0.15 + case.weights[word.stem], first))
+                        cell = max(cell, (score + 0.15 + weights[word.stem], first))
                         if cell[0] > (best[0] if best else 0.6):
                             best = cell[0], (words[cell[1]].start, word.end)
                     if cell[0] > 0:

@@ -115,8 +115,9 @@ class CombinedLabeler(Labeler):
         ranked = {question: rank(question, counts_all=True) for question in cases}
         place_in_tree(cases, paths, {question: places[0].span for question, places in ranked.items() if places})
         for question, case in cases.items():
-            votes[question] += _dialogue_votes(case, ranked[question])
-            ranked[question] = rank(question, counts_all=is_stated[question])
+            votes[question] += (later := _dialogue_votes(case, ranked[question]))
+            if not is_stated[question] or any(vote.span for vote in later):
+                ranked[question] = rank(question, counts_all=is_stated[question])
         chosen = share_out(cases, {question: places for question, places in ranked.items() if places}, paths)
         return {
             q: with_user_details(voted_alignment(case, chosen.get(q), ranked[q], votes[q]), user_votes[q], is_stated[q])
