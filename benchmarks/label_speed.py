@@ -19,6 +19,7 @@ from labeling.labelers.combined import CombinedLabeler
 from labeling.registry import LABELERS
 from labeling.rule import Rule
 from labeling.words import Rarity
+from pipelines.engine.collector import collecting_rarely
 from pipelines.formats.utterances import read_utterances
 from segmenter import segment
 from segmenter.layout import sentences
@@ -59,7 +60,8 @@ def run_ours(name: str, asked: Asked) -> None:
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.process_time()
-    work(*arguments)
+    with collecting_rarely():  # As a shard is run.
+        work(*arguments)
     return time.process_time() - started
 
 

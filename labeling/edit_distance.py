@@ -1,6 +1,7 @@
 """The paper's aligner: the run of words with the least character edit distance from a question."""
 
 import bisect
+import re
 import string
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from segmenter.units import Span, word_spans
 
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9 ]*\??")
 _PUNCTUATION = frozenset(string.punctuation) - {"$", "%"}
 _LONG_QUESTION, _LONG_CLAUSE = 100, 300
 """When both have more characters than this, `_scan` is quicker than `_search`."""
@@ -62,6 +64,14 @@ def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case:
         ends.append(length := length + len(word))
         spans.append(span)
     return Clause("".join(pieces), starts, ends, spans)
+
+
+def stripped_text(source: str, fold_case: bool = False) -> str:
+    """The `text` of `strip_clause(source)`, without working out where its words are."""
+    if not _PLAIN_WORDS.fullmatch(source):
+        return strip_clause(source, fold_case=fold_case).text
+    text = " ".join([word for word in source.rstrip("? ").split() if word.lower() not in DROPPED])
+    return text.lower() if fold_case else text
 
 
 def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
@@ -135,7 +145,7 @@ def _scan(question: str, clause: Clause, index: int) -> Match:
 
 def distance_between(question: str, source: str, span: Span) -> int:
     """The edit distance between a question and any span of `source`, once both lose their `DROPPED` words."""
-    return Levenshtein.distance(strip_clause(question).text, strip_clause(source, *span).text)
+    return Levenshtein.distance(stripped_text(question), strip_clause(source, *span).text)
 
 
 def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:

@@ -114,7 +114,12 @@ def _figures(number: str) -> str:
 @functools.lru_cache(maxsize=100_000)
 def _analyse(word: str) -> tuple[str, str, bool]:
     folded = unicodedata.normalize("NFKD", word.lower().replace("’", "'"))
-    form = "".join(char for char in folded if not unicodedata.combining(char)).strip() or word
+    bare = folded if folded.isascii() else "".join(char for char in folded if not unicodedata.combining(char))
+    return _analyse_form(bare.strip() or word)
+
+
+@functools.lru_cache(maxsize=100_000)
+def _analyse_form(form: str) -> tuple[str, str, bool]:
     form = _EXPANDED.get(form, form)
     stem = _figures(form) if form[0].isdigit() else _stemmer().stem(_IRREGULAR.get(form, form))
     return form, stem, form[0].isalnum() and form not in FUNCTION_WORDS
@@ -122,6 +127,11 @@ def _analyse(word: str) -> tuple[str, str, bool]:
 
 @functools.lru_cache(maxsize=100_000)
 def _content_stems(chunk: str) -> frozenset[str]:
+    bare = chunk.rstrip(".,:;")
+    if bare.isascii() and bare.isalpha() and not bare.lower().endswith(("nt", "re", "ve", "ll")):  # Not "dont".
+        form, stem, is_content = _analyse(bare)
+        if form not in _NUMBER_WORDS:
+            return frozenset([stem] * is_content)
     return frozenset(word.stem for word in words_of(chunk) if word.is_content)
 
 

@@ -73,28 +73,29 @@ class Case:
     def windows(self) -> list[tuple[float, Span]]:
         """Up to five (score, span) runs of words that best match the question, best first, no two overlapping."""
         kept: list[tuple[float, Span]] = []
-        scored = (window for words in self.likely_sentences for window in self._windows(words))
-        for score, span in sorted(scored, key=lambda item: (-round(item[0], 9), item[1][1] - item[1][0], item[1])):
-            if all(span[1] <= other[0] or other[1] <= span[0] for _, other in kept):
+        for *_, span, score in sorted(window for words in self.likely_sentences for window in self._windows(words)):
+            for _, other in kept:
+                if span[1] > other[0] and other[1] > span[0]:
+                    break
+            else:
                 kept.append((score, span))
                 if len(kept) == 5:
                     break
         return kept
 
-    def _windows(self, words: Sequence[Word]) -> Iterator[tuple[float, Span]]:
-        question_size, reach = sum(self.weights.values()), 3 * len(self.words) + 5
-        sizes = [self.rarity.weight(word) for word in words]
-        end = max(index for index, word in enumerate(words) if word.stem in self.content) + 1
-        for first, opening in enumerate(words):
-            if opening.stem not in self.content:
-                continue
-            seen, shared, size = set(), 0.0, 0.0
-            for word, word_size in zip(
-                words[first : min(end, first + reach)], sizes[first : first + reach], strict=False
-            ):
+    def _windows(self, words: Sequence[Word]) -> Iterator[tuple[float, int, Span, float]]:
+        """Each run's rank (higher scores first, and then shorter runs), span and score."""
+        weights, content = self.weights, self.content
+        missing, reach = 0.7 * sum(weights.values()), 3 * len(self.words) + 5
+        openings = [index for index, word in enumerate(words) if word.stem in content]
+        sized = [(self.rarity.weight(word), word.stem, word) for word in words[openings[0] : openings[-1] + 1]]
+        for first in openings:
+            seen, shared, size, start = set(), 0.0, 0.0, words[first].start
+            for word_size, stem, word in sized[first - openings[0] : first - openings[0] + reach]:
                 size += word_size
-                if word.stem in self.weights and word.stem not in seen:
-                    seen.add(word.stem)
-                    shared += self.weights[word.stem]
+                if stem in weights and stem not in seen:
+                    seen.add(stem)
+                    shared += weights[stem]
                     if word.is_content:
-                        yield shared / (0.3 * size + 0.7 * question_size), (opening.start, word.end)
+                        score = shared / (0.3 * size + missing)
+                        yield -round(score, 9), word.end - start, (start, word.end), score

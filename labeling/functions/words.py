@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from labeling.edit_distance import match_span, nearest_run, strip_clause
+from labeling.edit_distance import match_span, nearest_run, stripped_text
 from labeling.functions.case import Case
 from labeling.words import Word
 from segmenter.units import Span
 
+_LEAST_STRETCH = 0.6
 _NO_COLUMNS: frozenset[int] = frozenset()
 
 
 def edit_distance(case: Case) -> Span | None:
     """The paper's search, ignoring case. It abstains if the edits come to over 70% of the question's length."""
-    question = strip_clause(case.question, fold_case=True).text
+    question = stripped_text(case.question, fold_case=True)
     match = nearest_run(question, case.rule.folded_clauses)
     if match is None or match.distance > 0.7 * len(question):
         return None
@@ -29,43 +30,53 @@ def word_order(case: Case) -> Span | None:
     columns_of: dict[str, set[int]] = {}
     for column, word in enumerate(case.words):
         columns_of.setdefault(word.stem, set()).add(column)
-    best: tuple[float, Span] | None = None
-    width, weights = len(case.words), case.weights
-    # The most that a sentence could score. One that cannot reach the best so far is not read.
-    ceilings = [
-        sum(0.15 + weights[stem] for stem in {w.stem for w in sentence} & columns_of.keys() for _ in columns_of[stem])
-        for sentence in case.likely_sentences
-    ]
-    for sentence, ceiling in zip(case.likely_sentences, ceilings, strict=True):
-        if best and ceiling < best[0] - 1e-9:
+    # The most that each sentence could score. One that cannot reach the best so far is not read.
+    gains = {stem: len(columns) * (0.15 + case.weights[stem]) for stem, columns in columns_of.items()}
+    pairs = zip(case.rule.sentence_words, case.rule.sentence_stems, strict=True)
+    likely = [(words, stems) for words, stems in pairs if not stems.isdisjoint(case.content)]
+    ceilings = [sum(gain for stem, gain in gains.items() if stem in stems) for _, stems in likely]
+    best: tuple[float, int, Span | None] = (_LEAST_STRETCH, 1, None)
+    for index in sorted(range(len(likely)), key=ceilings.__getitem__, reverse=True):
+        if ceilings[index] < best[0] - 1e-9:
+            break
+        score, span = _best_stretch(case, [word for word in likely[index][0] if not word.is_punctuation], columns_of)
+        if (score, -index) > best[:2]:
+            best = score, -index, span
+    return best[2]
+
+
+def _best_stretch(case: Case, words: Sequence[Word], columns_of: dict[str, set[int]]) -> tuple[float, Span | None]:
+    """Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word.
+
+    Only cells above zero are kept and visited, since a long question leaves most at zero.
+    """
+    best_score, best_span, width = 0.0, None, len(case.words)
+    above: dict[int, tuple[float, int]] = {}
+    matched = [index for index, word in enumerate(words) if word.stem in columns_of]
+    for index in range(matched[0], matched[-1] + 1) if matched else ():
+        word = words[index]
+        matches = columns_of.get(word.stem, _NO_COLUMNS)
+        if not (matches or above):
             continue
-        words = [word for word in sentence if not word.is_punctuation]
-        # Smith-Waterman: each cell holds the best score of a stretch that ends here, and its first word. Only cells
-        # above zero are kept and visited, since a long question leaves most at zero.
-        above: dict[int, tuple[float, int]] = {}
-        for index, word in enumerate(words):
-            matches = columns_of.get(word.stem, _NO_COLUMNS)
-            if not (matches or above):
+        skip, row, column = 0.15 + 0.25 * word.is_content, {}, 0
+        for start in sorted(matches.union(above)):
+            if start < column:
                 continue
-            skip, row, column = 0.15 + 0.25 * word.is_content, {}, 0
-            for start in sorted(matches.union(above)):
-                if start < column:
-                    continue
-                cell, column = (0.0, index), start
-                while column < width and (column == start or cell[0] > 0):
-                    cell = cell[0] - 0.1, cell[1]
-                    if (upper := above.get(column)) and (skipped := (upper[0] - skip, upper[1])) > cell:
-                        cell = skipped
-                    if column in matches:
-                        score, first = above.get(column - 1, (0.0, index))
-                        cell = max(cell, (score + 0.15 + weights[word.stem], first))
-                        if cell[0] > (best[0] if best else 0.6):
-                            best = cell[0], (words[cell[1]].start, word.end)
-                    if cell[0] > 0:
-                        row[column] = cell
-                    column += 1
-            above = row
-    return best[1] if best else None
+            score, first, column = 0.0, index, start
+            while column < width and (column == start or score > 0):
+                score -= 0.1
+                if (upper := above.get(column)) and (skipped := (upper[0] - skip, upper[1])) > (score, first):
+                    score, first = skipped
+                if column in matches:
+                    before, its_first = above.get(column - 1, (0.0, index))
+                    score, first = max((score, first), (before + 0.15 + case.weights[word.stem], its_first))
+                    if score > best_score:
+                        best_score, best_span = score, (words[first].start, word.end)
+                if score > 0:
+                    row[column] = score, first
+                column += 1
+        above = row
+    return best_score, best_span
 
 
 def whole_unit(case: Case) -> Span | None:
