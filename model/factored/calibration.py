@@ -3,6 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from labeling.facts import facts_in
 from labeling.polarity import negations
 from labeling.quantities import text_implies
 from labeling.words import Word, words_of
@@ -15,7 +18,7 @@ UnitScores = Mapping[int, Sequence[float]]
 
 def calibrate(calibrator: Classifier, cues: Cues, scenario: str, raw_scores: UnitScores) -> UnitScores:
     """Return the scenario model's `raw_scores` as the calibrator corrects them; as they are, if it is untrained."""
-    if not calibrator.trees:
+    if not (calibrator.trees and raw_scores):
         return raw_scores
     return dict(
         zip(raw_scores, calibrator.probabilities(calibration_features(cues, scenario, raw_scores)), strict=True)
@@ -24,6 +27,8 @@ def calibrate(calibrator: Classifier, cues: Cues, scenario: str, raw_scores: Uni
 
 def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> list[dict[str, float]]:
     """Return the calibrator's features for each unit in `raw_scores`, in order."""
+    if not raw_scores:
+        return []
     scenario_words = words_of(scenario)
     stem_positions = {word.stem: place for place, word in enumerate(scenario_words) if word.is_content}
 
@@ -35,7 +40,9 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
 
     overlaps = [shared(words) for words in cues.unit_words]
     on_topic, best_share = shared(cues.rule.words)[0], max(share for _, share in overlaps)
-    least_neutral = min((scores[2] for scores in raw_scores.values()), default=1.0)
+    least_neutral = min(scores[2] for scores in raw_scores.values())
+    facts = [words_of(fact) for fact in facts_in(scenario) or [scenario]]
+    likeness = _likeness(cues, facts)
     rows = []
     for index, (entailment, contradiction, neutral) in raw_scores.items():
         words = cues.unit_words[index]
@@ -61,9 +68,44 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
                 "scenario_words": len(scenario_words),
                 "unit_words": len(words),
                 "bullets": len(cues.bullets) * (cues.rule.units[index].kind == "bullet"),
+                "settled": math.log((1 - neutral + 1e-6) / (neutral + 1e-6)),
+                "all_settled": sum(1 - scores[2] for scores in raw_scores.values()),
+                "units_read": len(raw_scores),
+                "units_unread": len(cues.unit_words) - len(raw_scores),
+                **_of_closest_fact(facts, words, likeness, index),
             }
         )
     return rows
+
+
+def _likeness(cues: Cues, facts: Sequence[Sequence[Word]]) -> np.ndarray:
+    """For each fact and unit, the weight of the words that they share, against the sizes of both."""
+    told = [{word.stem for word in fact if word.is_content} for fact in facts]
+    stated = [{word.stem: cues.rarity.weight(word) for word in words if word.is_content} for words in cues.unit_words]
+
+    def between(stems: set[str], weights: dict[str, float]) -> float:
+        shared = sum(weight for stem, weight in weights.items() if stem in stems)
+        return shared / math.sqrt((sum(weights.values()) or 1) * (len(stems) or 1))
+
+    return np.array([[between(stems, weights) for weights in stated] for stems in told])
+
+
+def _of_closest_fact(
+    facts: Sequence[Sequence[Word]], words: Sequence[Word], likeness: np.ndarray, index: int
+) -> dict[str, float]:
+    """A scenario tells several facts. Only the one about this unit should lend it a "not"."""
+    closest = int(likeness[:, index].argmax())
+    by_unit, told_negations = likeness[closest], negations(facts[closest], words)
+    return {
+        "facts": len(facts),
+        "fact_likeness": by_unit[index],
+        "fact_behind_best": by_unit.max() - by_unit[index],
+        "fact_above_mean": by_unit[index] - by_unit.mean(),
+        "mean_likeness": likeness[:, index].mean(),
+        "best_likeness": likeness.max(),
+        "fact_negations": told_negations,
+        "odd_negations": (told_negations + negations(words, facts[closest])) % 2,
+    }
 
 
 def _by_numbers(scenario: str, unit: str) -> float:

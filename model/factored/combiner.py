@@ -15,6 +15,7 @@ from model.factored.logic import LogicModel
 from model.factored.next_unit import in_text_order, next_unit_features
 
 _TREES_FILE = "trees.json"
+_SETTINGS = ("tree_weight", "caution", "least_condition")
 
 
 @dataclass
@@ -26,9 +27,10 @@ class Combiner:
     """Corrects the scenario model's scores. It is stored under the key `hearing`."""
     decision: Classifier
     next_unit: Classifier = field(default_factory=lambda: Classifier(2, [], ""))
-    """Whether a unit is the one to ask about. Release 0.1 had none, nor the two settings below."""
+    """Whether a unit is the one to ask about. Release 0.1 had none, nor the settings below."""
     tree_weight: float = 0.0
     caution: float = 0.0
+    least_condition: float = 0.0
 
     def decide(self, states: Sequence[DialogueState]) -> list[tuple[str, float]]:
         """Return, for each dialogue state, one of `DECISIONS` and its probability."""
@@ -60,7 +62,7 @@ class Combiner:
             "hearing": asdict(self.calibrator),
             "decision": asdict(self.decision),
         }
-        stored |= {"next_unit": asdict(self.next_unit), "tree_weight": self.tree_weight, "caution": self.caution}
+        stored |= {"next_unit": asdict(self.next_unit), **{name: getattr(self, name) for name in _SETTINGS}}
         (folder / _TREES_FILE).write_text(json.dumps(stored), encoding="utf-8")
         write_description(folder, "combiner", files=[folder / _TREES_FILE])
 
@@ -75,7 +77,8 @@ class Combiner:
             combiner = cls(LogicModel(**logic), calibrator, decision)
             if "next_unit" in stored:
                 combiner.next_unit = Classifier.from_stored(stored["next_unit"])
-            combiner.tree_weight, combiner.caution = (float(stored.get(name, 0)) for name in ("tree_weight", "caution"))
+            for name in _SETTINGS:
+                setattr(combiner, name, float(stored.get(name, 0)))
             return combiner
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(folder, "combiner", f"{_TREES_FILE}: {error!r}") from error

@@ -19,13 +19,18 @@ class DialogueState(NamedTuple):
     logic: LogicProbabilities
     history: Sequence[AlignedTurn]
     scenario_scores: Mapping[int, Sequence[float]]
-    """For each unit that the history leaves open, the probability of each of `STATES`, given the scenario."""
+    """For each of the `units_to_read`, the probability of each of `STATES`, given the scenario."""
 
     @property
     def open_units(self) -> list[int]:
         """The indices of the units that no turn of the history has answered."""
         closed = {index for turn in self.history for index in turn.alignment.unit_indices}
         return [index for index in range(len(self.logic.conditions)) if index not in closed]
+
+    def units_to_read(self, least_condition: float) -> list[int]:
+        """The open units that are worth reading the scenario against: those that may be conditions."""
+        in_tree = self.cues.tree.units
+        return [i for i in self.open_units if i in in_tree or self.logic.conditions[i] >= least_condition]
 
     @property
     def chances(self) -> dict[int, Chances]:

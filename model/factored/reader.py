@@ -52,8 +52,9 @@ class FactoredDecider:
         return self._initial_state(case.rule, case.question)._replace(history=self.aligner(case.rule, case.utterance))
 
     def _with_scenarios(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
+        least = self.combiner.least_condition
         pairs_by_case = [
-            {i: pair_of(case.utterance, case.units[i][:2]) for i in state.open_units if case.scenario.strip()}
+            {i: pair_of(case.utterance, case.units[i][:2]) for i in state.units_to_read(least) if case.scenario.strip()}
             for case, state in zip(cases, states, strict=True)
         ]
         all_pairs = [pair for pairs in pairs_by_case for pair in pairs.values()]

@@ -4,6 +4,7 @@ The combiner must learn from inputs as uncertain as those it will meet. So each 
 never saw its source page, each scenario's scores likewise, and the history is aligned as at inference.
 """
 
+import dataclasses
 import functools
 import random
 from collections import defaultdict
@@ -80,7 +81,8 @@ class CombinerTrainer:
             utterance, cues = example.utterance, self.cues(example)
             state = DialogueState(cues, predict_logic(cues), self.aligner(cues.rule, utterance), {})
             if utterance.scenario:
-                pairs = {index: pair_of(utterance, example.units[index]) for index in state.open_units}
+                read = state.units_to_read(self.settings.least_condition)
+                pairs = {index: pair_of(utterance, example.units[index]) for index in read}
                 scores = {index: self.pair_scores.get(pair, NEUTRAL) for index, pair in pairs.items()}
                 state = state._replace(scenario_scores=scores)
             kind = "settling" if example.settled_by_scenario else "idle" if utterance.scenario else "absent"
@@ -120,7 +122,7 @@ class CombinerTrainer:
 
     def fit_decision(self, labeled_states: Sequence[LabeledState]) -> Classifier:
         """Return the decision classifier, fitted on these states and on simulated ones made from them."""
-        simulated = _simulate_scenarios(labeled_states, self.settings.simulations, random.Random(self.seed))
+        simulated = _simulate_scenarios(labeled_states, self.settings.simulations, self.settings, self.seed)
         training = [*labeled_states, *simulated]
         shares = {
             "absent": 1 - SCENARIO_SHARE,
@@ -136,12 +138,13 @@ class CombinerTrainer:
         ]
         rows = [decision_features(labeled.state) for labeled in training]
         labels = [DECISIONS.index(labeled.example.utterance.decision) for labeled in training]
-        return Classifier.fit(rows, labels, len(DECISIONS), self.settings.rounds, self.settings, self.seed, weights)
+        settings = dataclasses.replace(self.settings, leaves=self.settings.decision_leaves)
+        return Classifier.fit(rows, labels, len(DECISIONS), settings.rounds, settings, self.seed, weights)
 
     def fit_next_unit(self, labeled_states: Sequence[LabeledState]) -> Classifier:
         """Return the classifier of which unit an inquiry is about, fitted on these states and on simulated ones."""
         inquiries = [labeled for labeled in labeled_states if not labeled.example.augmentation]
-        inquiries += _simulate_scenarios(inquiries, 1, random.Random(self.seed))
+        inquiries += _simulate_scenarios(inquiries, 1, self.settings, self.seed)
         rows, labels = [], []
         for example, state, _ in inquiries:
             if example.span:
@@ -164,10 +167,10 @@ def _calibrated(labeled_states: Sequence[LabeledState], calibrator: Classifier) 
 
 
 def _simulate_scenarios(
-    labeled_states: Sequence[LabeledState], copies: int, generator: random.Random
+    labeled_states: Sequence[LabeledState], copies: int, settings: CombinerSettings, seed: int
 ) -> Iterator[LabeledState]:
     """Dialogues with turns moved into a scenario, whose scores are drawn from real ones with the same label."""
-    scores_by_label = defaultdict(list)
+    generator, scores_by_label = random.Random(seed), defaultdict(list)
     for example, state, _ in labeled_states:
         for index, unit_scores in state.scenario_scores.items():
             scores_by_label[example.entailment[index]].append(unit_scores)
@@ -179,7 +182,8 @@ def _simulate_scenarios(
             moved = [turn for turn in state.history if turn.alignment.span and generator.random() < 0.6]
             shortened = state._replace(history=[turn for turn in state.history if turn not in moved])
             labels = {i: "entailment" if t.truth else "contradiction" for t in moved for i in t.alignment.unit_indices}
-            scores = {i: generator.choice(scores_by_label[labels.get(i, "neutral")]) for i in shortened.open_units}
+            read = shortened.units_to_read(settings.least_condition)
+            scores = {i: generator.choice(scores_by_label[labels.get(i, "neutral")]) for i in read}
             yield LabeledState(example, shortened._replace(scenario_scores=scores), "settling" if moved else "idle")
 
 
@@ -188,7 +192,6 @@ def train_combiner(examples: Sequence[Example], trainer: CombinerTrainer) -> tup
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     labeled_states, calibrator = trainer.cross_fitted(training)
     classifiers = calibrator, trainer.fit_decision(labeled_states), trainer.fit_next_unit(labeled_states)
-    combiner = Combiner(
-        trainer.fit_logic(training), *classifiers, trainer.settings.tree_weight, trainer.settings.caution
-    )
+    adjustments = trainer.settings.tree_weight, trainer.settings.caution, trainer.settings.least_condition
+    combiner = Combiner(trainer.fit_logic(training), *classifiers, *adjustments)
     return combiner, _calibrated(trainer.states(tuning, combiner.logic), calibrator)

@@ -22,6 +22,7 @@ from segmenter.layout import sentences
 from segmenter.units import Span, trim
 
 _LONGEST_SPAN = 100  # tokens
+_WITHIN_WORD = re.compile(r"\w\w")
 
 
 class SpanNetwork(nn.Module):
@@ -138,9 +139,9 @@ class SpanExtractor:
 
 def _whole_words(text: str, start: int, end: int) -> Span:
     start, end = trim(text, start, end)
-    while start and re.fullmatch(r"\w\w", text[start - 1 : start + 1]):
+    while start and _WITHIN_WORD.match(text, start - 1):
         start -= 1
-    while end and re.fullmatch(r"\w\w", text[end - 1 : end + 1]):
+    while end and _WITHIN_WORD.match(text, end - 1):
         end += 1
     return start, end
 

@@ -39,9 +39,12 @@ class QuestionWriter:
             ranked = ranked_spans(case.rule, candidates, history, verdict.next_units, self._choice)
             choices.append([verdict.span] if verdict.span else ranked[:_TRIES])
         written, waiting = list(verdicts), list(range(len(cases)))
+        questions: dict[tuple[str, Span], str] = {}
         while waiting:
             spans = [(cases[index].rule_text, choices[index].pop(0)) for index in waiting]
-            for index, (_, span), question in zip(waiting, spans, self.rephrase(spans), strict=True):
-                written[index] = verdicts[index]._replace(follow_up=question, span=span)
+            if new := [item for item in spans if item not in questions]:
+                questions.update(zip(new, self.rephrase(new), strict=True))
+            for index, item in zip(waiting, spans, strict=True):
+                written[index] = verdicts[index]._replace(follow_up=questions[item], span=item[1])
             waiting = [i for i in waiting if choices[i] and cases[i].has_asked(written[i].follow_up or "")]
         return written

@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,17 +11,14 @@ import numpy as np
 from scipy.special import softmax
 
 from clausewise.text_models import EntailmentModel, SentenceEncoder
+from labeling.facts import facts_in
 from labeling.quantities import find_quantities, text_implies
 from labeling.records import Turn
 from labeling.retelling import in_first_person, retell
 from labeling.statements import question_statement
 from labeling.words import words_of
-from segmenter.layout import sentences
 
 COEFFICIENTS_FILE = Path(__file__).with_name("scenario_coefficients.json")
-_NEXT_FACT = re.compile(
-    r"(?:[,;]| and|,? but|, and) (?=(?:I|we|my|our)\b(?!\W*$))|(?<=\d) and (?=live|work|own|have|earn)"
-)
 _LEAST_COSINE = 0.12
 _DISPUTES = 0.7
 _RIVALS = 4
@@ -46,16 +42,6 @@ class Finding(NamedTuple):
     """The probabilities that it makes the quote true, and false."""
     words: str = ""
     """The part of the scenario that says most."""
-
-
-def facts_in(scenario: str) -> list[str]:
-    """Return a scenario's sentences, cut again where a new fact begins: "I am 70 | and I rent"."""
-    facts: list[str] = []
-    for sentence in sentences(scenario):
-        pieces = _NEXT_FACT.split(scenario[sentence.body : sentence.end])
-        # A piece of a word or two, such as "Sadly", is no fact.
-        facts += pieces if all(len(piece.split()) > 1 for piece in pieces) else [scenario[sentence.body : sentence.end]]
-    return list(dict.fromkeys(fact for fact in facts if re.search(r"\w", fact)))
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """Writes a prediction file. A row that cannot be read or answered is named, and costs no other row its answer."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import find_data_files
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import counted, read_utterances
+from pipelines.steps.evaluate.readers import batches_of
 
 
 def write_predictions(
@@ -77,15 +78,13 @@ def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: l
 
 
 def _outcomes(reader: Reader, utterances: Sequence[Utterance]) -> Iterator[tuple[Utterance, Answer | ClausewiseError]]:
-    """Each utterance's answer or refusal. They are batched by rule text, as `Evaluate` batches them."""
+    """Each utterance's answer or refusal. They are batched as `Evaluate` batches them."""
     if isinstance(reader, ChatReader):  # A server's fault is no utterance's, so it stops the command.
         yield from zip(utterances, reader.answer_many(utterances), strict=True)
         return
-    by_rule = defaultdict(list)
-    for utterance in utterances:
-        by_rule[utterance.rule_text].append(utterance)
     with tqdm(total=len(utterances), desc="answers", mininterval=2) as bar:
-        for batch in by_rule.values():
+        for indices in batches_of(utterances):
+            batch = [utterances[index] for index in indices]
             yield from zip(batch, _answer_batch(reader, batch), strict=True)
             bar.update(len(batch))
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ from model.registry import READERS
 from pipelines.steps.label.user_functions import load_functions
 from pipelines.steps.segment.segmenters import UnitsFile
 from pipelines.steps.train.fingerprints import Part, fingerprint
+
+_BATCH_UTTERANCES, _BATCH_RULE_TEXTS = 500, 64
 
 
 def load_reader(
@@ -48,16 +50,23 @@ def load_reader(
 
 
 def answer_all(reader: Reader, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
-    """Return each utterance's answer, showing a progress bar.
-
-    Utterances about one rule text go together, so their order changes no answer.
-    """
-    by_rule: dict[str, list[int]] = defaultdict(list)
-    for index, utterance in enumerate(utterances):
-        by_rule[utterance.rule_text].append(index)
+    """Return each utterance's answer, showing a progress bar."""
     answers: dict[int, Answer] = {}
     with tqdm(total=len(utterances), desc="questions" if always_ask else "answers", mininterval=2) as bar:
-        for indices in by_rule.values():
+        for indices in batches_of(utterances):
             answers.update(zip(indices, reader.answer_many([utterances[i] for i in indices], always_ask), strict=True))
             bar.update(len(indices))
     return [answers[index] for index in range(len(utterances))]
+
+
+def batches_of(utterances: Sequence[Utterance]) -> Iterator[list[int]]:
+    """Indices of whole rule texts' utterances, enough to fill the networks' batches. The rows' order moves none."""
+    by_rule: dict[str, list[int]] = defaultdict(list)
+    for index, utterance in enumerate(utterances):
+        by_rule[utterance.rule_text].append(index)
+    batch: list[int] = []
+    for count, text in enumerate(sorted(by_rule), 1):
+        batch += by_rule[text]
+        if len(batch) >= _BATCH_UTTERANCES or count % _BATCH_RULE_TEXTS == 0 or count == len(by_rule):
+            yield batch
+            batch = []
