@@ -1,0 +1,102 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from clausewise import ClausewiseError, packing
+from clausewise.deferred import Deferred
+from clausewise.pretrained import load_pretrained
+from clausewise.text_models import EntailmentModel
+from model.factored.scenario import ScenarioModel
+from model.factored.settings import ScenarioSettings
+from model.questions.rephraser import Rephraser
+from model.settings import RephraserSettings
+
+WORDS = " ".join(f"w{number}" for number in range(3_999))
+PAIRS = [("w1 w2 w3", "w4"), ("w5", "w6 w7")]
+
+
+@pytest.fixture(autouse=True)
+def pack_even_tiny_networks(monkeypatch):
+    monkeypatch.setattr(packing, "_LEAST_BYTES", 0)
+
+
+@pytest.fixture
+def model(tmp_path):
+    labels = dict(enumerate(["entailment", "contradiction", "neutral"]))
+    parts = load_pretrained(
+        "tiny", transformers.AutoModelForSequenceClassification, [WORDS], id2label=labels, initializer_range=0.3
+    )
+    model = ScenarioModel(parts[0].eval(), parts[1], ScenarioSettings())
+    model.save(tmp_path / "trained")
+    return model
+
+
+def scores(model):
+    return np.array(list(model.score(PAIRS).values()))
+
+
+def size(folder):
+    return (folder / "weights.safetensors").stat().st_size
+
+
+def test_a_packed_network_is_small_and_reads_alike(tmp_path, model):
+    packing.pack_network(tmp_path / "trained", tmp_path / "packed")
+    assert size(tmp_path / "packed") < 0.5 * size(tmp_path / "trained")
+    assert 0 < abs(scores(ScenarioModel.load(tmp_path / "packed", "cpu")) - scores(model)).max() < 0.02
+    assert json.loads((tmp_path / "packed" / "clausewise.json").read_bytes())["format_version"] == 3
+
+
+def test_a_repeated_matrix_is_stored_once_and_still_checked(tmp_path, model):
+    first, second = tmp_path / "bundle" / "first", tmp_path / "bundle" / "second"
+    packing.pack_network(tmp_path / "trained", first)
+    packing.pack_network(tmp_path / "trained", second, first)
+    assert size(second) < size(first) - 100_000
+    assert (scores(ScenarioModel.load(second, "cpu")) == scores(ScenarioModel.load(first, "cpu"))).all()
+    deferred = Deferred(ScenarioModel.load, second, "scenario model", "cpu")
+    shutil.rmtree(first)
+    with pytest.raises(ClausewiseError, match=r"first/weights.safetensors is missing"):
+        ScenarioModel.load(second, "cpu")
+    assert np.allclose(scores(deferred()), scores(model), atol=0.02)
+
+
+def test_damage_is_not_packed_under_new_digests(tmp_path, model):
+    with (tmp_path / "trained" / "weights.safetensors").open("r+b") as file:
+        file.seek(-4, 2)
+        file.write(b"oops")
+    with pytest.raises(ClausewiseError, match="has changed"):
+        packing.pack_network(tmp_path / "trained", tmp_path / "packed")
+
+
+def test_a_pretrained_model_and_a_rephraser_survive_packing(tmp_path, model):
+    for part in (model.network, model.tokenizer):
+        part.save_pretrained(tmp_path / "hub")
+    packing.pack_pretrained(str(tmp_path / "hub"), transformers.AutoModelForSequenceClassification, tmp_path / "copy")
+    whole, packed = (EntailmentModel(str(tmp_path / name), "cpu").probabilities(PAIRS) for name in ("hub", "copy"))
+    assert 0 < abs(whole - packed).max() < 0.02
+
+    rephraser = Rephraser(*load_pretrained("tiny", transformers.AutoModelForSeq2SeqLM, [WORDS]), RephraserSettings())
+    rephraser.save(tmp_path / "rephraser")
+    packing.pack_network(tmp_path / "rephraser", tmp_path / "small")
+    loaded = Rephraser.load(tmp_path / "small", "cpu").network.state_dict()
+    for name, weight in rephraser.network.state_dict().items():
+        assert torch.allclose(loaded[name], weight, atol=float(weight.abs().max()) / 250), name
+
+
+def test_a_network_is_loaded_once_on_first_use_and_is_the_one_that_was_opened(tmp_path, model):
+    folder, loads = tmp_path / "trained", []
+    deferred, overwritten = (
+        Deferred(lambda *where: loads.append(where) or ScenarioModel.load(*where), folder, "scenario model", "cpu")
+        for _ in range(2)
+    )
+    assert not loads
+    expected, old = scores(model), folder.rename(tmp_path / "old")
+    model.network.classifier.weight.data.neg_()
+    model.save(folder)
+    assert (scores(deferred()) == expected).all() and deferred() is deferred() and len(loads) == 1
+    (old / "clausewise.json").write_bytes((folder / "clausewise.json").read_bytes())
+    with pytest.raises(ClausewiseError, match="overwritten"):
+        overwritten()
