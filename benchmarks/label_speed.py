@@ -13,13 +13,13 @@ import editdistance
 import nltk  # noqa: F401  Or its import would be timed.
 from transformers import AutoTokenizer
 
+from clausewise.collector import collecting_rarely
 from clausewise.hub import model_folder
 from labeling.edit_distance import DROPPED
 from labeling.labelers.combined import CombinedLabeler
 from labeling.registry import LABELERS
 from labeling.rule import Rule
 from labeling.words import Rarity
-from pipelines.engine.collector import collecting_rarely
 from pipelines.formats.utterances import read_utterances
 from segmenter import segment
 from segmenter.layout import sentences

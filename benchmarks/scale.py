@@ -1,4 +1,7 @@
-"""BuildLabels on copies of ShARC, each with its own rule texts: python benchmarks/scale.py SHARC_FOLDER [OPTION ...]"""
+"""BuildLabels on copies of ShARC, each with its own rule texts: python benchmarks/scale.py FOLDER [OPTION ...]
+
+If FOLDER holds documents and no JSON, it is SegmentRules on copies of those.
+"""
 
 import argparse
 import json
@@ -22,6 +25,17 @@ class Measured(NamedTuple):
         return sum(self.stages.values()) - self.stages["IngestSharc"]
 
 
+def write_documents(source: Path, folder: Path, copies: int) -> int:
+    """A page's copy gets its own words. A PDF's or a Word file's is read like the first, and then found a repeat."""
+    files = [file for file in sorted(source.iterdir()) if file.is_file()]
+    folder.mkdir()
+    for copy in range(copies):
+        for file in files:
+            own = b" the %d " % copy if file.suffix in (".html", ".md", ".txt") else b" the "
+            (folder / f"{copy}-{file.name}").write_bytes(file.read_bytes().replace(b" the ", own))
+    return copies * len(files)
+
+
 def write_copies(source: Path, path: Path, copies: int) -> int:
     records = [record for file in sorted(source.glob("*.json")) for record in json.loads(file.read_bytes())]
     with path.open("w", encoding="utf-8") as file:
@@ -36,48 +50,53 @@ def write_copies(source: Path, path: Path, copies: int) -> int:
 
 
 def measure(data: Path, options: list[str]) -> Measured:
-    store = data.parent / "store"
-    command = [sys.executable, "-m", "luigi", "--module", "workflow", "BuildLabels", "--segmenter", "rules", *options]
+    store, task = data.parent / "store", "SegmentRules" if data.is_dir() else "BuildLabels"
+    command = [sys.executable, "-m", "luigi", "--module", "workflow", task, "--segmenter", "rules", *options]
     started = time.perf_counter()
     process = subprocess.Popen([*command, "--data", data, "--out", store], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     if status:
-        sys.exit("BuildLabels failed.")
+        sys.exit(f"{task} failed.")
     stages = json.loads((store / "latest" / "run.json").read_bytes())["stages"]
     shutil.rmtree(store)
     return Measured(seconds, usage.ru_maxrss / 1024, {stage["task"]: stage["seconds"] for stage in stages})
 
 
-def describe(name: str, found: Measured, utterances: int) -> None:
+def describe(name: str, found: Measured, items: int) -> None:
     shares = ", ".join(f"{task} {seconds / found.seconds:.0%}" for task, seconds in found.stages.items())
-    print(
-        f"{name}: {utterances / found.seconds:,.0f} utterances a second, {found.megabytes:.0f} MB; {shares}", flush=True
-    )
+    print(f"{name}: {items / found.seconds:,.1f} a second, {found.megabytes:.0f} MB; {shares}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("sharc", type=Path)
+    parser.add_argument("source", type=Path)
     parser.add_argument("--copies", type=int, default=100)
     parser.add_argument("--only", choices=["local", "dask"])
+    parser.add_argument("--cluster-sizes", nargs="+", default=["1", "2"])
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = Path(scratch, "small.jsonl"), Path(scratch, "large.jsonl")
-        few = write_copies(arguments.sharc, small, arguments.copies // 10)
-        many = write_copies(arguments.sharc, large, arguments.copies)
+        has_records = any(arguments.source.glob("*.json"))
+        write, suffix, items = (write_copies, ".jsonl", "utterances") if has_records else (write_documents, "", "files")
+        small, large = Path(scratch, f"small{suffix}"), Path(scratch, f"large{suffix}")
+        few, many = (
+            write(arguments.source, small, arguments.copies // 10),
+            write(arguments.source, large, arguments.copies),
+        )
         if arguments.only != "dask":
             tenth, whole = measure(small, options), measure(large, options)
-            describe(f"{few:,} utterances", tenth, few)
-            describe(f"{many:,} utterances", whole, many)
+            describe(f"{few:,} {items}", tenth, few)
+            describe(f"{many:,} {items}", whole, many)
             slower, larger = whole.seconds / tenth.seconds, whole.megabytes / tenth.megabytes
             print(f"Ten times the data: {slower:.1f}-fold time, {larger:.2f}-fold memory")
-        if arguments.only != "local":
-            one, two = (measure(large, [*options, "--runner", "dask", "--dask-workers", count]) for count in "12")
-            describe("One Dask worker", one, many)
-            describe("Two Dask workers", two, many)
-            sharded, overall = one.after_ingestion / two.after_ingestion, one.seconds / two.seconds
-            print(f"Two against one: {sharded:.2f} times after ingestion, {overall:.2f} in all")
+        first = None
+        for count in arguments.cluster_sizes if arguments.only != "local" else ():
+            found = measure(large, [*options, "--runner", "dask", "--dask-workers", count])
+            describe(f"Dask, with {count}", found, many)
+            if first:
+                sharded, overall = first.after_ingestion / found.after_ingestion, first.seconds / found.seconds
+                print(f"Against the first cluster: {sharded:.2f} times after ingestion, {overall:.2f} in all")
+            first = first or found
 
 
 if __name__ == "__main__":

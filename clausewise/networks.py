@@ -1,6 +1,7 @@
 """Stores trained networks as safetensors and JSON, so that loading one never runs code."""
 
 import shutil
+import weakref
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -28,6 +29,7 @@ _NEEDED_SETTINGS = {
     "question_tokens window stride",
 }
 """The settings that inference reads and every release has stored. A default in place of one could change answers."""
+_TOKENIZERS: weakref.WeakValueDictionary[tuple[str | None, ...], Any] = weakref.WeakValueDictionary()
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -85,13 +87,24 @@ def load_network(
         reading = f"{WEIGHTS_FILE}, or the network that the settings describe"
         network = filled_network(lambda: build(config, settings), folder, description.get("shared"))
         reading = "tokenizer.json or tokenizer_config.json"
-        tokenizer = load_tokenizer(folder)
+        tokenizer = _tokenizer(folder, description.get("digests", {}))
     except Exception as error:  # tokenizers raises a bare Exception, and a config's validators raise their own.
         raise damaged(folder, kind, f"{reading}: {str(error).strip()}") from error
     if "digests" not in description and (name := _zeroed_matrix(network)):
         raise damaged(folder, kind, f"{WEIGHTS_FILE} has only zeros for {name}")
     narrow_relative_attention(network)
     return network.to(target).eval(), tokenizer, settings
+
+
+def _tokenizer(folder: Path, digests: dict[str, str]) -> Any:
+    """Networks with the same tokenizer files share one, since a large vocabulary takes a second to load."""
+    key = (digests.get("tokenizer.json"), digests.get("tokenizer_config.json"))
+    tokenizer = _TOKENIZERS.get(key)
+    if tokenizer is None:
+        tokenizer = load_tokenizer(folder)
+        if all(key):
+            _TOKENIZERS[key] = tokenizer
+    return tokenizer
 
 
 def _zeroed_matrix(network: torch.nn.Module) -> str | None:

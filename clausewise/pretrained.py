@@ -12,6 +12,7 @@ import tokenizers
 import torch
 import transformers
 
+from clausewise.collector import collecting_rarely
 from clausewise.deberta import narrow_relative_attention
 from clausewise.errors import ClausewiseError
 from clausewise.hub import TINY, model_folder
@@ -88,6 +89,7 @@ def _check_shapes(name: str, mismatches: Iterable[tuple[str, Any, Any]], network
         )
 
 
+@collecting_rarely()
 def load_tokenizer(folder: Path) -> Any:
     """Return the tokenizer stored in `folder`, which neither truncates nor pads."""
     # A user's "[CLS]" or "</s>" is text, not a marker.

@@ -107,7 +107,7 @@ class ScenarioModel:
         def step(**inputs: torch.Tensor) -> Any:
             return self.network(**inputs).logits.softmax(-1)[:, self.outputs].tolist()
 
-        return infer(self.network, step, windows, self.collate, lambda window: len(window.ids))
+        return infer(self.network, step, windows, self.collate, lambda window: len(window.ids), 16)
 
 
 def train_scenario(

@@ -89,6 +89,7 @@ class Rephraser:
                 num_beams=beams or self.settings.beams,
                 max_new_tokens=token_limit,
                 do_sample=False,
+                use_cache=True,  # Trainer turns it off in the config, and each step would then repeat all before it.
             )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError
 from pipelines.engine.cluster import Runner, cluster_address, run_on_dask
-from pipelines.engine.collector import collecting_rarely
 from pipelines.engine.store.files import write_json
 
 

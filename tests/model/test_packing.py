@@ -100,3 +100,12 @@ def test_a_network_is_loaded_once_on_first_use_and_is_the_one_that_was_opened(tm
     (old / "clausewise.json").write_bytes((folder / "clausewise.json").read_bytes())
     with pytest.raises(ClausewiseError, match="overwritten"):
         overwritten()
+
+
+def test_a_trained_rephraser_reads_each_token_that_it_writes_once():
+    rephraser = Rephraser(*load_pretrained("tiny", transformers.AutoModelForSeq2SeqLM, [WORDS]), RephraserSettings())
+    rephraser.network.config.use_cache = rephraser.network.generation_config.use_cache = False  # As Trainer leaves it.
+    widths = []
+    rephraser.network.decoder.block[0].register_forward_pre_hook(lambda _, inputs: widths.append(inputs[0].size(1)))
+    rephraser.rephrase([("w1 w2 w3", (0, 5))])
+    assert len(widths) > 1 and set(widths) == {1}

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError
-from pipelines.engine.collector import collecting_rarely
 from pipelines.engine.store.files import write_json
 from pipelines.formats.documents.sections import Section
 from pipelines.formats.rows import Row
