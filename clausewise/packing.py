@@ -38,7 +38,8 @@ def pack_network(source: Path, destination: Path, sibling: Path | None = None) -
     if sibling and shared:
         content["shared"] = shared
         files.append(destination / ".." / sibling.name / WEIGHTS_FILE)
-    write_description(destination, files=files, **content | {"format_version": PACKED_VERSION})
+    content["format_version"] = PACKED_VERSION
+    write_description(destination, files=files, **content)
     return True
 
 

@@ -81,7 +81,7 @@ class Stage(luigi.Task):
         """The JSON value that `compute` gives for a file. It is computed again only when the file has changed."""
         return _cache(self.current_run.folder).digests.remember(file, compute)
 
-    def readings(self, bears_on_them: Callable[[str], bool]) -> ReadingFile:
+    def reading_file(self, bears_on_them: Callable[[str], bool]) -> ReadingFile:
         """For `build`: a file for results by text. It lasts while the code, and the settings and inputs chosen, do."""
         recipe = self._building
         chosen = {name: value for name, value in (recipe.settings | recipe.inputs).items() if bears_on_them(name)}

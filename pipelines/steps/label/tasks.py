@@ -160,7 +160,7 @@ class AlignQuestions(Stage):
         from pipelines.steps.label.alignments import align_questions
         from pipelines.steps.label.labelers import LabelerSetup
 
-        readings = self.readings(self.model_names.__contains__) if self.model_names else None
+        readings = self.reading_file(self.model_names.__contains__) if self.model_names else None
         return align_questions(
             out,
             self.utterances,

@@ -128,7 +128,7 @@ class SegmentRules(UsesSegmenter):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.segment.units import segment_rules
 
-        readings = self.readings(lambda name: name not in ("rules", "quotes"))
+        readings = self.reading_file(lambda name: name not in ("rules", "quotes"))
         return segment_rules(
             out, self.rules, self.segmenter, self.conditions, self.device, self.runner, self.quotes, readings
         )
