@@ -15,7 +15,7 @@ from model.factored.settings import ScenarioSettings
 from model.questions.rephraser import Rephraser
 from model.settings import RephraserSettings
 
-WORDS = " ".join(f"w{number}" for number in range(3_999))
+WORDS = " ".join(f"w{number}" for number in range(3_998))
 PAIRS = [("w1 w2 w3", "w4"), ("w5", "w6 w7")]
 
 

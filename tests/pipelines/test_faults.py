@@ -55,7 +55,7 @@ def test_killed_training_resumes_and_reaches_the_same_weights(tmp_path):
         "--segmenter-accumulation",
         2,
     )
-    clean = luigi("TrainSegmenter", tmp_path / "clean", *options)
+    clean = luigi("TrainSegmenter", tmp_path / "clean", *options, env={"CLAUSEWISE_CACHE": tmp_path / "apart"})
     command = luigi_command("TrainSegmenter", tmp_path / "store", *options)
     process = start([*command, "--segmenter-checkpoint-seconds", "0.1"])
 
@@ -197,7 +197,7 @@ def test_a_model_that_cannot_be_reached_is_named_and_a_cached_one_needs_no_netwo
 def test_a_table_of_every_format_version_opens_whole(version, table):
     rows = list(read_rows(shard_files(ROOT / "tests" / "fixtures" / f"format-{version}" / table)))
     assert rows
-    optional = {"replies", "simulated"}  # Tables from release 0.1 lack these.
+    optional = {"replies", "simulated", "check"}  # Tables from release 0.1 lack these.
     assert [name for name in rows[0] if name not in optional] == [
         name for name in getattr(schemas, table.upper()).names if name not in optional
     ]

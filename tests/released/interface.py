@@ -54,7 +54,7 @@ def instance_attributes(cls):
         for method in filter(inspect.isfunction, vars(base).values()):
             names.update(
                 step.argval
-                for before, step in itertools.pairwise(dis.get_instructions(method))
+                for before, step in itertools.pairwise(dis.get_instructions(inspect.unwrap(method)))
                 if step.opname == "STORE_ATTR" and before.argval == "self"
             )
     return names

@@ -93,8 +93,20 @@ def test_the_flow_bundles_answer_as_they_did(release):
 def test_the_samples_utterances_and_edit_distance_labels_are_the_released_ones(release, tmp_path):
     old_run = release.store / "runs" / "sample"
     [units_file] = (old_run / "units").glob("*.parquet")
-    new_run = build_labels(tmp_path / "store", segmenter=str(units_file), labeler="edit-distance")
+    options = {"segmenter": str(units_file), "labeler": "edit-distance"}
+    new_run = build_labels(tmp_path / "store", data=str(old_run / "utterances"), **options)
     for table in ("utterances", "alignments", "labels"):
         released_rows = observe.table(old_run / table)
         assert released_rows
         assert_keeps(observe.table(new_run / table), released_rows, table)
+
+    # The release's sample asked questions that its scenario had made idle.
+    sample = observe.table(build_labels(tmp_path / "sample", **options) / "utterances")
+    corrected = []
+    for row, old in zip(sample, observe.table(old_run / "utterances"), strict=True):
+        if row["decision"] != old["decision"]:
+            assert old["decision"] == "inquire" and old["evidence"]
+            corrected.append(row["utterance_id"])
+            old |= {"decision": row["decision"], "follow_up": None}
+        assert_keeps(row, old, "sample")
+    assert {"moving-cost-payment-11", "moving-cost-payment-12"} <= set(corrected)
