@@ -1,31 +1,63 @@
 """The paper's aligner: the run of words with the least character edit distance from a question."""
 
 import bisect
+import functools
+import itertools
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from segmenter.units import Span, word_spans
+from segmenter.units import Span, spaced_words, word_matches
+
+Place = Callable[[int, int], Span]
 
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
-_PLAIN_WORDS = re.compile(r"[A-Za-z0-9 ]*\??")
+_DROPPED_OR_SPACED = DROPPED | {f" {word}" for word in DROPPED}
 _PUNCTUATION = frozenset(string.punctuation) - {"$", "%"}
 _LONG_QUESTION, _LONG_CLAUSE = 100, 300
 """When both have more characters than this, `_scan` is quicker than `_search`."""
 
 
-class Clause(NamedTuple):
-    """A sentence without its dropped words. Word i is `text[starts[i]:ends[i]]` here and `spans[i]` in the source."""
+class Clause:
+    """A sentence without its dropped words. Word i is `text[starts[i]:ends[i]]` here and `spans[i]` in the source.
 
-    text: str
-    starts: list[int]
-    ends: list[int]
-    spans: list[Span]
+    Most clauses lose to another on their text alone, so the offsets are worked out on first use. `place` maps a span of
+    `source` to where it should be reported.
+    """
+
+    def __init__(self, source: str, start: int, end: int, fold_case: bool, place: Place | None = None) -> None:
+        self._where, self._place = (source, start, end), place
+        words = spaced_words(source[start:end])
+        self._is_kept = [word.lower() not in _DROPPED_OR_SPACED for word in words]
+        self._words = list(itertools.compress(words, self._is_kept))
+        if fold_case:
+            self._words = [word.lower().replace("’", "'") for word in self._words]
+        if self._words:
+            self._words[0] = self._words[0].lstrip(" ")
+        self.text = "".join(self._words)
+
+    @functools.cached_property
+    def ends(self) -> list[int]:
+        return list(itertools.accumulate(map(len, self._words)))
+
+    @functools.cached_property
+    def starts(self) -> list[int]:
+        return [end + (word[0] == " ") for end, word in zip([0, *self.ends], self._words, strict=False)]
+
+    @property
+    def spans(self) -> list[Span]:
+        return self.run_spans(0, len(self._words))
+
+    def run_spans(self, first: int, count: int) -> list[Span]:
+        """`spans[first : first + count]`."""
+        kept = itertools.compress(word_matches(*self._where), self._is_kept)
+        spans = list(map(re.Match.span, itertools.islice(kept, first, first + count)))
+        return list(itertools.starmap(self._place, spans)) if self._place else spans
 
 
 class Match(NamedTuple):
@@ -46,32 +78,7 @@ def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case:
 
     `fold_case` also lowers the case and straightens apostrophes.
     """
-    pieces, starts, ends, spans = [], [], [], []
-    length = 0
-    for span in word_spans(source, start, end):
-        first, last = span
-        word = source[first:last]
-        if (lower := word.lower()) in DROPPED:
-            continue
-        if fold_case:
-            word = lower.replace("’", "'")
-        if length and source[first - 1].isspace():
-            starts.append(length + 1)
-            word = " " + word
-        else:
-            starts.append(length)
-        pieces.append(word)
-        ends.append(length := length + len(word))
-        spans.append(span)
-    return Clause("".join(pieces), starts, ends, spans)
-
-
-def stripped_text(source: str, fold_case: bool = False) -> str:
-    """The `text` of `strip_clause(source)`, without working out where its words are."""
-    if not _PLAIN_WORDS.fullmatch(source):
-        return strip_clause(source, fold_case=fold_case).text
-    text = " ".join([word for word in source.rstrip("? ").split() if word.lower() not in DROPPED])
-    return text.lower() if fold_case else text
+    return Clause(source, start, len(source) if end is None else end, fold_case)
 
 
 def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
@@ -81,7 +88,7 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
     has a longer LCS with the question than the text around it has.
     """
     size = len(question)
-    bounds = sorted((size - LCSseq.similarity(question, c.text), i) for i, c in enumerate(clauses) if c.spans)
+    bounds = sorted((size - LCSseq.similarity(question, c.text), i) for i, c in enumerate(clauses) if c.text)
     best: Match | None = None
     for bound, index in bounds:
         if best and (bound, index) > best[:2]:
@@ -96,28 +103,30 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
 
 
 def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Match | None:
-    text, starts, ends, _ = clause
-    size = len(question)
-    # Runs of about the question's length give a tight cutoff cheaply.
-    lasts = [min(bisect.bisect_left(ends, start + size, first), len(ends) - 1) for first, start in enumerate(starts)]
-    probes = [text[start : ends[last]] for start, last in zip(starts, lasts, strict=True)]
-    if probe := process.extractOne(question, probes, scorer=Levenshtein.distance, score_cutoff=cutoff):
-        cutoff = int(probe[1])
-    assert cutoff is not None
+    text, starts, ends = clause.text, clause.starts, clause.ends
+    size, cutoff = len(question), len(question) + len(text) if cutoff is None else cutoff
     best: Match | None = None
-    for first, start in enumerate(starts):
-        if len(text) - start < size - cutoff:
+    for first, start, bound in _by_bound(question, text, starts, cutoff):
+        if bound > cutoff:
             break
-        if size - LCSseq.similarity(question, text[start : start + size + cutoff]) > cutoff:
-            continue
         low = bisect.bisect_left(ends, start + size - cutoff, first)
-        high = bisect.bisect_right(ends, start + size + cutoff, low)
-        runs = [text[start:end] for end in ends[low:high]]
+        runs = [text[start:end] for end in ends[low : bisect.bisect_right(ends, start + size + cutoff, low)]]
         if nearest := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
             match = Match(int(nearest[1]), index, low + nearest[2] - first + 1, first)
             if best is None or match < best:
                 best, cutoff = match, match.distance
     return best
+
+
+def _by_bound(question: str, text: str, starts: list[int], cutoff: int) -> Iterator[tuple[int, int, int]]:
+    """Each word's index and start, with the least distance that a run from it can have, lowest first.
+
+    A run's characters beyond the question's length cost as much as they gain, so only a piece that long counts.
+    """
+    size = len(question)
+    pieces = [text[start : start + size] for start in starts]
+    scored = process.extract(question, pieces, scorer=LCSseq.similarity, limit=None, score_cutoff=max(0, size - cutoff))
+    return ((first, starts[first], size - int(shared)) for _, shared, first in scored)
 
 
 def _scan(question: str, clause: Clause, index: int) -> Match:
@@ -145,12 +154,12 @@ def _scan(question: str, clause: Clause, index: int) -> Match:
 
 def distance_between(question: str, source: str, span: Span) -> int:
     """The edit distance between a question and any span of `source`, once both lose their `DROPPED` words."""
-    return Levenshtein.distance(stripped_text(question), strip_clause(source, *span).text)
+    return Levenshtein.distance(strip_clause(question).text, strip_clause(source, *span).text)
 
 
 def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
     """Where a match lies in the source, without punctuation at its ends."""
-    run = clauses[match.clause].spans[match.first : match.first + match.words]
+    run = clauses[match.clause].run_spans(match.first, match.words)
     return without_edge_punctuation(source, run)
 
 

@@ -36,12 +36,8 @@ class Rule:
     def folded_clauses(self) -> list[Clause]:
         """`clauses`, in lower case and without markup."""
         copy = plain_copy(self.text)
-        clauses = [
-            strip_clause(copy.text, *copy.copied(part.body, part.end), fold_case=True) for part in self.sentences
-        ]
-        if copy.text == self.text:
-            return clauses
-        return [clause._replace(spans=[copy.original(*span) for span in clause.spans]) for clause in clauses]
+        place = None if copy.text == self.text else copy.original
+        return [Clause(copy.text, *copy.copied(part.body, part.end), True, place) for part in self.sentences]
 
     @functools.cached_property
     def sentence_words(self) -> list[list[Word]]:

@@ -42,6 +42,8 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
     a car, | a boat | or a house". Nothing inside brackets is cut.
     """
     lower = [word.lower() for word in words]
+    if len(edu_starts) < 2 and _JOINTS.isdisjoint(lower):
+        return [0]
     depth = _bracket_depth(lower)
     outside = [i for i in edu_starts if not depth[i]]
     starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}

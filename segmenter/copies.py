@@ -29,6 +29,8 @@ class Copy(NamedTuple):
 
     def copied(self, start: int, end: int) -> Span:
         """Where what is left of a span of the original lies in the copy."""
+        if isinstance(self.starts, range) and self.starts.start == 0 <= start <= end <= len(self.starts):
+            return start, end
         return bisect.bisect_left(self.starts, start), bisect.bisect_left(self.starts, end)
 
     def part(self, start: int, end: int) -> "Copy":

@@ -12,7 +12,7 @@ from segmenter.conditions import paper_conditions, split_conditions
 from segmenter.layout import Sentence, sentences
 from segmenter.plain import original_spans, plain_copy
 from segmenter.rules import rule_edus
-from segmenter.units import Span, Unit, trim, word_spans
+from segmenter.units import Span, Unit, trim, word_spans, words_in
 
 EduFinder = Callable[[Sequence[Sequence[str]]], list[list[int]]]
 """For each sentence's words, the 0-based words that begin an EDU. A `PointerSegmenter` is one."""
@@ -35,18 +35,22 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
     if edus is None or (conditions == "paper" and any(part.kind == "bullet" for part in parts)):
         return [Unit(part.start, part.end, part.kind, index) for index, part in enumerate(parts)]
     copy = plain_copy(text)
-    spans = [word_spans(copy.text, *copy.copied(part.body, part.end)) if part.kind != "title" else [] for part in parts]
-    words = [[copy.text[start:end] for start, end in sentence] for sentence in spans]
+    bodies = [copy.copied(part.body, part.end) if part.kind != "title" else (0, 0) for part in parts]
+    words = [words_in(copy.text[start:end]) for start, end in bodies]
     # A link's words are one name, whatever commas they hold.
     in_links = {offset for link in _LINK.finditer(text) for offset in range(link.start() + 2, link.end())}
     units = []
     for index, (part, starts) in enumerate(zip(parts, edus(words), strict=True)):
         firsts = _CONDITION_RULES[conditions](words[index], starts)[1:] if words[index] else []
+        if not firsts:
+            units.append(Unit(part.start, part.end, part.kind, index))
+            continue
+        spans = word_spans(copy.text, *bodies[index])
         # Only at white space, so that "and/or" and "non-resident" stay whole.
-        cuts = [first for first in firsts if copy.text[spans[index][first][0] - 1].isspace()]
-        cuts = [first for first in cuts if copy.original(*spans[index][first])[0] not in in_links]
-        bounds = itertools.pairwise([0, *cuts, len(words[index])]) if cuts else ()
-        pieces = [(spans[index][first][0], spans[index][last - 1][1]) for first, last in bounds]
+        cuts = [first for first in firsts if copy.text[spans[first][0] - 1].isspace()]
+        cuts = [first for first in cuts if copy.original(*spans[first])[0] not in in_links]
+        bounds = itertools.pairwise([0, *cuts, len(spans)]) if cuts else ()
+        pieces = [(spans[first][0], spans[last - 1][1]) for first, last in bounds]
         placed = original_spans(text, pieces, (part.start, part.end))
         units += [Unit(start, end, part.kind, index) for start, end in placed if start < end]
     return units

@@ -125,11 +125,12 @@ _CLOSING_MARKUP = re.compile(
 )
 # Few texts have anything to clean, and these show that at a fraction of the cost of the patterns above.
 _MAY_NEED_CLEANING = re.compile(
-    r"[^A-Za-z0-9 \n,.:;?!()/%$£'’*#–—-]|\*(?! )|\*(?<=[^\n]\*)|''|’'|[$£]\d{1,3} \d|-(?<=[A-Za-z]-)\s"
-    r"|\.(?<=[a-z]\.)\d|\.\(\d|\n(?:[ ]*[-:]|(?<=[a-z ]\n) *\n\s*(?:[a-z\d-]|Page))"
+    r"[^A-Za-z0-9 \n,.:;?!()/%$£'’‘\"“”*#–—-]|[*'‘’$£.\n-](?:(?<=\*)(?! )|(?<=[^\n]\*)|(?<=['’])'|(?<=\S‘)"
+    r"|(?<=[$£])\d{1,3} \d|(?<=[A-Za-z]-)\s|(?<=[a-z]\.)\d|(?<=\.)\(\d"
+    r"|(?<=\n)(?:[ ]*[-:]|(?<=[a-z ]\n) *\n\s*(?:[a-z\d-]|Page)))"
 )
 _APOSTROPHE_LOST = re.compile(
-    r"n(?:(?<=[osdan]n)t\b|(?<=[rv]en)t\b|(?<=stn)t\b|[ ?]['’]?t\b)|you(?:re|ve|ll)\b|they(?:re|ve|ll)\b"
+    r"n(?:(?<=[osdan]n)t\b|(?<=[rv]en|stn)t\b|[ ?\"”]['’]?t\b)|y(?:ou|(?<=they))(?:re|ve|ll)\b"
 )
 _WITHIN_WORD = re.compile(r"(?<=\w)\w")
 

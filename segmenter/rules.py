@@ -19,10 +19,8 @@ def rule_edus(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
 
 def _starts(words: list[str]) -> list[int]:
     starts = [0] if words else []
-    for i in range(1, len(words) - 1):
+    for i in [i for i in range(1, len(words) - 1) if words[i] in _CUES or words[i - 1] in (",", ";", ":")]:
         before, word, after = words[i - 1 : i + 2]
-        if word not in _CUES and before not in (",", ";", ":"):
-            continue
         opens_condition = (
             word in SUBORDINATORS - {"provided", "providing"}
             or (word in ("when", "provided", "providing") and (after in _SUBJECTS or after == "that"))

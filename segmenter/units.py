@@ -1,7 +1,9 @@
 """Units and words, as character offsets into a rule text."""
 
+import functools
 import hashlib
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -13,6 +15,7 @@ _WORD = re.compile(
 )
 _WORD_WITHOUT_APOSTROPHES = re.compile(r"\d+(?:[.,]\d+)+\w*|\w[\w\u0300-\u036f]*|\S")
 """The same and quicker, for a text that has none."""
+_PATTERNS = [(word, re.compile(f" ?(?:{word.pattern})", word.flags)) for word in (_WORD_WITHOUT_APOSTROPHES, _WORD)]
 
 
 class Unit(NamedTuple):
@@ -32,9 +35,31 @@ def rule_id(rule_text: str) -> str:
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Words and punctuation marks. Together they hold every character that is not white space."""
-    piece = text[start:end]
-    pattern = _WORD if "'" in piece or "’" in piece else _WORD_WITHOUT_APOSTROPHES
-    return list(map(re.Match.span, pattern.finditer(text, start, len(text) if end is None else end)))
+    return list(map(re.Match.span, word_matches(text, start, len(text) if end is None else end)))
+
+
+def word_matches(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The same, one at a time."""
+    return _patterns_for(text[start:end])[0].finditer(text, start, end)
+
+
+def words_in(text: str) -> list[str]:
+    """The words at `word_spans(text)`."""
+    return " ".join([chunk if chunk.isalpha() else _cut(chunk) for chunk in text.split()]).split()
+
+
+@functools.lru_cache(maxsize=10_000)
+def _cut(chunk: str) -> str:
+    return " ".join(_WORD.findall(chunk))
+
+
+def spaced_words(text: str) -> list[str]:
+    """The words of `word_spans`, each with one space before it if it follows any white space."""
+    return _patterns_for(text)[1].findall(" ".join(text.split()))
+
+
+def _patterns_for(text: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return _PATTERNS["'" in text or "’" in text]
 
 
 def trim(text: str, start: int, end: int) -> Span:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from labeling.edit_distance import match_span, nearest_run, stripped_text
+from labeling.edit_distance import match_span, nearest_run, strip_clause
 from labeling.functions.case import Case
 from labeling.words import Word
 from segmenter.units import Span
@@ -13,7 +13,7 @@ _NO_COLUMNS: frozenset[int] = frozenset()
 
 def edit_distance(case: Case) -> Span | None:
     """The paper's search, ignoring case. It abstains if the edits come to over 70% of the question's length."""
-    question = stripped_text(case.question, fold_case=True)
+    question = strip_clause(case.question, fold_case=True).text
     match = nearest_run(question, case.rule.folded_clauses)
     if match is None or match.distance > 0.7 * len(question):
         return None

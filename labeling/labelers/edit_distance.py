@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from labeling.alignment import Alignment, Vote, main_unit
-from labeling.edit_distance import match_span, nearest_run, stripped_text
+from labeling.edit_distance import match_span, nearest_run, strip_clause
 from labeling.entailment import EntailmentRule
 from labeling.labelers.base import Labeler
 from labeling.rule import Rule
@@ -22,7 +22,7 @@ class EditDistanceLabeler(Labeler):
         return {question: self._nearest(rule, question) for question in questions}
 
     def _nearest(self, rule: Rule, question: str) -> Alignment:
-        stripped = stripped_text(question)
+        stripped = strip_clause(question).text
         match = nearest_run(stripped, rule.clauses)
         if match is None:
             return Alignment(question, votes=[Vote("edit_distance", None)])
