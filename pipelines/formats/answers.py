@@ -104,8 +104,8 @@ def _in_official_spelling(answers: dict[str, str], path: Path, warn: Warn) -> di
     odd: list[str] = []
     for utterance_id, answer in answers.items():
         decision = decision_in(answer)
-        # "More" is the official scorer's word for an inquiry whose question is not given.
-        if decision == "inquire" or tokenize(answer) in (decision, "more"):
+        # "More" is the official scorer's word for an inquiry whose question is not given, and "Inquire" is ours.
+        if decision == "inquire" or tokenize(answer) in (decision, "more", "inquire"):
             continue
         if decision:
             respelled[utterance_id] = decision

@@ -61,6 +61,11 @@ def test_answers_made_elsewhere_are_scored_and_compared(tmp_path, data):
     assert json.loads((again / "metrics.json").read_bytes())["dev"]["micro_accuracy"] == 100
 
 
+def test_our_own_word_for_an_inquiry_gets_no_warning(tmp_path, data):
+    asking = saved(tmp_path / "asking.json", dict.fromkeys(GOLD, "Inquire"))
+    assert not clausewise("compare", asking, asking, "--gold", data).stderr
+
+
 def test_files_that_do_not_fit(tmp_path, data):
     other, half = saved(tmp_path / "other.json", {"x": "Yes"}), saved(tmp_path / "half.json", {"0-0": "Yes"})
     assert "--split" in luigi_error("Evaluate", tmp_path / "store", "--data", data, "--predictions", other)
