@@ -1,13 +1,11 @@
 """Stores trained networks as safetensors and JSON, so that loading one never runs code."""
 
-import shutil
 import weakref
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import torch
 import transformers
 
@@ -16,7 +14,7 @@ from clausewise.descriptions import check_files, check_keys, damaged, read_descr
 from clausewise.errors import ClausewiseError
 from clausewise.pretrained import load_tokenizer
 from clausewise.settings import TrainingSettings
-from clausewise.weights import WEIGHTS_FILE, distinct_weights, filled_network
+from clausewise.weights import WEIGHTS_FILE, distinct_weights, filled_network, save_weights
 
 _CONFIG_FILE = "config.json"
 _NEEDED_FILES = (_CONFIG_FILE, "tokenizer.json", "tokenizer_config.json", WEIGHTS_FILE)
@@ -62,8 +60,7 @@ def save_network(
     config.save_pretrained(folder)
     tokenizer_files = [Path(name) for name in tokenizer.save_pretrained(folder)]
     # Not save_model, which lists tied weights in an order that differs from run to run.
-    safetensors.torch.save_file(distinct_weights(network), folder / WEIGHTS_FILE)
-    shutil.copymode(folder / _CONFIG_FILE, folder / WEIGHTS_FILE)  # safetensors ignores the umask, and writes 0600.
+    save_weights(distinct_weights(network), folder)
     files = [folder / _CONFIG_FILE, folder / WEIGHTS_FILE, *filter(Path.is_file, tokenizer_files)]
     write_description(folder, kind, files=files, settings=asdict(settings), **content)
 

@@ -11,7 +11,7 @@ from clausewise.descriptions import DESCRIPTION_FILE, check_files, read_descript
 from clausewise.hub import WEIGHTS, copy_model, model_folder
 from clausewise.pretrained import load_pretrained
 from clausewise.versions import PACKED_VERSION
-from clausewise.weights import SCALES, WEIGHTS_FILE, distinct_weights, packed
+from clausewise.weights import SCALES, WEIGHTS_FILE, distinct_weights, packed, save_weights
 
 _LEAST_BYTES = 10_000_000
 """A smaller network is not worth any rounding."""
@@ -32,7 +32,9 @@ def pack_network(source: Path, destination: Path, sibling: Path | None = None) -
     check_files(source, description)  # New digests must not vouch for old damage.
     weights = packed(safetensors.torch.load_file(file))
     shared = _repeated(weights, sibling) if sibling and (sibling / WEIGHTS_FILE).is_file() else {}
-    _save({name: weight for name, weight in weights.items() if name.removesuffix(SCALES) not in shared}, destination)
+    save_weights(
+        {name: weight for name, weight in weights.items() if name.removesuffix(SCALES) not in shared}, destination
+    )
     files = [file for file in sorted(destination.iterdir()) if file.is_file() and file.name != DESCRIPTION_FILE]
     content = {key: value for key, value in description.items() if key != "digests"}
     if sibling and shared:
@@ -49,7 +51,7 @@ def pack_pretrained(name: str, auto_class: Any, destination: Path) -> bool:
     is_large = sum(file.stat().st_size for file in files) >= _LEAST_BYTES
     copy_model(name, destination, with_weights=not is_large)
     if is_large:
-        _save(packed(distinct_weights(load_pretrained(name, auto_class)[0])), destination)
+        save_weights(packed(distinct_weights(load_pretrained(name, auto_class)[0])), destination)
     return is_large
 
 
@@ -63,8 +65,3 @@ def _repeated(weights: dict[str, torch.Tensor], sibling: Path) -> dict[str, list
         if their_name + SCALES in theirs
         and all(torch.equal(weights[name + part], theirs[their_name + part]) for part in (SCALES, ""))
     }
-
-
-def _save(weights: dict[str, torch.Tensor], folder: Path) -> None:
-    safetensors.torch.save_file(weights, folder / WEIGHTS_FILE)
-    shutil.copymode(folder / "config.json", folder / WEIGHTS_FILE)  # safetensors ignores the umask.

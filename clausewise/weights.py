@@ -1,10 +1,11 @@
 """A network's weights file. A large matrix may be *packed*: a byte for each weight, and a scale for each 64."""
 
+import shutil
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import safetensors
+import safetensors.torch
 import torch
 from torch.overrides import TorchFunctionMode
 
@@ -22,6 +23,12 @@ def distinct_weights(network: torch.nn.Module) -> dict[str, torch.Tensor]:
     weights = network.state_dict(keep_vars=True)
     names = {id(weights[name]): name for name in sorted(weights, reverse=True)}.values()
     return {name: weights[name].detach().cpu().contiguous() for name in names}
+
+
+def save_weights(weights: dict[str, torch.Tensor], folder: Path) -> None:
+    """Write the weights file into `folder`, which must have its config.json already."""
+    safetensors.torch.save_file(weights, folder / WEIGHTS_FILE)
+    shutil.copymode(folder / "config.json", folder / WEIGHTS_FILE)  # safetensors ignores the umask, and writes 0600.
 
 
 def packed(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -32,14 +32,14 @@ def word_order(case: Case) -> Span | None:
         columns_of.setdefault(word.stem, set()).add(column)
     # The most that each sentence could score. One that cannot reach the best so far is not read.
     gains = {stem: len(columns) * (0.15 + case.weights[stem]) for stem, columns in columns_of.items()}
-    pairs = zip(case.rule.sentence_words, case.rule.sentence_stems, strict=True)
-    likely = [(words, stems) for words, stems in pairs if not stems.isdisjoint(case.content)]
-    ceilings = [sum(gain for stem, gain in gains.items() if stem in stems) for _, stems in likely]
+    likely = case.likely_sentences
+    stem_sets = ({word.stem for word in words} for words in likely)
+    ceilings = [sum(gain for stem, gain in gains.items() if stem in stems) for stems in stem_sets]
     best: tuple[float, int, Span | None] = (_LEAST_STRETCH, 1, None)
     for index in sorted(range(len(likely)), key=ceilings.__getitem__, reverse=True):
         if ceilings[index] < best[0] - 1e-9:
             break
-        score, span = _best_stretch(case, [word for word in likely[index][0] if not word.is_punctuation], columns_of)
+        score, span = _best_stretch(case, [word for word in likely[index] if not word.is_punctuation], columns_of)
         if (score, -index) > best[:2]:
             best = score, -index, span
     return best[2]

@@ -18,7 +18,7 @@ UnitScores = Mapping[int, Sequence[float]]
 
 def calibrate(calibrator: Classifier, cues: Cues, scenario: str, raw_scores: UnitScores) -> UnitScores:
     """Return the scenario model's `raw_scores` as the calibrator corrects them; as they are, if it is untrained."""
-    if not (calibrator.trees and raw_scores):
+    if not calibrator.trees:
         return raw_scores
     return dict(
         zip(raw_scores, calibrator.probabilities(calibration_features(cues, scenario, raw_scores)), strict=True)
