@@ -1,13 +1,17 @@
 """Our labellers against the released DISCERN search: python benchmarks/label_speed.py SHARC [LABELER ...]
 
 It needs `pip install editdistance`. Our times include the `rules` segmenter and fitting, but no import or model load.
-With PYTHONPATH, it can time an earlier release too.
+The search drops words such as "do" from every run. The plain loop decodes each token of each run to find them, and the
+cached loop remembers which tokens they are.
 """
 
+import argparse
 import functools
 import gc
 import json
 import multiprocessing
+import os
+import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -31,22 +35,22 @@ _TOKENIZER = AutoTokenizer.from_pretrained(
 _ROUNDS = 5
 
 
-@functools.cache
 def is_dropped(token: int) -> bool:
     return _TOKENIZER.decode([token]).strip().lower() in DROPPED
 
 
-def decoded(tokens: list[int]) -> str:
-    return _TOKENIZER.decode([token for token in tokens if not is_dropped(token)]).strip()
+def decoded(tokens: list[int], drops: Callable[[int], bool]) -> str:
+    return _TOKENIZER.decode([token for token in tokens if not drops(token)]).strip()
 
 
-def released_search(text: str, question: str) -> tuple[int, int, int, int] | None:
-    target, best = decoded(_TOKENIZER.encode(f" {question}", add_special_tokens=False)), None
+def released_search(text: str, question: str, drops: Callable[[int], bool]) -> tuple[int, int, int, int] | None:
+    target, best = decoded(_TOKENIZER.encode(f" {question}", add_special_tokens=False), drops), None
     for number, sentence in enumerate(segment(text, None)):
         tokens = _TOKENIZER.encode(f" {text[sentence.start : sentence.end]}", add_special_tokens=False)
         for first in range(len(tokens)):
             for last in range(first, len(tokens)):
-                match = (editdistance.eval(decoded(tokens[first : last + 1]), target), number, last - first, first)
+                run = decoded(tokens[first : last + 1], drops)
+                match = (editdistance.eval(run, target), number, last - first, first)
                 best = min(best or match, match)
     return best
 
@@ -85,17 +89,40 @@ def questions_in(sharc: Path) -> Asked:
     return {text: sorted(questions) for text, questions in pooled.items() if questions}
 
 
-def main(sharc: Path, labelers: list[str]) -> None:
-    asked = questions_in(sharc)
+def our_seconds(name: str, asked: Asked) -> float:
+    run_ours(name, {"You can apply if you rent or lodge. See e.g. p. 2.": ["Are you a tenant of over two years?"]})
+    return min(seconds(functools.partial(run_ours, name, asked)) for _ in range(1 if name == "semantic" else _ROUNDS))
+
+
+def release_seconds(release: Path, name: str, sharc: Path) -> float:
+    command = [sys.executable, __file__, sharc, name, "--only-seconds"]
+    return float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(release)}))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sharc", type=Path)
+    parser.add_argument("labelers", nargs="*", default=["edit-distance", "combined"])
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release, to time as well")
+    parser.add_argument("--only-seconds", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    asked = questions_in(options.sharc)
+    if options.only_seconds:
+        return print(our_seconds(options.labelers[0], asked))
     pairs = [(text, question) for text, questions in asked.items() for question in questions]
-    baseline = seconds(lambda: [released_search(*pair) for pair in pairs])
-    print(f"{len(pairs):,} questions. The released search takes {baseline:.1f} s")
-    for name in labelers:
-        run_ours(name, {"You can apply if you rent or lodge. See e.g. p. 2.": ["Are you a tenant of over two years?"]})
-        rounds = 1 if name == "semantic" else _ROUNDS
-        least = min(seconds(functools.partial(run_ours, name, asked)) for _ in range(rounds))
-        print(f"{name}: {baseline / least:.1f} times as fast ({least:.2f} s)")
+    baselines = {
+        name: seconds(lambda drops=drops: [released_search(*pair, drops) for pair in pairs])
+        for name, drops in {"the plain loop": is_dropped, "the cached loop": functools.cache(is_dropped)}.items()
+    }
+    print(f"{len(pairs):,} questions:", *(f"{name} takes {taken:.1f} s." for name, taken in baselines.items()))
+    for labeler in options.labelers:
+        others, ours = dict(baselines), our_seconds(labeler, asked)
+        if options.release and labeler != "semantic":
+            others["the release"] = release_seconds(options.release, labeler, options.sharc)
+        ratios = ", ".join(f"{taken / ours:.2f} times {name}" for name, taken in others.items())
+        print(f"{labeler} takes {ours:.2f} s. Its speed is {ratios}")
+    return None
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["edit-distance", "combined"])
+    main()

@@ -15,7 +15,7 @@ from pipelines.tables.shards import read_rows, shard_files
 
 
 def unpruned(questions: Sequence[str], clauses: Sequence[Clause]) -> list[int]:
-    runs = [c.text[start:end] for c in clauses for first, start in enumerate(c.starts) for end in c.ends[first:]]
+    runs = [c.text[start:end] for c in clauses for start in c.edges[0] for end in c.edges[1] if start < end]
     return list(process.cdist(questions, runs, scorer=Levenshtein.distance).min(axis=1))
 
 

@@ -57,5 +57,7 @@ def words_by_unit(rule: Rule, span: Span) -> dict[int, int]:
 
 def main_unit(rule: Rule, span: Span) -> int | None:
     """The first of the units that hold most of a span's words."""
+    if len(overlapped := rule.units_in(span)) == 1:
+        return overlapped[0]
     counts = words_by_unit(rule, span)
     return max(counts, key=counts.__getitem__, default=None)

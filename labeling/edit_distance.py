@@ -3,28 +3,26 @@
 import bisect
 import functools
 import itertools
-import re
+import operator
 import string
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from segmenter.units import Span, spaced_words, word_matches
+from segmenter.units import Span, words_in
 
 Place = Callable[[int, int], Span]
 
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
-_DROPPED_OR_SPACED = DROPPED | {f" {word}" for word in DROPPED}
 _PUNCTUATION = frozenset(string.punctuation) - {"$", "%"}
-_LONG_QUESTION, _LONG_CLAUSE = 100, 300
+_LONG_QUESTION, _LONG_CLAUSE = 200, 300
 """When both have more characters than this, `_scan` is quicker than `_search`."""
 
 
 class Clause:
-    """A sentence without its dropped words. Word i is `text[starts[i]:ends[i]]` here and `spans[i]` in the source.
+    """A sentence without its dropped words, as `text`.
 
     Most clauses lose to another on their text alone, so the offsets are worked out on first use. `place` maps a span of
     `source` to where it should be reported.
@@ -32,32 +30,57 @@ class Clause:
 
     def __init__(self, source: str, start: int, end: int, fold_case: bool, place: Place | None = None) -> None:
         self._where, self._place = (source, start, end), place
-        words = spaced_words(source[start:end])
-        self._is_kept = [word.lower() not in _DROPPED_OR_SPACED for word in words]
-        self._words = list(itertools.compress(words, self._is_kept))
-        if fold_case:
-            self._words = [word.lower().replace("’", "'") for word in self._words]
-        if self._words:
-            self._words[0] = self._words[0].lstrip(" ")
+        self._words = _kept_words(source[start:end])
+        if fold_case and self._words:
+            self._words = "\n".join(self._words).lower().replace("’", "'").split("\n")
         self.text = "".join(self._words)
 
     @functools.cached_property
-    def ends(self) -> list[int]:
-        return list(itertools.accumulate(map(len, self._words)))
+    def edges(self) -> tuple[list[int], list[int]]:
+        """Where each word starts in `text`, and where each ends."""
+        ends = list(itertools.accumulate(map(len, self._words)))
+        return list(map(operator.sub, ends, map(len, map(str.lstrip, self._words)))), ends
 
-    @functools.cached_property
-    def starts(self) -> list[int]:
-        return [end + (word[0] == " ") for end, word in zip([0, *self.ends], self._words, strict=False)]
-
-    @property
-    def spans(self) -> list[Span]:
-        return self.run_spans(0, len(self._words))
-
-    def run_spans(self, first: int, count: int) -> list[Span]:
-        """`spans[first : first + count]`."""
-        kept = itertools.compress(word_matches(*self._where), self._is_kept)
-        spans = list(map(re.Match.span, itertools.islice(kept, first, first + count)))
+    def spans(self, first: int, count: int) -> list[Span]:
+        """Where `count` words, from word `first`, lie in the source."""
+        source, offset, end = self._where
+        if source[offset:end] == self.text:
+            starts, ends = self.edges
+            spans = [(offset + starts[i], offset + ends[i]) for i in range(first, first + count)]
+        else:
+            spans = self._found_spans(first, count)
         return list(itertools.starmap(self._place, spans)) if self._place else spans
+
+    def _found_spans(self, first: int, count: int) -> list[Span]:
+        source, offset, end = self._where
+        spans = []
+        for word in words_in(source[offset:end]):
+            offset = source.index(word, offset) + len(word)
+            if word.lower() not in DROPPED:
+                if (first := first - 1) < 0:
+                    spans.append((offset - len(word), offset))
+                if first == -count:
+                    break
+        return spans
+
+
+def _kept_words(text: str) -> list[str]:
+    """A text's words but the `DROPPED`, with a space before each that follows one: "if", " you", "'re"."""
+    words: list[str] = []
+    for chunk in text.split():
+        if not chunk.isalpha():
+            words += _kept_parts(chunk)
+        elif chunk.lower() not in DROPPED:
+            words.append(" " + chunk)
+    if words:
+        words[0] = words[0].lstrip()
+    return words
+
+
+@functools.lru_cache(maxsize=10_000)
+def _kept_parts(chunk: str) -> list[str]:
+    words = words_in(chunk)
+    return [word for word in (" " + words[0], *words[1:]) if word.lstrip().lower() not in DROPPED]
 
 
 class Match(NamedTuple):
@@ -74,11 +97,13 @@ class Match(NamedTuple):
 
 
 def strip_clause(source: str, start: int = 0, end: int | None = None, fold_case: bool = False) -> Clause:
-    """`source[start:end]` without the `DROPPED` words: "Do you rent?" gives "you rent".
-
-    `fold_case` also lowers the case and straightens apostrophes.
-    """
+    """`source[start:end]`, `stripped`. `fold_case` also lowers the case and straightens apostrophes."""
     return Clause(source, start, len(source) if end is None else end, fold_case)
+
+
+def stripped(text: str) -> str:
+    """The text without the `DROPPED` words: "Do you rent?" gives "you rent"."""
+    return "".join(_kept_words(text))
 
 
 def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
@@ -88,7 +113,7 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
     has a longer LCS with the question than the text around it has.
     """
     size = len(question)
-    bounds = sorted((size - LCSseq.similarity(question, c.text), i) for i, c in enumerate(clauses) if c.text)
+    bounds = sorted([(size - LCSseq.similarity(question, c.text), i) for i, c in enumerate(clauses) if c.text])
     best: Match | None = None
     for bound, index in bounds:
         if best and (bound, index) > best[:2]:
@@ -103,30 +128,26 @@ def nearest_run(question: str, clauses: Sequence[Clause]) -> Match | None:
 
 
 def _search(question: str, clause: Clause, index: int, cutoff: int | None) -> Match | None:
-    text, starts, ends = clause.text, clause.starts, clause.ends
-    size, cutoff = len(question), len(question) + len(text) if cutoff is None else cutoff
-    best: Match | None = None
-    for first, start, bound in _by_bound(question, text, starts, cutoff):
-        if bound > cutoff:
+    """The clause's best match within `cutoff` edits. Runs are tried by first word, from the most promising.
+
+    A run's characters beyond the question's length cost as much as they gain, so a piece that long bounds them all.
+    """
+    text, (starts, ends), size = clause.text, clause.edges, len(question)
+    shared = [LCSseq.similarity(question, text[start : start + size]) for start in starts]
+    best: tuple[int, int, int] | None = None
+    for first in sorted(range(len(starts)), key=shared.__getitem__, reverse=True):
+        start = starts[first]
+        if cutoff is None:
+            end = ends[min(bisect.bisect_left(ends, start + size, first), len(ends) - 1)]
+            cutoff = Levenshtein.distance(question, text[start:end])
+        if size - shared[first] > cutoff:
             break
         low = bisect.bisect_left(ends, start + size - cutoff, first)
-        runs = [text[start:end] for end in ends[low : bisect.bisect_right(ends, start + size + cutoff, low)]]
-        if nearest := process.extractOne(question, runs, scorer=Levenshtein.distance, score_cutoff=cutoff):
-            match = Match(int(nearest[1]), index, low + nearest[2] - first + 1, first)
-            if best is None or match < best:
-                best, cutoff = match, match.distance
-    return best
-
-
-def _by_bound(question: str, text: str, starts: list[int], cutoff: int) -> Iterator[tuple[int, int, int]]:
-    """Each word's index and start, with the least distance that a run from it can have, lowest first.
-
-    A run's characters beyond the question's length cost as much as they gain, so only a piece that long counts.
-    """
-    size = len(question)
-    pieces = [text[start : start + size] for start in starts]
-    scored = process.extract(question, pieces, scorer=LCSseq.similarity, limit=None, score_cutoff=max(0, size - cutoff))
-    return ((first, starts[first], size - int(shared)) for _, shared, first in scored)
+        for last in range(low, bisect.bisect_right(ends, start + size + cutoff, low)):
+            distance = Levenshtein.distance(question, text[start : ends[last]])
+            if distance <= cutoff and (best is None or (distance, last - first + 1, first) < best):
+                best, cutoff = (distance, last - first + 1, first), distance
+    return best and Match(best[0], index, best[1], best[2])
 
 
 def _scan(question: str, clause: Clause, index: int) -> Match:
@@ -134,11 +155,12 @@ def _scan(question: str, clause: Clause, index: int) -> Match:
 
     It takes one pass over the clause for each character of the question, where `_search` compares run after run.
     """
-    text, word_count = np.array(list(map(ord, clause.text))), len(clause.starts)
+    starts, ends = clause.edges
+    text, word_count = np.array(list(map(ord, clause.text))), len(starts)
     # A cell is edits * word_count + the words after the run's first, so among equals the shorter run is least.
     insertions = np.arange(len(text) + 1) * word_count
     row = np.full(len(text) + 1, (len(text) + 1) * word_count)
-    row[clause.starts] = np.arange(word_count)[::-1]
+    row[starts] = np.arange(word_count)[::-1]
     # Less its column's insertions, a row takes insertions into account by a running minimum.
     row = np.minimum.accumulate(row - insertions)
     for char in question:
@@ -146,7 +168,7 @@ def _scan(question: str, clause: Clause, index: int) -> Match:
         row += word_count
         np.minimum(row[1:], diagonal, out=row[1:])
         np.minimum.accumulate(row, out=row)
-    cells = (divmod(cell, word_count) for cell in (row + insertions)[clause.ends].tolist())
+    cells = (divmod(cell, word_count) for cell in (row + insertions)[ends].tolist())
     runs = ((distance, word_count - 1 - later_words, last) for last, (distance, later_words) in enumerate(cells))
     # Where two words touch, the empty run between them may tie with a real one. The word before it is as near.
     return min(Match(distance, index, max(1, last - first + 1), min(first, last)) for distance, first, last in runs)
@@ -154,12 +176,12 @@ def _scan(question: str, clause: Clause, index: int) -> Match:
 
 def distance_between(question: str, source: str, span: Span) -> int:
     """The edit distance between a question and any span of `source`, once both lose their `DROPPED` words."""
-    return Levenshtein.distance(strip_clause(question).text, strip_clause(source, *span).text)
+    return Levenshtein.distance(stripped(question), stripped(source[span[0] : span[1]]))
 
 
 def match_span(source: str, clauses: Sequence[Clause], match: Match) -> Span:
     """Where a match lies in the source, without punctuation at its ends."""
-    run = clauses[match.clause].run_spans(match.first, match.words)
+    run = clauses[match.clause].spans(match.first, match.words)
     return without_edge_punctuation(source, run)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from labeling.alignment import Alignment, Correction, Vote, main_unit, words_by_unit
+from labeling.alignment import Alignment, Correction, Vote, main_unit
 from labeling.edit_distance import distance_between
 from labeling.functions.case import Case
 from labeling.functions.dialogue import own_words
@@ -46,7 +46,7 @@ def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
         is_asked = not needs_asking or not case.content.isdisjoint(inside)
         return bool(inside) and is_asked and (len(inside) >= 3 or 2 * len(inside) >= len(content))
 
-    units = [index for index in words_by_unit(rule, span) if index == main or is_covered(index)]
+    units = [index for index in rule.units_in(span) if index == main or is_covered(index)]
     return Alignment(case.question, span, main, units, is_negated(rule, case.question, span, main), distance)
 
 

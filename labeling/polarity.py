@@ -1,5 +1,6 @@
 """Whether a question asks the opposite of what a unit says."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -13,22 +14,21 @@ __all__ = ["is_denied_by_lead_in", "is_negated", "negations"]
 
 # A negation before one of these belongs to the outcome: "you cannot claim if you rent".
 _SCOPE_OPENERS = frozenset("if when unless except because but provided whether until while ;".split())
-_OPPOSITES = [
-    (
-        "over above more older greater higher longer least minimum exceed exceeds after later beyond",
-        "under below less younger fewer lower shorter most maximum up before earlier sooner by within",
-    ),
-    ("inside within in", "outside"),
-]
-_COMPARISONS = frozenset(" ".join(_OPPOSITES[0]).split())
-_BOUNDS = frozenset(word for sides in _OPPOSITES for side in sides for word in side.split())
+_MORE = frozenset("over above more older greater higher longer least minimum exceed exceeds after later beyond".split())
+_LESS = frozenset(
+    "under below less younger fewer lower shorter most maximum up before earlier sooner by within".split()
+)
+_OPPOSITES = [(_MORE, _LESS), (frozenset({"inside", "within", "in"}), frozenset({"outside"}))]
+_COMPARISONS = _MORE | _LESS
 _NO = r"(?:no|n|none|nil|never|false|✗|✘|❌|must not(?: be| have)?|not (?:allowed|permitted|accepted))"
+_NO_FORMS = frozenset("no n none nil never false not ✗ ✘ ❌".split())
 _ANSWERED_NO = re.compile(rf"(?:^| )(?:[:|=?–—-] (?:- )?{_NO}(?: [|.,;]| \(|$)|\( {_NO} \)|[✗✘❌](?: \|)?$)")
 _DANGLING_NEGATION = re.compile(
     r"\b(?:not|never|cannot|neither)(?: (?:already|currently|also|be|been|have|had|do|done|either))*"
     r"(?: (?:any|either) of (?:the following|these)(?: things)?)?(?: [:—–-])*$"
     r"|\b(?:have|has|be|are|is) (?:no|none of (?:the following|these))(?: :)?$"
 )
+_DENYING_STEMS = frozenset("not never cannot neither no none".split())
 
 
 def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
@@ -40,7 +40,7 @@ def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
     """
     unit, asked = rule.units[unit_index], words_of(question)
     start, end = rule.shared(span, unit_index)
-    words = rule.words_in(unit)
+    words = rule.unit_words[unit_index]
     inside = [i for i, word in enumerate(words) if start <= word.start < end]
     if not inside:
         return False
@@ -60,13 +60,16 @@ def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
     answered_no = _is_answered_no(rule, words[first], words[last], stated)
     total = negations(stated, asked) + asked_negations + is_reversed + answered_no
     # In "You must not: * keep a dog if you rent", the lead-in does not deny "you rent".
-    item = rule.words_in((rule.sentences[rule.sentence_at(unit.start)].start, words[min(first + 1, last)].end))
-    is_own_clause = any(word.form in _SCOPE_OPENERS for word in item)
-    return (total + (not is_own_clause and is_denied_by_lead_in(rule, unit_index))) % 2 == 1
+    if is_denied_by_lead_in(rule, unit_index):
+        item = rule.words_in((rule.sentences[rule.sentence_at(unit.start)].start, words[min(first + 1, last)].end))
+        total += not any(word.form in _SCOPE_OPENERS for word in item)
+    return total % 2 == 1
 
 
 def is_denied_by_lead_in(rule: Rule, unit_index: int) -> bool:
     """Whether a list item completes a negation, as under "You must not:". Under "You cannot claim if:" it does not."""
+    if _DENYING_STEMS.isdisjoint(itertools.chain.from_iterable(rule.sentence_stems)):
+        return False
     lead_ins = (" ".join(word.form for word in rule.words_in(span)) for span in rule.lead_ins(unit_index))
     return sum(bool(_DANGLING_NEGATION.search(lead_in)) for lead_in in lead_ins) % 2 == 1
 
@@ -97,6 +100,8 @@ def _is_answered_no(rule: Rule, first: Word, last: Word, counted: Sequence[Word]
     """As in a form or a table: "Homeowner: no". It is False if that "no" is among the words already `counted`."""
     rest = rule.words_in((first.start, rule.sentences[rule.sentence_at(first.start)].end))
     rest += rule.words_in((rest[-1].end, rest[-1].end + 8))[:2] if rest and rest[-1].form == "?" else []
+    if _NO_FORMS.isdisjoint([word.form for word in rest]):
+        return False
     ends_field = (i for i, word in enumerate(rest) if word.start > last.start and word.form in (",", ";"))
     field = rest[: next(ends_field, len(rest))]
     answer = _ANSWERED_NO.search(" ".join(word.form for word in field))
@@ -127,26 +132,27 @@ def _outside(words: Sequence[Word], quantity: Quantity) -> list[Word]:
 
 def _without_lone_limit(words: Sequence[Word], other: Sequence[Word]) -> list[Word]:
     """Leave out the "no" of "no later than", unless `other` compares too. It sets a limit, and denies nothing."""
-    if any(word.form in _COMPARISONS for word in other):
-        return list(words)
     forms = [word.form for word in words]
+    if "than" not in forms or any(word.form in _COMPARISONS for word in other):
+        return list(words)
     return [word for i, word in enumerate(words) if not (word.form == "no" and forms[i + 2 : i + 3] == ["than"])]
 
 
 def _has_opposite_words(stated: Sequence[Word], asked: Sequence[Word]) -> bool:
     """Opposite words about the same number or name, as in "over 18" and "under 18"."""
 
-    def bounded(words: Sequence[Word], side: str) -> set[str]:
+    def bounded(words: Sequence[Word], side: frozenset[str]) -> set[str]:
         bounds = set()
-        for i in (i for i, word in enumerate(words) if word.form in side.split()):
+        for i in (i for i, word in enumerate(words) if word.form in side):
             before = [word.stem for word in words[max(0, i - 5) : i] if word.stem[0].isdigit()]
             follows_number = before and words[i - 1].form in ("or", "and")  # As in "18 years or over".
             bounds.update(before[-1:] if follows_number else [w.stem for w in words[i + 1 : i + 5] if w.is_content][:1])
         return bounds
 
-    if any(_BOUNDS.isdisjoint([word.form for word in side]) for side in (asked, stated)):
-        return False
+    stated_forms, asked_forms = {word.form for word in stated}, {word.form for word in asked}
     for sides in _OPPOSITES:
+        if not any(stated_forms & one and asked_forms & other for one, other in (sides, sides[::-1])):
+            continue
         (stated_first, stated_second), (asked_first, asked_second) = (
             [bounded(w, s) for s in sides] for w in (stated, asked)
         )

@@ -55,6 +55,11 @@ class Rule:
         return [word for sentence in self.sentence_words for word in sentence]
 
     @functools.cached_property
+    def unit_words(self) -> list[list[Word]]:
+        """Each unit's words."""
+        return list(map(self.words_in, self.units))
+
+    @functools.cached_property
     def stems(self) -> list[str]:
         """The distinct stems of its content words, sorted."""
         return sorted({word.stem for word in self.words if word.is_content})
@@ -92,7 +97,8 @@ class Rule:
         follows it directly. A unit that is in no list has none.
         """
         spans: list[Span] = []
-        index = self._parents[self.sentence_at(self.units[unit_index].start)] if self.sentences else None
+        own = self.sentence_at(self.units[unit_index].start)
+        index = self._parents[own] if self.sentences and self.sentences[own].kind == "bullet" else None
         while index is not None:
             spans.insert(0, (self.sentences[index].body, self.sentences[index].end))
             index = self._parents[index]

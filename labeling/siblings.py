@@ -55,7 +55,7 @@ def share_out(
         margin = 1 - candidates[1].support / candidates[0].support if candidates[1:] else 1.0
         return -margin, -case.overlap(case.rule.words_in(candidates[0].span)), question
 
-    for question in sorted(ranked, key=sureness):
+    for question in sorted(ranked, key=sureness) if paths else ranked:
         claimed = [
             taken_spans[rival] for rival in rivals[question] & taken_spans.keys() if not _is_rewording(question, rival)
         ]

@@ -1,5 +1,6 @@
 """Combines the labeling functions' votes into one span."""
 
+import bisect
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from segmenter.units import Span
 
 _CONNECTIVES = frozenset({"if", "unless", "and", "or", "but", "that", "which", "who", "when", "must", "should"})
 _SUBJECTS = frozenset({"you", "they", "it", "we", "he", "she", "are", "is", "be"})
+_OPENERS = _CONNECTIVES | _SUBJECTS
 _ARTICLES = frozenset({"a", "an", "the", "your", "their", "its", "not", "no", "never", "non", "-", "£", "$", "€"})
 
 
@@ -35,7 +37,8 @@ def candidates(case: Case, votes: Sequence[Vote], weights: Mapping[str, float]) 
     cast = [(vote.span, weights[vote.function]) for vote in votes if vote.span and vote.function in weights]
     ranked = []
     while cast:
-        groups = [[(span, weight) for span, weight in cast if agree(span, centre)] for centre, _ in cast]
+        centres = dict.fromkeys(span for span, _ in cast)
+        groups = [[(span, weight) for span, weight in cast if span == at or agree(span, at)] for at in centres]
         group = max(groups, key=lambda members: sum(weight for _, weight in members))
         ranked.append(Candidate(_merge(case, group), sum(weight for _, weight in group)))
         cast = [member for member in cast if member not in group]
@@ -48,7 +51,11 @@ def _merge(case: Case, group: Sequence[tuple[Span, float]]) -> Span:
     if len(set(spans)) == 1:
         return spans[0]
     words = case.rule.words_in((min(start for start, _ in spans), max(end for _, end in spans)))
-    support = [sum(weight for (start, end), weight in group if start <= word.start < end) for word in words]
+    support = [0.0] * len(words)
+    starts = [word.start for word in words]
+    for (start, end), weight in group:
+        for index in range(bisect.bisect_left(starts, start), bisect.bisect_left(starts, end)):
+            support[index] += weight
     needed = min(max(support, default=0), sum(weight for _, weight in group) / 2)
     kept = [word for word, weight in zip(words, support, strict=True) if weight >= needed and not word.is_punctuation]
     return (kept[0].start, kept[-1].end) if kept else spans[0]
@@ -72,6 +79,8 @@ def without_other_items(case: Case, span: Span) -> Span:
     boat".
     """
     parts = [case.rule.shared(span, index) for index in case.rule.units_in(span)]
+    if parts == [span]:
+        return span
     asked = [[word.stem in case.content for word in case.rule.words_in(part) if word.is_content] for part in parts]
     items = []
     for index, (part, marks) in enumerate(zip(parts, asked, strict=True)):
@@ -89,7 +98,7 @@ def tidy(case: Case, span: Span) -> Span:
     if not any(sentence[index].is_content for index in inside) or span[1] > sentence[-1].end:
         return span
     first, last = inside[0], inside[-1]
-    while sentence[first].is_punctuation or sentence[first].form in _CONNECTIVES | _SUBJECTS:
+    while sentence[first].is_punctuation or sentence[first].form in _OPENERS:
         first += 1
     while not sentence[last].is_content and not _ends_question(case, sentence[last]):
         last -= 1

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 from labeling.numerals import number_words
 from segmenter.copies import Copy
 from segmenter.plain import plain_copy
-from segmenter.units import word_spans
+from segmenter.units import words_in
 
 # Words that a question adds or changes whatever it asks about.
 FUNCTION_WORDS = frozenset(
@@ -87,8 +87,14 @@ def _words_of(text: str, start: int, end: int) -> list[Word]:
         copy = Copy.of(text)
     copy = copy.part(start, end)
     plain, starts, ends = copy
-    words = [_word((starts[first], ends[last - 1], *_analyse(plain[first:last]))) for first, last in word_spans(plain)]
-    return words if _NUMBER_WORDS.isdisjoint([word.form for word in words]) else _with_whole_numbers(copy, words)
+    words, offset, has_number = [], 0, False
+    for written in words_in(plain):
+        first = plain.index(written, offset)
+        offset = first + len(written)
+        form, stem, is_content = _analyse(written)
+        words.append(_word((starts[first], ends[offset - 1], form, stem, is_content)))
+        has_number = has_number or form in _NUMBER_WORDS
+    return _with_whole_numbers(copy, words) if has_number else words
 
 
 def _with_whole_numbers(copy: Copy, words: list[Word]) -> list[Word]:
@@ -127,7 +133,7 @@ def _analyse_form(form: str) -> tuple[str, str, bool]:
 
 @functools.lru_cache(maxsize=100_000)
 def _content_stems(chunk: str) -> frozenset[str]:
-    bare = chunk.rstrip(".,:;")
+    bare = chunk.rstrip(".,:;)").lstrip("(")
     if bare.isascii() and bare.isalpha() and not bare.lower().endswith(("nt", "re", "ve", "ll")):  # Not "dont".
         form, stem, is_content = _analyse(bare)
         if form not in _NUMBER_WORDS:
@@ -165,9 +171,15 @@ class Rarity:
 
     def weight(self, word: Word) -> float:
         """From 0.5 for a content word that is in every text to 1 for one that is in none; little for the others."""
-        if not word.is_content:
-            return 0.0 if word.is_punctuation else 0.15
-        return self._weights.get(word.stem, 1.0)
+        return self.weights([word])[0]
+
+    def weights(self, words: Iterable[Word]) -> list[float]:
+        """The `weight` of each word."""
+        fitted = self._weights
+        return [
+            fitted.get(stem, 1.0) if is_content else 0.15 if form[0].isalnum() or form == "'s" else 0.0
+            for _, _, form, stem, is_content in words
+        ]
 
     @functools.cached_property
     def _weights(self) -> dict[str, float]:

@@ -14,6 +14,7 @@ COORDINATORS = frozenset({"and", "or", "but", "nor"})
 PAIRED_SUBORDINATORS = frozenset({("as", "long"), ("so", "long"), ("even", "if"), ("only", "if")})
 _PAUSES = frozenset(",;:-–—")
 _JOINTS = COORDINATORS | {"("}
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _PAPER_CUES = frozenset({"if", "and", "or", "to", "unless", "but", "as", "except"})
 _LONGEST_LIST_ITEM = 7
 _LONGEST_SUBJECT = 6
@@ -41,30 +42,36 @@ def split_conditions(words: Sequence[str], edu_starts: Sequence[int]) -> list[in
     An EDU's start is kept where a connective or a pause marks it, and short lists come apart: "You qualify | if you own
     a car, | a boat | or a house". Nothing inside brackets is cut.
     """
-    lower = [word.lower() for word in words]
+    lower = list(map(str.lower, words))
     if len(edu_starts) < 2 and _JOINTS.isdisjoint(lower):
         return [0]
     depth = _bracket_depth(lower)
-    outside = [i for i in edu_starts if not depth[i]]
-    starts = {0, *(i for previous, i in itertools.pairwise(outside) if _opens_condition(lower, i, previous))}
+    starts = {0}
+    for previous, i in itertools.pairwise([i for i in edu_starts if not depth[i]]):
+        if _opens_condition(lower, i, previous):
+            starts.add(i)
     joints = [i for i, word in enumerate(lower) if word in _JOINTS and not depth[i]]
-    starts |= {i for i in joints if 1 <= i < len(lower) - 1 and _joins_predicates(lower, i)}
-    starts |= {i for i in joints if 2 <= i < len(lower) - 2 and _joins_clauses(lower, i)}
-    starts |= {i for i in joints if 1 <= i < len(lower) - 3 and _brackets_condition(lower, depth, i)}
-    for items in _lists(lower, depth) if "," in lower else ():
+    for i in joints:
+        if 0 < i < len(lower) - 1 and i not in starts and _joint_opens_condition(lower, depth, i):
+            starts.add(i)
+    for items in _lists(lower, depth, joints) if "," in lower else ():
         if _shares_last_words(lower, items, min((i for i in starts if i > items[-1]), default=len(lower))):
             starts -= set(items)
         else:
             starts |= set(items)
-    return _without_fragments(lower, sorted(starts))
+    return _without_fragments(lower, sorted(starts)) if len(starts) > 1 else [0]
 
 
 def _bracket_depth(words: Sequence[str]) -> list[int]:
     """How many brackets are open before each word."""
     if "(" not in words and "[" not in words:
         return [0] * (len(words) + 1)
-    steps = ((word in ("(", "[")) - (word in (")", "]")) for word in words)
-    return list(itertools.accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))
+    depths = [depth := 0]
+    for word in words:
+        if word in _BRACKETS:
+            depth = max(0, depth + _BRACKETS[word])
+        depths.append(depth)
+    return depths
 
 
 def _opens_condition(words: Sequence[str], i: int, previous: int) -> bool:
@@ -82,10 +89,15 @@ def _opens_condition(words: Sequence[str], i: int, previous: int) -> bool:
     return before in _PAUSES and word not in _ELABORATIONS and not word.endswith("ing")
 
 
+def _joint_opens_condition(words: Sequence[str], depth: Sequence[int], i: int) -> bool:
+    """Whether the bracket or coordinator at word i begins a condition, though it begins no EDU."""
+    if words[i] == "(":
+        return i < len(words) - 3 and _brackets_condition(words, depth, i)
+    return _joins_predicates(words, i) or (2 <= i < len(words) - 2 and _joins_clauses(words, i))
+
+
 def _brackets_condition(words: Sequence[str], depth: Sequence[int], i: int) -> bool:
     """Whether a clause ends with a condition in brackets: "(unless you rent)" or "(in Wales only)", not "(if any)"."""
-    if words[i] != "(":
-        return False
     end = next((j for j in range(i + 1, len(depth)) if not depth[j]), i)
     inside = words[i + 1 : end - 1] if end > i else []
     ends_clause = end == len(words) or words[end] in _CLAUSE_BREAKS | {"."}
@@ -99,8 +111,6 @@ def _joins_predicates(words: Sequence[str], i: int) -> bool:
 
 def _joins_clauses(words: Sequence[str], i: int) -> bool:
     """As in "you have the receipt and the item is unused": each side has a subject and a verb of its own."""
-    if words[i] not in COORDINATORS:
-        return False
     for verb in range(i + 2, min(len(words), i + 2 + _LONGEST_SUBJECT)):
         last = words[verb - 1]
         is_new_subject = last in PRONOUNS and verb > i + 2 and words[verb - 2] != "of"
@@ -128,10 +138,10 @@ def _has_verb(words: Sequence[str], end: int) -> bool:
     return has_subject or any(is_finite_verb(words, i) for i in range(first, end))
 
 
-def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
+def _lists(words: Sequence[str], depth: Sequence[int], joints: Sequence[int]) -> Iterator[list[int]]:
     """For each "A, B or C" with short items, the words that begin B and "or C"."""
-    for closer in range(2, len(words) - 1):
-        if words[closer] not in ("and", "or") or depth[closer]:
+    for closer in joints:
+        if words[closer] not in ("and", "or") or closer == len(words) - 1:
             continue
         items = [closer]
         for i in range(closer - 2, 0, -1):
@@ -145,8 +155,8 @@ def _lists(words: Sequence[str], depth: Sequence[int]) -> Iterator[list[int]]:
                 if words[i + 1] in PRONOUNS:
                     break
                 items.append(i + 1)
-        is_examples = any(_opens_examples(words, i) for i in range(max(0, items[-1] - _LONGEST_LIST_ITEM), closer))
-        if len(items) > 1 and not is_examples:
+        lead_in = range(max(0, items[-1] - _LONGEST_LIST_ITEM), closer)
+        if len(items) > 1 and not any(_opens_examples(words, i) for i in lead_in):
             yield items[::-1]
 
 
@@ -166,12 +176,12 @@ def _is_in_date(words: Sequence[str], comma: int) -> bool:
 
 def _without_fragments(words: Sequence[str], starts: Sequence[int]) -> list[int]:
     """A piece that is only connectives, such as a closing "or", joins its neighbour."""
-
-    def has_content(first: int, last: int) -> bool:
-        return any(w[0].isalnum() and w not in COORDINATORS and w not in _FUNCTION_WORDS for w in words[first:last])
-
     kept = [0]
     for start in starts[1:]:
-        if has_content(kept[-1], start) and has_content(start, len(words)):
+        if _has_content(words[kept[-1] : start]) and _has_content(words[start:]):
             kept.append(start)
     return kept
+
+
+def _has_content(words: Sequence[str]) -> bool:
+    return any(word[0].isalnum() and word not in COORDINATORS and word not in _FUNCTION_WORDS for word in words)

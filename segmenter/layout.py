@@ -12,7 +12,6 @@ from segmenter.units import trim
 
 _TITLE = re.compile(r"#{1,6}(?!\d)\s*")
 _STARTS_LIST = re.compile(r"\(?[1aiAI][.)]|1\s|\([a-z]+\)\s+(?!and|or|of|above|below)|\(\w+\)\s+[A-Z]|§|[A-Z][a-z]+ \d")
-_LINE = re.compile(r"^.*$", re.MULTILINE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 
@@ -50,12 +49,16 @@ def _sentences(text: str) -> list[Sentence]:
 
 
 def _plain_sentences(text: str) -> Iterator[Sentence]:
-    for block in (item for whole in _blocks(text) for item in _inline_items(text, whole)):
-        if block.kind == "title" or block.body >= block.end:
-            yield block
-            continue
-        for index, (start, end) in enumerate(sentence_spans(text, block.body, block.end)):
-            yield Sentence(start if index else block.start, end, block.kind, start)
+    for whole in _blocks(text):
+        for block in _inline_items(text, whole):
+            spans = (
+                sentence_spans(text, block.body, block.end) if block.kind != "title" and block.body < block.end else []
+            )
+            if not spans or spans == [(block.body, block.end)]:
+                yield block
+                continue
+            for index, (start, end) in enumerate(spans):
+                yield Sentence(start if index else block.start, end, block.kind, start)
 
 
 def _inline_items(text: str, block: Sentence) -> Iterator[Sentence]:
@@ -74,26 +77,42 @@ def _blocks(text: str) -> Iterator[Sentence]:
     """Titles, list items and paragraphs. A hard-wrapped line belongs to the block above it."""
     block: Sentence | None = None
     previous, is_listing = "", False
-    width = min(70, max(40, *map(len, text.split("\n"))))
-    for match in _LINE.finditer(text):
-        start, end = trim(text, *match.span())
-        line = text[start:end]
+    raw_lines = text.split("\n")
+    width = min(70, max(40, *map(len, raw_lines)))
+    next_start = 0
+    for raw_line in raw_lines:
+        line_start, next_start = next_start, next_start + len(raw_line) + 1
+        line = raw_line.strip()
         is_listing = previous.endswith(":") or (is_listing and (bool(line) or not previous))
-        # A line that had room for the word below it was not wrapped: it is a heading, or an item that lost its bullet.
-        had_room = bool(line) and len(previous) + len(line.split()[0]) < 0.7 * width and start == match.start()
-        stands_alone = had_room and (is_listing or (line[0].isupper() and not previous.endswith(",")))
+        if not line:
+            if block:
+                yield block
+            block, previous = None, ""
+            continue
+        start = text.index(line[0], line_start)
+        end = start + len(line)
         if block and block.kind == "clause" and _UNDERLINE.fullmatch(line):
             yield block._replace(end=end, kind="title")
             block = None
-        elif block and line and not stands_alone and _continues(block, previous, line):
+        elif (
+            block
+            and _continues(block, previous, line)
+            and not (start == line_start and _stands_alone(previous, line, width, is_listing))
+        ):
             block = block._replace(end=end)
         else:
             if block:
                 yield block
-            block = _open_block(line, start, end, is_listing and len(line) < 0.7 * width) if line else None
+            block = _open_block(line, start, end, is_listing and len(line) < 0.7 * width)
         previous = line
     if block:
         yield block
+
+
+def _stands_alone(previous: str, line: str, width: int, is_listing: bool) -> bool:
+    """A line that had room for the word below it was not wrapped: it is a heading, or an item that lost its bullet."""
+    had_room = len(previous) + len(line.split()[0]) < 0.7 * width
+    return had_room and (is_listing or (line[0].isupper() and not previous.endswith(",")))
 
 
 def _open_block(line: str, start: int, end: int, is_item: bool) -> Sentence:

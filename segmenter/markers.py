@@ -20,8 +20,10 @@ NUMBER = re.compile(
 _INLINE_NUMBER = re.compile(rf"(?<![^\s:;,—–])(?P<opens>\(?)(?P<count>{_COUNT})(?P<closes>\)\s*|\.\s+)(?=[^\s,.;)])")
 _INLINE_SYMBOL = re.compile(rf"[{_SYMBOLS}]\s*|(?<=\s)·\s+")
 _INLINE_DASH = re.compile(r"(?<=[\s:])([-*–o])\s+(?![\d£$€])")
-_MAY_MARK = re.compile(rf"[{_SYMBOLS}·).:](?!\Z)")
-"""No paragraph without one of these, before its last character, has a list in it."""
+_MAY_MARK = re.compile(
+    rf"[{_SYMBOLS}·).:](?:(?<![).:])|(?<=:)\s*[-*–o]\s|(?<=\w[).])(?<![a-z]{{4}}[a-hj-uwyz].)(?!\Z))"
+)
+"""No paragraph has a list in it without a symbol, a dash after a colon, or a stop or bracket after a short word."""
 _REFERS = re.compile(
     r"\b(?:(?:sub-?)?(?:paragraph|section|clause)|para|item|article|part|rule|regulation|schedule|step|option|condition"
     r"|band|class|tier|level|form|in|under|see|one|two|three|four|five)s?\s+$",

@@ -130,7 +130,8 @@ _MAY_NEED_CLEANING = re.compile(
     r"|(?<=\n)(?:[ ]*[-:]|(?<=[a-z ]\n) *\n\s*(?:[a-z\d-]|Page)))"
 )
 _APOSTROPHE_LOST = re.compile(
-    r"n(?:(?<=[osdan]n)t\b|(?<=[rv]en|stn)t\b|[ ?\"”]['’]?t\b)|y(?:ou|(?<=they))(?:re|ve|ll)\b"
+    r"n(?:t\b(?:(?<=[sd]nt)|(?<=\b(?:do|ca|wo)nt)|(?<=\barent)|(?<=werent|havent|mustnt))|[ ?\"”]['’]?t\b)"
+    r"|y(?:ou|(?<=they))(?:re|ve|ll)\b"
 )
 _WITHIN_WORD = re.compile(r"(?<=\w)\w")
 

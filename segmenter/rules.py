@@ -6,33 +6,39 @@ from segmenter.conditions import COORDINATORS, PAIRED_SUBORDINATORS, SUBORDINATO
 
 _SUBJECTS = frozenset({"you", "your", "they", "their", "it", "he", "she", "we", "there"})
 _CUES = SUBORDINATORS | COORDINATORS | {"when", *(first for first, _ in PAIRED_SUBORDINATORS)}
+_PAUSES = frozenset(",;:")
 _VERBS = frozenset(
     {"be", "is", "are", "was", "were", "have", "has", "had", "do", "does", "did", "ca", "can", "must", "may", "will"}
     | {"get", "need", "live", "work", "pay", "meet", "receive", "earn", "own", "hold", "not"}
 )
+_CLAUSE_OPENERS = _SUBJECTS | _VERBS | SUBORDINATORS
 
 
 def rule_edus(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
     """For each sentence, the 0-based words that begin an EDU."""
-    return [_starts([word.lower() for word in words]) for words in sentences]
+    return [_starts(list(map(str.lower, words))) for words in sentences]
 
 
 def _starts(words: list[str]) -> list[int]:
     starts = [0] if words else []
-    for i in [i for i in range(1, len(words) - 1) if words[i] in _CUES or words[i - 1] in (",", ";", ":")]:
-        before, word, after = words[i - 1 : i + 2]
-        opens_condition = (
-            word in SUBORDINATORS - {"provided", "providing"}
-            or (word in ("when", "provided", "providing") and (after in _SUBJECTS or after == "that"))
-            or (word, after) in PAIRED_SUBORDINATORS
-        ) and not (starts[-1] == i - 1 and before not in ",;")
-        joins_clauses = word in COORDINATORS and (
-            word == "but" or before in ",;" or after in _SUBJECTS | _VERBS | SUBORDINATORS
-        )
-        # "You and your partner" is one subject.
-        joins_clauses = joins_clauses and not (before in ("you", "they") and after in ("your", "their"))
-        ends_opening_clause = before == "," and words[starts[-1]] in SUBORDINATORS | {"when", "to", "in"}
-        follows_pause = before in (";", ":") or (ends_opening_clause and word in _SUBJECTS | {"the"})
-        if opens_condition or joins_clauses or follows_pause:
+    for i in range(1, len(words) - 1):
+        if (words[i] in _CUES or words[i - 1] in _PAUSES) and _begins_edu(words, i, starts[-1]):
             starts.append(i)
     return starts
+
+
+def _begins_edu(words: list[str], i: int, previous: int) -> bool:
+    """Whether word i begins an EDU, given where the last one began."""
+    before, word, after = words[i - 1 : i + 2]
+    if before in (";", ":"):
+        return True
+    if word in COORDINATORS:
+        is_one_subject = before in ("you", "they") and after in ("your", "their")  # "You and your partner"
+        return not is_one_subject and (word == "but" or before == "," or after in _CLAUSE_OPENERS)
+    if word in _SUBJECTS or word == "the":
+        return before == "," and (words[previous] in SUBORDINATORS or words[previous] in ("when", "to", "in"))
+    if previous == i - 1 and before != ",":
+        return False
+    if word in ("when", "provided", "providing"):
+        return after in _SUBJECTS or after == "that"
+    return word in SUBORDINATORS or (word, after) in PAIRED_SUBORDINATORS

@@ -34,8 +34,8 @@ _LETTERED = re.compile(
     re.IGNORECASE,
 )
 _STOPS = re.compile(r"[.?!][\"')\]]*(?P<gap>\s+|(?=[A-Z][a-z]|[AI] [a-z]))")
-_INNER_STOP = re.compile(r"[.?!](?!\Z)")
-_PLAIN_END = re.compile(r" ([a-z]{2,})\. +(?=[A-Z])")
+_INNER_STOP = re.compile(r"[.?!](?!\Z|(?<=\d\.)\d)")
+_PLAIN_END = re.compile(r"\. +(?=[A-Z])")
 _NO_VOWELS = r"[A-Z]?[b-df-hj-np-tv-xz]+"
 _CODE = re.compile(r"[A-Z]{1,3}[-/]?\d|[B-HJ-Z]\b")
 _REST_OF_CITATION = re.compile(r"(?:(?:[A-Z][\w.']*|&) ){1,5}(?:§|(?:ch|art|sec|tit)\. \d)")
@@ -45,15 +45,14 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”\xa0", "''\"\" ")
 
 def sentence_spans(text: str, start: int, end: int) -> list[Span]:
     """The (start, end) of each sentence in the paragraph `text[start:end]`."""
-    paragraph = text[start:end]
-    inner_stops = [stop.start() for stop in _INNER_STOP.finditer(paragraph)]
-    if not inner_stops:
+    if not _INNER_STOP.search(text, start, end):
         return [trim(text, start, end)]
+    paragraph = text[start:end]
     paragraph = paragraph if paragraph.isascii() else paragraph.translate(_STRAIGHT_QUOTES)
     cuts = {0}
-    plain_ends = [match for match in _PLAIN_END.finditer(paragraph) if match[1] not in _ABBREVIATIONS]
-    if [match.end(1) for match in plain_ends] == inner_stops:  # Most paragraphs need neither NLTK nor its import.
-        cuts.update(match.end() for match in plain_ends)
+    plain_ends = [_PLAIN_END.match(paragraph, stop.start()) for stop in _INNER_STOP.finditer(paragraph)]
+    if all(stop and _follows_word(stop) for stop in plain_ends):  # Most paragraphs need neither NLTK nor its import.
+        cuts.update(stop.end() for stop in plain_ends if stop)
     elif re.search(r"[.?!]\S{0,200}\s+\S", paragraph):
         starts = (cut for cut, _ in _punkt().span_tokenize(paragraph))
         cuts |= {cut for cut in starts if cut and paragraph[cut - 1].isspace() and not paragraph[cut].islower()}
@@ -63,6 +62,12 @@ def sentence_spans(text: str, start: int, end: int) -> list[Span]:
             (cuts.add if is_end else cuts.discard)(stop.end())
     ordered = sorted(cuts)
     return [trim(text, start + a, start + b) for a, b in zip(ordered, [*ordered[1:], len(paragraph)], strict=True)]
+
+
+def _follows_word(stop: re.Match[str]) -> bool:
+    """Whether a stop follows a plain word, and no abbreviation or initial."""
+    word = stop.string[stop.string.rfind(" ", 0, stop.start()) + 1 : stop.start()]
+    return len(word) > 1 and word.isalpha() and word.lower() not in _ABBREVIATIONS
 
 
 def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool | None:

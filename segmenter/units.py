@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -13,9 +13,6 @@ _WORD = re.compile(
     r"\w+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\d+(?:[.,]\d+)+\w*|\w[\w\u0300-\u036f]*|\S",
     re.IGNORECASE,
 )
-_WORD_WITHOUT_APOSTROPHES = re.compile(r"\d+(?:[.,]\d+)+\w*|\w[\w\u0300-\u036f]*|\S")
-"""The same and quicker, for a text that has none."""
-_PATTERNS = [(word, re.compile(f" ?(?:{word.pattern})", word.flags)) for word in (_WORD_WITHOUT_APOSTROPHES, _WORD)]
 
 
 class Unit(NamedTuple):
@@ -35,12 +32,7 @@ def rule_id(rule_text: str) -> str:
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Words and punctuation marks. Together they hold every character that is not white space."""
-    return list(map(re.Match.span, word_matches(text, start, len(text) if end is None else end)))
-
-
-def word_matches(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """The same, one at a time."""
-    return _patterns_for(text[start:end])[0].finditer(text, start, end)
+    return spans_of(words_in(text[start:end]), text, start)
 
 
 def words_in(text: str) -> list[str]:
@@ -50,16 +42,14 @@ def words_in(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=10_000)
 def _cut(chunk: str) -> str:
+    if chunk[-1] in ".,:;?" and chunk[:-1].isalpha():
+        return f"{chunk[:-1]} {chunk[-1]}"
     return " ".join(_WORD.findall(chunk))
 
 
-def spaced_words(text: str) -> list[str]:
-    """The words of `word_spans`, each with one space before it if it follows any white space."""
-    return _patterns_for(text)[1].findall(" ".join(text.split()))
-
-
-def _patterns_for(text: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    return _PATTERNS["'" in text or "’" in text]
+def spans_of(words: Iterable[str], text: str, start: int) -> list[Span]:
+    """Where the first `words` of `words_in(text[start:])` lie in `text`."""
+    return [(first := text.index(word, start), start := first + len(word)) for word in words]
 
 
 def trim(text: str, start: int, end: int) -> Span:

@@ -1,6 +1,8 @@
 """A question and a rule text, with the measures that the labeling functions share."""
 
 import functools
+import itertools
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +11,8 @@ from rapidfuzz import fuzz, process
 from labeling.rule import Rule
 from labeling.words import NEGATIVE_PREFIXES, Rarity, Word, words_of
 from segmenter.units import Span
+
+_STEM = operator.attrgetter("stem")
 
 
 @dataclass
@@ -47,7 +51,8 @@ class Case:
     @functools.cached_property
     def weights(self) -> dict[str, float]:
         """How much each of the question's stems counts: its rarity, less a fifth if it is one of the rule's topics."""
-        return {w.stem: self.rarity.weight(w) * (0.8 if w.stem in self.rule.topics else 1) for w in self.words}
+        topics, weighed = self.rule.topics, zip(self.words, self.rarity.weights(self.words), strict=True)
+        return {word.stem: weight * (0.8 if word.stem in topics else 1) for word, weight in weighed}
 
     @functools.cached_property
     def content(self) -> set[str]:
@@ -65,15 +70,15 @@ class Case:
 
         `precision` is how much extra words matter, and the rest is how much missing ones do.
         """
-        word_weights = {word.stem: self.rarity.weight(word) for word in words}
-        shared = sum(self.weights.get(stem, 0) for stem in word_weights)
-        return shared / (precision * sum(word_weights.values()) + (1 - precision) * sum(self.weights.values()) or 1)
+        asked, found = self.weights, dict(zip(map(_STEM, words), self.rarity.weights(words), strict=True))
+        shared = sum([asked[stem] for stem in found if stem in asked])
+        return shared / (precision * sum(found.values()) + (1 - precision) * sum(asked.values()) or 1)
 
     @functools.cached_property
     def windows(self) -> list[tuple[float, Span]]:
         """Up to five (score, span) runs of words that best match the question, best first, no two overlapping."""
         kept: list[tuple[float, Span]] = []
-        for *_, span, score in sorted(window for words in self.likely_sentences for window in self._windows(words)):
+        for _, _, span, score in sorted(itertools.chain.from_iterable(map(self._windows, self.likely_sentences))):
             for _, other in kept:
                 if span[1] > other[0] and other[1] > span[0]:
                     break
@@ -83,12 +88,13 @@ class Case:
                     break
         return kept
 
-    def _windows(self, words: Sequence[Word]) -> Iterator[tuple[float, int, Span, float]]:
+    def _windows(self, words: Sequence[Word]) -> Iterator[tuple[int, int, Span, float]]:
         """Each run's rank (higher scores first, and then shorter runs), span and score."""
         weights, content = self.weights, self.content
         missing, reach = 0.7 * sum(weights.values()), 3 * len(self.words) + 5
         openings = [index for index, word in enumerate(words) if word.stem in content]
-        sized = [(self.rarity.weight(word), word.stem, word) for word in words[openings[0] : openings[-1] + 1]]
+        stretch = words[openings[0] : openings[-1] + 1]
+        sized = list(zip(self.rarity.weights(stretch), map(_STEM, stretch), stretch, strict=True))
         for first in openings:
             seen, shared, size, start = set(), 0.0, 0.0, words[first].start
             for word_size, stem, word in sized[first - openings[0] : first - openings[0] + reach]:
@@ -98,4 +104,4 @@ class Case:
                     shared += weights[stem]
                     if word.is_content:
                         score = shared / (0.3 * size + missing)
-                        yield -round(score, 9), word.end - start, (start, word.end), score
+                        yield -round(score * 1e9), word.end - start, (start, word.end), score

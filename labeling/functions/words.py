@@ -81,9 +81,9 @@ def _best_stretch(case: Case, words: Sequence[Word], columns_of: dict[str, set[i
 
 def whole_unit(case: Case) -> Span | None:
     """The unit that is most like the question as a whole. Short bullets win here over long lead-ins."""
-    scored = [(case.overlap(case.rule.words_in(unit)), -index) for index, unit in enumerate(case.rule.units)]
+    scored = [(case.overlap(words), -index) for index, words in enumerate(case.rule.unit_words)]
     score, index = max(scored, default=(0.0, 0))
-    return _content_span(case.rule.words_in(case.rule.units[-index])) if score > 0.25 else None
+    return _content_span(case.rule.unit_words[-index]) if score > 0.25 else None
 
 
 def _content_span(words: Sequence[Word]) -> Span | None:

@@ -11,7 +11,7 @@ from labeling.alignment import Alignment, Correction, Vote
 from labeling.corrections import for_every_spelling
 from labeling.entailment import EntailmentRule
 from labeling.functions.case import Case
-from labeling.labelers.checks import check_alignments, check_min_confidence, checked_span, naming_failures
+from labeling.labelers.checks import check_alignments, check_min_confidence, checked_span, is_built_in, naming_failures
 from labeling.placing import alignment_at, corrected_alignment
 from labeling.rule import Rule
 from labeling.siblings import QuestionPath
@@ -139,9 +139,12 @@ class Labeler:
         A correction holds for every spelling of its question. `propose` does not see it, so it moves no other question.
         """
         questions = list(dict.fromkeys(questions))
-        with naming_failures(self):
+        if is_built_in(type(self)):
             proposed = self.propose(rule, questions, list(paths))
-        check_alignments(rule, questions, proposed, f"The labeller {type(self).__name__}")
+        else:
+            with naming_failures(self):
+                proposed = self.propose(rule, questions, list(paths))
+            check_alignments(rule, questions, proposed, f"The labeller {type(self).__name__}")
         alignments = {question: self._unless_unsure(proposed[question]) for question in questions}
         for question, correction in for_every_spelling(questions, corrections or {}).items():
             case = Case(rule, question, Rarity())

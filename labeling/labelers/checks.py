@@ -72,6 +72,11 @@ def _fits(rule: Rule, span: Any) -> bool:
         return False
 
 
+def is_built_in(labeler_class: type) -> bool:
+    """Whether a labeller is one of ours. A user's subclass of one is not."""
+    return labeler_class.__module__.startswith("labeling.labelers.")
+
+
 @contextlib.contextmanager
 def naming_failures(labeler: object) -> Iterator[None]:
     """Turn an exception in a user's labeller (or its class) into a message that names it and the line."""
@@ -80,7 +85,7 @@ def naming_failures(labeler: object) -> Iterator[None]:
         yield
     except Exception as error:
         # A fault of ours keeps its traceback.
-        if isinstance(error, ClausewiseError) or labeler_class.__module__.startswith("labeling."):
+        if isinstance(error, ClausewiseError) or is_built_in(labeler_class):
             raise
         frame = traceback.extract_tb(error.__traceback__)[-1]
         raise ClausewiseError(

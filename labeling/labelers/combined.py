@@ -91,6 +91,8 @@ class CombinedLabeler(Labeler):
 
     def user_votes(self, cases: Mapping[str, Case]) -> dict[str, list[UserVote]]:
         """Return the votes that your functions cast on the `cases`, by question."""
+        if not self.functions:
+            return {question: [] for question in cases}
         pairs = {question: (case.rule.text, question) for question, case in cases.items()}
         answers = {pair: known for pair in pairs.values() if (known := self._answers.get(pair)) is not None}
         answers |= ask(self._user_functions, (pair for pair in pairs.values() if pair not in answers))

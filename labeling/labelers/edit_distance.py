@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from labeling.alignment import Alignment, Vote, main_unit
-from labeling.edit_distance import match_span, nearest_run, strip_clause
+from labeling.edit_distance import match_span, nearest_run, stripped
 from labeling.entailment import EntailmentRule
 from labeling.labelers.base import Labeler
 from labeling.rule import Rule
@@ -22,12 +22,12 @@ class EditDistanceLabeler(Labeler):
         return {question: self._nearest(rule, question) for question in questions}
 
     def _nearest(self, rule: Rule, question: str) -> Alignment:
-        stripped = strip_clause(question).text
-        match = nearest_run(stripped, rule.clauses)
+        wanted = stripped(question)
+        match = nearest_run(wanted, rule.clauses)
         if match is None:
             return Alignment(question, votes=[Vote("edit_distance", None)])
         span = match_span(rule.text, rule.clauses, match)
-        confidence = round(max(0.0, 1 - match.distance / max(1, len(stripped))), 3)
+        confidence = round(max(0.0, 1 - match.distance / max(1, len(wanted))), 3)
         unit_indices, votes = list(rule.units_in(span)), [Vote("edit_distance", span)]
         return Alignment(
             question, span, main_unit(rule, span), unit_indices, False, match.distance, confidence, False, votes

@@ -22,10 +22,13 @@ _FORMS = [
         rf"(?:(?<=\bin )|(?<=\bby )|(?<=before )|(?<=after )|(?<=since )|(?<=until )|(?<=last )|(?<=from )){_MONTH}",
     )
 ]
+_MAY_HAVE_DATE = re.compile("|".join([r"\d[/.-]\d\d?[/.-]\d", *(month[:3] for month in _MONTHS)]))
 
 
 def find_dates(text: str) -> list[Quantity]:
     """Each date that names its month. "06/04/2016" has both of its readings as values, and its range spans them."""
+    if not _MAY_HAVE_DATE.search(text.lower()):
+        return []
     dates: list[Quantity] = []
     for match in (match for form in _FORMS for match in form.finditer(text)):
         parts = match.groupdict()

@@ -12,15 +12,15 @@ from segmenter import segment
 def test_the_pruned_search_equals_brute_force(text, question):
     clauses, wanted = Rule(text, []).clauses, strip_clause(question[:50]).text
     every_run = [
-        Match(Levenshtein.distance(wanted, clause.text[start : clause.ends[last]]), index, last - first + 1, first)
+        Match(Levenshtein.distance(wanted, clause.text[start:end]), index, last - first + 1, first)
         for index, clause in enumerate(clauses)
-        for first, start in enumerate(clause.starts)
-        for last in range(first, len(clause.ends))
+        for first, start in enumerate(clause.edges[0])
+        for last, end in enumerate(clause.edges[1][first:], first)
     ]
     assert nearest_run(wanted, clauses) == min(every_run, default=None)
     # The search for long questions, tried on these short ones.
     if every_run and min(every_run).distance < len(wanted):
-        assert min(_scan(wanted, clause, i) for i, clause in enumerate(clauses) if clause.spans) == min(every_run)
+        assert min(_scan(wanted, clause, i) for i, clause in enumerate(clauses) if clause.text) == min(every_run)
 
 
 def align(text, question):
