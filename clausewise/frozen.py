@@ -27,7 +27,9 @@ class FrozenNetwork:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             config = tiny_config if name == TINY else {}
-            network, self.tokenizer = load_pretrained(name, getattr(transformers, auto_class), [_TINY_WORDS], **config)
+            network, self.tokenizer = load_pretrained(
+                name, getattr(transformers, auto_class), [_TINY_WORDS], is_frozen=True, **config
+            )
         self.network = network.to(self.device).eval()
         self.max_tokens = max_length(network)
 

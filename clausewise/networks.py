@@ -98,7 +98,7 @@ def _tokenizer(folder: Path, digests: dict[str, str]) -> Any:
     key = (digests.get("tokenizer.json"), digests.get("tokenizer_config.json"))
     tokenizer = _TOKENIZERS.get(key)
     if tokenizer is None:
-        tokenizer = load_tokenizer(folder)
+        tokenizer = load_tokenizer(folder, is_ours=True)
         if all(key):
             _TOKENIZERS[key] = tokenizer
     return tokenizer

@@ -51,7 +51,9 @@ def pack_pretrained(name: str, auto_class: Any, destination: Path) -> bool:
     is_large = sum(file.stat().st_size for file in files) >= _LEAST_BYTES
     copy_model(name, destination, with_weights=not is_large)
     if is_large:
-        save_weights(packed(distinct_weights(load_pretrained(name, auto_class)[0])), destination)
+        network, tokenizer = load_pretrained(name, auto_class)
+        tokenizer.save_pretrained(destination)
+        save_weights(packed(distinct_weights(network)), destination)
     return is_large
 
 

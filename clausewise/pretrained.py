@@ -1,5 +1,6 @@
 """Loads the transformer that a network starts from."""
 
+import functools
 import importlib.util
 import sys
 from collections import Counter
@@ -23,11 +24,14 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
-def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **config: Any) -> tuple[Any, Any]:
+def load_pretrained(
+    name: str, auto_class: Any, texts: Iterable[str] = (), *, is_frozen: bool = False, **config: Any
+) -> tuple[Any, Any]:
     """Return the model `name` as a transformers `auto_class`, and its fast tokenizer.
 
     `tiny` is a small untrained model whose vocabulary is the words of `texts`. A head with another number of classes
-    than `num_labels` in `config` is replaced by an untrained one, with a warning.
+    than `num_labels` in `config` is replaced by an untrained one, with a warning. A model that `is_frozen` takes
+    less memory, and is not for training.
     """
     if name == TINY:
         tokenizer = _word_tokenizer(texts)
@@ -35,8 +39,8 @@ def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **con
     folder = model_folder(name)
     _check_tokenizer_files(name, folder)
     try:
-        network, mismatches = _network_in(folder, auto_class, config)
-        tokenizer = load_tokenizer(folder)
+        network, mismatches = _network_in(folder, auto_class, config, is_frozen)
+        tokenizer = load_tokenizer(folder, is_ours=(folder / WEIGHTS_FILE).is_file())
     except (OSError, ValueError, RuntimeError, ImportError, safetensors.SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ClausewiseError(f"The model {name!r} does not load as {auto_class.__name__}: {cause}") from error
@@ -45,11 +49,12 @@ def load_pretrained(name: str, auto_class: Any, texts: Iterable[str] = (), **con
     return network, tokenizer
 
 
-def _network_in(folder: Path, auto_class: Any, config: dict[str, Any]) -> tuple[Any, Any]:
+def _network_in(folder: Path, auto_class: Any, config: dict[str, Any], is_frozen: bool) -> tuple[Any, Any]:
     """The network, and its weights that were stored in another shape."""
     if (folder / WEIGHTS_FILE).is_file():  # A bundle's packed copy.
         stored = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False, **config)
-        return filled_network(lambda: auto_class.from_config(stored, dtype=torch.float32), folder), ()
+        build = functools.partial(auto_class.from_config, stored, dtype=torch.float32)
+        return filled_network(build, folder, is_frozen=is_frozen), ()
     network, report = auto_class.from_pretrained(
         folder,
         dtype=torch.float32,
@@ -90,10 +95,15 @@ def _check_shapes(name: str, mismatches: Iterable[tuple[str, Any, Any]], network
 
 
 @collecting_rarely()
-def load_tokenizer(folder: Path) -> Any:
-    """Return the tokenizer stored in `folder`, which neither truncates nor pads."""
+def load_tokenizer(folder: Path, is_ours: bool = False) -> Any:
+    """Return the tokenizer stored in `folder`, which neither truncates nor pads.
+
+    A model's own tokenizer class builds the vocabulary afresh, which is slow. One that `is_ours` was saved after that.
+    """
+    is_built = is_ours and (folder / "tokenizer.json").is_file()
+    loader = transformers.PreTrainedTokenizerFast if is_built else transformers.AutoTokenizer
     # A user's "[CLS]" or "</s>" is text, not a marker.
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, split_special_tokens=True)
+    tokenizer = loader.from_pretrained(folder, trust_remote_code=False, split_special_tokens=True)
     # The first call clears the stored truncation and padding. Made here, it cannot race with another thread's.
     tokenizer("")
     return tokenizer

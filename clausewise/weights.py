@@ -15,6 +15,7 @@ SCALES = ":scales"
 
 _GROUP = 64
 _LEAST_PACKED = 100_000
+_LEAST_VOCABULARY = 2_000
 _RANDOM_FILLS = frozenset({"normal_", "uniform_", "kaiming_uniform_", "xavier_uniform_", "trunc_normal_"})
 
 
@@ -44,11 +45,15 @@ def packed(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 
 def filled_network(
-    build: Callable[[], torch.nn.Module], folder: Path, shared: Mapping[str, list[str]] | None = None
+    build: Callable[[], torch.nn.Module],
+    folder: Path,
+    shared: Mapping[str, list[str]] | None = None,
+    is_frozen: bool = True,
 ) -> Any:
     """Return the network that `build` makes, with the weights in `folder`. Raise `ValueError` unless they fit it.
 
     `shared` gives, for each weight that another network holds, that one's folder beside this, and its name there.
+    A network that `is_frozen` will not be trained, so its vocabulary's vectors stay packed in memory.
     """
     with _WithoutRandomFills():
         network = build()
@@ -57,13 +62,46 @@ def filled_network(
     for name, values, scales in _stored(folder, shared or {}):
         if name not in targets or targets[name].shape != values.shape:
             raise ValueError(f"{name} does not fit the network")
-        target = targets[name].data.copy_(values)
-        if scales is not None:
-            target.view(len(scales), -1).mul_(scales)
-        unfilled.pop(id(targets[name]), None)
+        target = targets[name]
+        unfilled.pop(id(target), None)
+        if scales is None:
+            target.data.copy_(values)
+        elif is_frozen and (places := _lookups_of(target, network, targets)):
+            # Copies, since what safetensors gives is mapped to a file that may yet be overwritten.
+            table = _PackedEmbedding(values.clone(), scales.clone())
+            for place in places:
+                network.set_submodule(place, table)
+        else:
+            target.data.copy_(values).view(len(scales), -1).mul_(scales)
     if unfilled:
         raise ValueError(f"{min(unfilled.values())} is missing")
     return network
+
+
+class _PackedEmbedding(torch.nn.Module):
+    """Unpacks only the rows that are looked up. A vocabulary is over half of a small network, and little is used."""
+
+    def __init__(self, values: torch.Tensor, scales: torch.Tensor) -> None:
+        super().__init__()
+        self.values = torch.nn.Buffer(values.view(len(values), -1, _GROUP), persistent=False)
+        self.scales = torch.nn.Buffer(scales.view(len(values), -1, 1), persistent=False)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return (self.values[ids] * self.scales[ids]).flatten(-2)
+
+    @property
+    def weight(self) -> torch.Tensor:
+        return (self.values * self.scales).flatten(-2)
+
+    def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
+        destination[prefix + "weight"] = self.weight
+
+
+def _lookups_of(weight: torch.Tensor, network: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> list[str]:
+    """The modules that hold `weight`, if it is a vocabulary's vectors and they do nothing but look them up."""
+    places = [name.rpartition(".")[0] for name, other in weights.items() if other is weight]
+    is_vocabulary = len(weight) >= _LEAST_VOCABULARY and weight.size(1) % _GROUP == 0
+    return places if is_vocabulary and all(type(network.get_submodule(p)) is torch.nn.Embedding for p in places) else []
 
 
 def _stored(folder: Path, shared: Mapping[str, list[str]]) -> Iterator[tuple[str, torch.Tensor, torch.Tensor | None]]:

@@ -12,7 +12,7 @@ from transformers import AutoModel, set_seed
 from clausewise.batching import IGNORE, infer, pad
 from clausewise.networks import choose_device, load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
-from clausewise.training import Job, train
+from clausewise.settings import Job
 from labeling.records import DECISIONS, STATES
 from model.answers import likeliest
 from model.encoding import Encoded, collate_windows, encode, fit_together, mean_by_sequence, states_at
@@ -170,6 +170,8 @@ def train_decision(
 
     The score is weighted accuracy on the tuning examples.
     """
+    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     set_seed(job.seed)
     encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts_of(training))

@@ -14,7 +14,7 @@ from clausewise.batching import infer, pad, pad_tokens
 from clausewise.descriptions import damaged, read_description
 from clausewise.networks import choose_device, load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
-from clausewise.training import Job, train
+from clausewise.settings import Job
 from labeling.records import STATES, Utterance
 from labeling.retelling import in_first_person
 from model.examples import Example, split_tuning, texts_of
@@ -150,6 +150,8 @@ def _open_pairs(examples: Iterable[Example]) -> list[Pair]:
 def _fine_tune(
     examples: Sequence[Example], texts: list[str], settings: ScenarioSettings, job: Job, fold: int
 ) -> ScenarioModel:
+    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+
     set_seed(job.seed)
     network, tokenizer = load_pretrained(settings.model, AutoModelForSequenceClassification, texts, num_labels=3)
     model = ScenarioModel(network.to(choose_device(job.device)).eval(), tokenizer, settings)

@@ -15,7 +15,7 @@ from clausewise.batching import IGNORE, infer, pad, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained
-from clausewise.training import Job, train
+from clausewise.settings import Job
 from model.examples import Example, split_tuning, texts_of
 from model.metrics.bleu import bleu, tokenize
 from model.settings import RephraserSettings
@@ -128,6 +128,8 @@ def train_rephraser(
 
     The score is BLEU-4 on the tuning examples, given their labelled spans.
     """
+    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)
     network, tokenizer = load_pretrained(settings.model, AutoModelForSeq2SeqLM, texts_of(training))

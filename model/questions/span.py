@@ -13,7 +13,7 @@ from transformers import AutoModel, set_seed
 from clausewise.batching import infer, pad
 from clausewise.networks import load_network, save_network
 from clausewise.pretrained import load_pretrained, max_length
-from clausewise.training import Job, train
+from clausewise.settings import Job
 from labeling.records import Utterance
 from model.encoding import Encoded, collate_windows, encode, fit_together, states_at
 from model.examples import Example, split_tuning, texts_of
@@ -151,6 +151,8 @@ def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) ->
 
     The score is character F1 against the tuning examples' spans.
     """
+    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)
     encoder, tokenizer = load_pretrained(settings.model, AutoModel, texts_of(training))

@@ -10,9 +10,10 @@ from clausewise import ClausewiseError, packing
 from clausewise.deferred import Deferred
 from clausewise.pretrained import load_pretrained
 from clausewise.text_models import EntailmentModel
+from clausewise.weights import distinct_weights, filled_network, packed, save_weights
 from model.factored.scenario import ScenarioModel
 from model.factored.settings import ScenarioSettings
-from model.questions.rephraser import Rephraser
+from model.questions.rephraser import Rephraser, _untied
 from model.settings import RephraserSettings
 
 WORDS = " ".join(f"w{number}" for number in range(3_998))
@@ -75,8 +76,8 @@ def test_a_pretrained_model_and_a_rephraser_survive_packing(tmp_path, model):
     for part in (model.network, model.tokenizer):
         part.save_pretrained(tmp_path / "hub")
     packing.pack_pretrained(str(tmp_path / "hub"), transformers.AutoModelForSequenceClassification, tmp_path / "copy")
-    whole, packed = (EntailmentModel(str(tmp_path / name), "cpu").probabilities(PAIRS) for name in ("hub", "copy"))
-    assert 0 < abs(whole - packed).max() < 0.02
+    whole, small = (EntailmentModel(str(tmp_path / name), "cpu").probabilities(PAIRS) for name in ("hub", "copy"))
+    assert 0 < abs(whole - small).max() < 0.02
 
     rephraser = Rephraser(*load_pretrained("tiny", transformers.AutoModelForSeq2SeqLM, [WORDS]), RephraserSettings())
     rephraser.save(tmp_path / "rephraser")
@@ -84,6 +85,31 @@ def test_a_pretrained_model_and_a_rephraser_survive_packing(tmp_path, model):
     loaded = Rephraser.load(tmp_path / "small", "cpu").network.state_dict()
     for name, weight in rephraser.network.state_dict().items():
         assert torch.allclose(loaded[name], weight, atol=float(weight.abs().max()) / 250), name
+
+
+@pytest.mark.parametrize("auto_class", [transformers.AutoModel, transformers.AutoModelForSeq2SeqLM])
+def test_a_vocabulary_that_stays_packed_takes_less_memory_and_changes_no_result(tmp_path, auto_class):
+    width = {"d_model": 64} if auto_class is transformers.AutoModelForSeq2SeqLM else {"hidden_size": 64}
+    network, tokenizer = load_pretrained("tiny", auto_class, [WORDS])
+    network.config.update(width)
+    network = auto_class.from_config(network.config)
+    if output := network.get_output_embeddings():
+        output.weight = torch.nn.Parameter(output.weight.detach().clone())
+    (folder := tmp_path / "packed").mkdir()
+    network.config.save_pretrained(folder)
+    save_weights(packed(distinct_weights(network)), folder)
+
+    def build():
+        built = auto_class.from_config(network.config).eval()
+        return _untied(built) if built.get_output_embeddings() else built
+
+    whole, small = (filled_network(build, folder, is_frozen=is_frozen) for is_frozen in (False, True))
+    (folder / "weights.safetensors").write_bytes(bytes(size(folder)))
+    ids = tokenizer(["w1 w2 w3999 w7"], return_tensors="pt")["input_ids"]
+    inputs = {"input_ids": ids, "decoder_input_ids": ids}
+    assert torch.equal(whole(**inputs)[0], small(**inputs)[0])
+    assert whole.num_parameters() - small.num_parameters() == 64 * len(tokenizer)
+    assert all(torch.equal(weight, small.state_dict()[name]) for name, weight in whole.state_dict().items())
 
 
 def test_a_network_is_loaded_once_on_first_use_and_is_the_one_that_was_opened(tmp_path, model):
