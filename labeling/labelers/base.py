@@ -95,7 +95,7 @@ class Labeler:
     def with_functions(self, functions: Sequence[UserFunction]) -> Self:
         """Return the labeller with a user's labeling functions added. By default it takes none."""
         raise ClausewiseError(
-            f"--functions adds to the combined labeller, and {type(self).__name__} takes none. Pass --labeler combined."
+            f"{type(self).__name__} takes no --functions. Pass --labeler combined or semantic, which do."
         )
 
     def on_device(self, device: str) -> Self:

@@ -1,9 +1,9 @@
-"""`ask --rules`: chooses the rule text for a question, and shows the choice."""
+"""`--rules` for the commands: chooses the rule text for a question, and in `ask` shows the choice."""
 
+import sys
 from pathlib import Path
 
 from clausewise.user_cache import user_cache
-from model.bundle import Reader
 from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.terminal import plain, show
 from pipelines.steps.retrieve.finder import RuleFinder
@@ -11,12 +11,11 @@ from pipelines.steps.retrieve.finder import RuleFinder
 _SHOWN = 3
 
 
-def open_rules(path: Path, model: str | None, min_match: float | None, reader: Reader, device: str) -> RuleFinder:
-    """The documents at `path`. Their vectors are kept in the user's cache, so an unchanged text is encoded once."""
-    model = model or str(reader.description.get("retrieval_model", DEFAULT_MODEL))
-    finder = RuleFinder(path, model, min_match, device, user_cache() / "vectors")
+def open_rules(rules: Path, retrieval_model: str | None, min_match: float | None, device: str = "auto") -> RuleFinder:
+    """The documents at `rules`. Their vectors are kept in the user's cache, so an unchanged text is encoded once."""
+    finder = RuleFinder(rules, retrieval_model or DEFAULT_MODEL, min_match, device, user_cache() / "vectors")
     for note in finder.documents.notes():
-        show(plain(note))
+        print(note, file=sys.stderr)
     return finder
 
 

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
 from model.metrics.comparison import LEAST_DIFFERING, compare_answers
-from pipelines.cli.score import leave_out, warn
+from pipelines.cli.score import gold_answers, warn
 from pipelines.cli.terminal import plain, show
 from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.runs import Run, find_run
-from pipelines.formats.answers import GoldAnswer, mismatches, read_gold, read_predictions
-from pipelines.formats.columns import parse_columns
+from pipelines.formats.answers import GoldAnswer, mismatches, read_predictions
 from pipelines.formats.discovery import STORE_MARKER
 from pipelines.tables.shards import read_rows, shard_files
 
@@ -25,20 +24,11 @@ class _Side(NamedTuple):
 
 
 def compare(
-    first: str,
-    second: str,
-    gold: Path | None,
-    out: Path,
-    examples: int,
-    as_json: bool,
-    columns: str,
-    input_format: str | None,
-    skip_invalid: bool,
+    first: str, second: str, gold: Path | None, out: Path, examples: int, as_json: bool, **reading: Any
 ) -> None:
     """Print how the `second` run or prediction file differs from the `first`."""
     sides = [_side(name, out) for name in (first, second)]
-    reject = leave_out if skip_invalid else None
-    right = read_gold(gold, parse_columns(columns), input_format, reject, warn) if gold else _gold_of_runs(sides)
+    right = gold_answers(gold, **reading) if gold else _gold_of_runs(sides)
     for side in sides:
         if right.keys().isdisjoint(side.answers):
             raise ClausewiseError(f"{side.name} answers none of the gold utterances. Is it for other data?")

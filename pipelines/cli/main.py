@@ -36,7 +36,10 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(handler=handler)
         return added
 
-    as_json, store, bundle, log = (argparse.ArgumentParser(add_help=False) for _ in range(4))
+    as_json, store, bundle, log, search = (argparse.ArgumentParser(add_help=False) for _ in range(5))
+    search.add_argument("--retrieval-model", metavar="NAME", help="for --rules, or none (default: a bundle's own)")
+    search.add_argument("--min-match", type=match_score, metavar="SCORE", help=f"for --rules. {ABOUT_MIN_MATCH}")
+    log.add_argument("--rules", type=Path, metavar="PATH", help="documents to search, for dialogues with no rule text")
     log.add_argument("--columns", default="{}", help="a JSON object from our column names to a dialogue log's")
     log.add_argument("--format", dest="input_format", metavar="NAME", help="a built-in format, or your module:name")
     log.add_argument("--skip-invalid", action="store_true", help="name bad rows, and succeed without them")
@@ -57,22 +60,20 @@ def _parser() -> argparse.ArgumentParser:
     bundle.add_argument("--labeler", help="your module:name, if the bundle was made with it")
     bundle.add_argument("--functions", help="your module:name, if the bundle was made with it")
 
-    score = command("score:score", "ShARC's official figures for a prediction file", as_json, log)
+    score = command("score:score", "ShARC's official figures for a prediction file", as_json, log, search)
     score.add_argument("gold", type=Path, metavar="GOLD")
     score.add_argument("predictions", type=Path, metavar="PREDICTIONS")
 
-    predict = command("reading:predict", "a bundle's answers, in ShARC's official form", bundle, log)
-    predict.add_argument("data", type=Path, metavar="INPUT", help="ShARC records or a dialogue log")
+    predict = command("reading:predict", "a reader's answers, in ShARC's official form", bundle, log, search)
+    predict.add_argument("data", type=Path, metavar="INPUT", help="ShARC records, a dialogue log or transcripts")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE")
 
-    ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle)
+    ask = command("reading:ask", "a dialogue about a rule text, in the terminal", bundle, search)
     rule = ask.add_mutually_exclusive_group()
     rule.add_argument(
         "--rule", type=Path, metavar="FILE", help="the rule text; a rulebook needs neither this nor --rules"
     )
     rule.add_argument("--rules", type=Path, metavar="PATH", help="documents to search for the question's rule text")
-    ask.add_argument("--retrieval-model", metavar="NAME", help="for --rules, or none (default: the bundle's)")
-    ask.add_argument("--min-match", type=match_score, metavar="SCORE", help=f"for --rules. {ABOUT_MIN_MATCH}")
     ask.add_argument("--question", help="asked for if it is left out")
     ask.add_argument("--scenario", help="asked for if it and --question are left out")
 
@@ -104,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
     diff.add_argument("--gold", type=Path, metavar="FILE", help="measure both runs, and say which is better")
     diff.add_argument("--examples", type=int, default=3, metavar="N", help="of each kind of change (default: 3)")
 
-    compare = command("compare:compare", "which of two readers is more accurate", store, as_json, log)
+    compare = command("compare:compare", "which of two readers is more accurate", store, as_json, log, search)
     compare.add_argument("first", metavar="A", help="a run, by id, name or folder, or a prediction file")
     compare.add_argument("second", metavar="B", help="the same")
     compare.add_argument("--gold", type=Path, metavar="FILE", help="the data with its answers (default: a run's)")

@@ -17,12 +17,19 @@ from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import find_data_files
 from pipelines.formats.rows import Row
+from pipelines.formats.rule_search import FindRule
 from pipelines.formats.utterances import counted, read_utterances
 from pipelines.steps.evaluate.readers import batches_of
 
 
 def write_predictions(
-    data: Path, output: Path, columns: str, input_format: str | None, skip_invalid: bool, load: Callable[[], Reader]
+    data: Path,
+    output: Path,
+    columns: str,
+    input_format: str | None,
+    skip_invalid: bool,
+    load: Callable[[], Reader],
+    find_rule: FindRule | None = None,
 ) -> None:
     """Write the answers to the good rows of `data`. Bad rows then end in an error, unless `skip_invalid` is set."""
     if output.is_dir() or any(output.resolve() == file.resolve() for file in find_data_files(data, input_format)):
@@ -34,7 +41,7 @@ def write_predictions(
         if left_out[-1:] != [message := f"{row.source}, {reason}"]:
             left_out.append(message)
 
-    utterances, notes = read_utterances(data, parse_columns(columns), input_format, reject)
+    utterances, notes = read_utterances(data, parse_columns(columns), input_format, reject, find_rule)
     answers: dict[str, str] = {}
     if utterances:
         output.parent.mkdir(parents=True, exist_ok=True)

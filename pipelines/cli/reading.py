@@ -1,5 +1,6 @@
 """`clausewise predict` and `clausewise ask`."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from labeling.quantities import find_quantities
 from labeling.records import Reading
 from labeling.registry import LABELERS
 from model.answers import Answer, Explained
-from model.bundle import ChatReader, Reader
+from model.bundle import ChatReader, Reader, read_bundle_description
 from model.chat.asking import ChatModel
 from model.chat.settings import CHAT
 from model.registry import READERS
@@ -25,6 +26,7 @@ from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.formats.documents.rule_file import read_named_rule
 from pipelines.formats.rows import truth_of
 from pipelines.steps.evaluate.readers import load_reader
+from pipelines.steps.retrieve.finder import RuleFinder
 
 _NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
 _COMBINATIONS = {
@@ -66,12 +68,29 @@ def _reader(
 
 
 def predict(
-    data: Path, output: Path, columns: str, input_format: str | None, skip_invalid: bool, **bundle: Any
+    data: Path,
+    output: Path,
+    columns: str,
+    input_format: str | None,
+    skip_invalid: bool,
+    rules: Path | None,
+    retrieval_model: str | None,
+    min_match: float | None,
+    **bundle: Any,
 ) -> None:
-    """Write the bundle's answer to each utterance in `data` to `output`, in ShARC's official form."""
+    """Write the reader's answer to each utterance in `data` to `output`, in ShARC's official form."""
     if (rulebook := bundle.get("rulebook")) and output.resolve() == rulebook.resolve():
         raise ClausewiseError(f"--output {output} is the rulebook. Name a new file.")
-    write_predictions(data, output, columns, input_format, skip_invalid, lambda: _reader(**bundle))
+    find_rule = _finder(rules, retrieval_model, min_match, bundle).rule_text_for if rules else None
+    load = functools.partial(_reader, **bundle, retrieval_model=retrieval_model)
+    write_predictions(data, output, columns, input_format, skip_invalid, load, find_rule)
+
+
+def _finder(rules: Path, model: str | None, min_match: float | None, options: dict[str, Any]) -> RuleFinder:
+    """Unless a `model` is named, a bundle's search uses the one that it was trained with."""
+    if not model and options["bundle"]:
+        model = str(read_bundle_description(options["bundle"]).get("retrieval_model", DEFAULT_MODEL))
+    return open_rules(rules, model, min_match, options["device"])
 
 
 def ask(
@@ -90,10 +109,10 @@ def ask(
     """
     is_rulebook = bool(bundle.get("rulebook"))
     if not (rule or rules or is_rulebook):
-        raise ClausewiseError("A bundle needs a rule text. Pass --rule FILE, or --rules PATH to search documents.")
+        raise ClausewiseError("The reader needs a rule text. Pass --rule FILE, or --rules PATH to search documents.")
     text = read_named_rule(rule).rule_text if rule else ""
     reader = _reader(**bundle, retrieval_model=retrieval_model)
-    finder = open_rules(rules, retrieval_model, min_match, reader, bundle["device"]) if rules else None
+    finder = _finder(rules, retrieval_model, min_match, bundle) if rules else None
     if not reader.may_ask:
         raise ClausewiseError(_NO_QUESTIONS)
     try:

@@ -12,7 +12,8 @@ from pipelines.engine.options import declared_by
 
 _EVERYDAY = (
     "data rules rulebook bundle format columns skip_invalid edu_corpus segmenter labeler min_confidence functions "
-    "corrections gold reader predictions drafter dataset variant paper rows seeds split profile out name"
+    "corrections gold reader chat_url chat_model predictions drafter dataset variant paper rows seeds split profile "
+    "out name"
 ).split()
 _WIDTH, _FLAG_WIDTH = 100, 24
 

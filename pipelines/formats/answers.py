@@ -11,6 +11,7 @@ from pipelines.formats.json_rows import json_rows
 from pipelines.formats.limits import LINE_CHARACTERS
 from pipelines.formats.registry import BUILT_IN, find_data_files
 from pipelines.formats.rows import Row, required_text, text_field
+from pipelines.formats.rule_search import FindRule
 from pipelines.formats.sharc import decision_in, is_table_row
 from pipelines.formats.sources import open_sources
 from pipelines.formats.utterances import Reject, read_utterances
@@ -28,7 +29,12 @@ class GoldAnswer(NamedTuple):
 
 
 def read_gold(
-    path: Path, columns: Mapping[str, str], input_format: str | None, reject: Reject | None, warn: Warn
+    path: Path,
+    columns: Mapping[str, str],
+    input_format: str | None,
+    reject: Reject | None,
+    warn: Warn,
+    find_rule: FindRule | None = None,
 ) -> dict[str, GoldAnswer]:
     """The gold answers by utterance id, from a file in the official form or any data that ingestion reads."""
     if not columns and not input_format and _is_official(path):
@@ -39,7 +45,7 @@ def read_gold(
         }
         gold = {key: GoldAnswer(answer, *texts.get(key, ())) for key, answer in answers.items()}
     else:
-        utterances, notes = read_utterances(path, columns, input_format, reject)
+        utterances, notes = read_utterances(path, columns, input_format, reject, find_rule)
         gold = {
             u.utterance_id: GoldAnswer(u.follow_up or u.decision, u.rule_text, u.question)
             for u in utterances

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 FindRule = Callable[[str, str, Sequence[str]], str]
 """Takes a question, a scenario and the history's follow-up questions. Returns a rule text, or raises `NoRuleFound`."""
 
-SUGGESTION = "To have your documents searched for each dialogue's rule text, give the task --rules PATH."
+SUGGESTION = "To have your documents searched for each dialogue's rule text, pass --rules PATH."
 
 
 class NoRuleFound(Exception):

@@ -204,7 +204,11 @@ class UtteranceReader:
 
 
 def read_utterances(
-    path: Path, columns: Mapping[str, str], forced: str | None = None, reject: Reject | None = None
+    path: Path,
+    columns: Mapping[str, str],
+    forced: str | None = None,
+    reject: Reject | None = None,
+    find_rule: FindRule | None = None,
 ) -> tuple[list[Utterance], list[str]]:
     """The utterances to predict or score in a file, zip or folder that fits in memory, and notes on the reading."""
     by_id: dict[str, Utterance] = {}
@@ -215,11 +219,15 @@ def read_utterances(
             by_id.update((utterance.utterance_id, utterance) for utterance in utterances)
         return repeated
 
-    reader = UtteranceReader(keep, reject, any_answer=True, numbers_bad_rows=True)
+    unmatched: dict[str, None] = {}  # Each row of a dialogue gives the same words.
+    reader = UtteranceReader(keep, reject, any_answer=True, numbers_bad_rows=True, find_rule=find_rule)
+    reader.leave_out = lambda row, reason: unmatched.setdefault(f"{row.source}, {reason}")
     reader.read(find_data_files(path, forced), columns, path, forced)
     if not by_id and not reader.rows_rejected:
+        if unmatched:
+            raise ClausewiseError(f"No dialogue matches anything in --rules. The first: {next(iter(unmatched))}")
         raise reader.no_dialogues()
-    return list(by_id.values()), reader.notes()
+    return list(by_id.values()), [*reader.notes(), *(f"Left out: {reason}" for reason in unmatched)]
 
 
 def _refuse_parquet_copy(source: Source, files: Iterable[Path]) -> None:
