@@ -130,8 +130,26 @@ def test_a_condition_gets_a_natural_question(text, question, negated):
     )
 
 
-def test_a_section_that_decides_nothing_has_no_rule():
-    assert draft_rule(Passage("Our office opens at nine. Call us if you are lost.")) is None
+@pytest.mark.parametrize(
+    ("text", "question", "logic"),
+    [
+        ("We will pay you £50 if you farm.", "Will you pay me £50?", "you farm"),
+        ("If you farm, we’ll deliver your books.", "Will you deliver my books?", "you farm"),
+        ("We cannot collect your bin if you farm.", "Will you collect my bin?", {"not": "you farm"}),
+        ("We will stop your payments if you farm.", "Will you stop my payments?", "you farm"),
+        ("We will cancel a parking fine if you farm.", "Will you cancel a parking fine?", "you farm"),
+    ],
+)
+def test_what_an_organisation_promises_is_a_rule(text, question, logic):
+    rule = draft_rule(Passage(text))
+    assert (rule.question, by_quotes(rule)) == (question, logic)
+
+
+@pytest.mark.parametrize(
+    "text", ["Our office opens at nine. Call us if you are lost.", "We will write to you if you win."]
+)
+def test_a_section_that_decides_nothing_has_no_rule(text):
+    assert draft_rule(Passage(text)) is None
 
 
 WORDS = [*"you can cannot must not be if unless and or either rent a boat 60 no , . : ( ) [x](y) 😀 - who".split()]

@@ -110,6 +110,23 @@ def test_ask_shows_the_rule_that_it_chose_or_that_none_matches(folder, smoke_run
     assert "Rule: " in ask("", "--question", PASSPORT, "--min-match", "0")
 
 
+def test_the_samples_chats_are_answered_and_scored_from_a_draft_of_its_pages(folder, capsys):
+    rulebook = build(workflow.DraftRules, data="pages") / "rulebook.yaml"
+    assert "Rules: 12 drafted" in capsys.readouterr().out
+    search = ["--rules", "pages", "--retrieval-model", "none"]
+    assert main(["predict", "chats.jsonl", "--rulebook", str(rulebook), "--output", "answers.json", *search]) == 0
+    assert capsys.readouterr().err.count("no rule text matches") == 1
+    assert main(["score", "chats.jsonl", "answers.json", "--json", *search]) == 0
+    assert json.loads(capsys.readouterr().out)["micro_accuracy"] > 60
+    assert main(["compare", "answers.json", "answers.json", "--gold", "chats.jsonl", "--json", *search]) == 0
+    assert json.loads(capsys.readouterr().out)["rule_texts"] == 12
+    (folder / "other.md").write_text("Zebras graze.")
+    assert main(["score", "chats.jsonl", "answers.json", *search, "--rules", "other.md"]) == 1
+    assert "No dialogue matches" in capsys.readouterr().err
+    assert main(["score", "chats.jsonl", "answers.json"]) == 1
+    assert "--rules PATH" in capsys.readouterr().err
+
+
 def test_recall_is_the_share_of_questions_whose_rule_text_is_found(tmp_path, monkeypatch, capsys):
     def save(name, pairs):
         lines = [

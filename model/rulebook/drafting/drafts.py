@@ -54,7 +54,8 @@ def write_main_question(passage: Passage) -> str | None:
         and read_structure(text, headings[-1])
     ):
         return headings[-1]
-    outcomes = deciding_outcomes(text)
+    # What "you can" do is nearer to a person's question than what "we will".
+    outcomes = sorted(deciding_outcomes(text), key=lambda outcome: outcome.lower().startswith(("we ", "we'", "we’")))
     question = next(filter(None, map(main_question, outcomes)), None)
     is_on_eligibility = _ON_ELIGIBILITY.search(" ".join([*headings[-1:], *outcomes]))
     if question is None and not (is_on_eligibility and read_structure(text, _ANY_QUESTION)):

@@ -11,7 +11,7 @@ UNRELATED = 0.25
 _NEGATION = re.compile(r"(?<!at )\b(?:not|no|never|none|nothing|neither)\b(?! (?:only|more|later|less|longer than)\b)")
 _DENIAL = re.compile(
     r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|banned|prohibited|ends ?$"
-    r"|(?:will|to|may|must|payments?|benefits?) stop|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|barred|lost"
+    r"|(?:will|will you|to|may|must|payments?|benefits?) stop|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|barred|lost"
     r"|stopped|suspended|withdrawn|excluded|cancell?ed|struck out|rejected|disqualified|closed|paused))\b"
 )
 _PAYS = r"(?:pay|owe)(?! (?:the )?(?:red|low|less))"
@@ -79,7 +79,7 @@ def relevance(outcome: str, question: str) -> float:
     """Return how surely an outcome is what the question asks about, from 0 to 1."""
     plain, shared = _plain(outcome), _shared_share(outcome, question)
     foreign = len(_stems(outcome) - _stems(question))
-    if _ADVICE.match(plain) or (_SANCTION.search(plain) and not _SANCTION.search(question)):
+    if _ADVICE.match(plain) or (_is_sanction(plain) and not _SANCTION.search(question)):
         return 0.8 * shared * (foreign <= 2)
     is_general = bool(
         _ELIGIBILITY.search(plain) or _DENIAL.search(plain) or re.search(r"\b(?:can|will|must) not\b", plain)
@@ -87,6 +87,10 @@ def relevance(outcome: str, question: str) -> float:
     is_general = is_general or (is_burden(question) and is_burden(outcome))
     score = 0.3 + 0.9 * shared + 0.45 * is_general + 0.3 * (not foreign) - 0.06 * min(4, max(0, foreign - 1))
     return max(UNRELATED, min(1.0, score))
+
+
+def _is_sanction(plain: str) -> bool:
+    return bool(_SANCTION.search(plain)) and not re.match(r"we (?:\w+ ){0,2}(?:cancel|waive|refund|reduce)\b", plain)
 
 
 def _stems(text: str) -> set[str]:

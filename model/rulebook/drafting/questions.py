@@ -34,6 +34,11 @@ _NO_DECISION = re.compile(
     r"|provide|give|be asked|be told|be sent|also|should|if|may|might)\b"
     r"|\b(?:of|with|by|up|in|on|at|about|from|an?|the)$|^(?:Will|Do) I (?:get|receive) (?:a letter|an email|half)"
 )
+_PROCEDURE = (
+    r"(?:are|have|had|must|need|would|could|write|ask|let|explain|email|call|phone|confirm|aim|try|think|know|expect"
+    r"|recommend|advise|use|look|work|keep|be|get|do)\b"
+)
+"""What an organisation says that it does, where that decides nothing: "We will write to you if…"."""
 _ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
 
@@ -78,12 +83,16 @@ def main_question(outcome: str) -> str | None:
         opening = {"are": "Am I", "will": "Will I"}.get(match[1].lower().strip(), "Do I")
     elif match := re.match(r"(?i)(?:in order )?to (\w.+?)(?:,? you\b.*)?$", plain):
         opening = "Can I"
+    elif match := re.match(rf"(?i)we (?:will |can |may |do )?+{hedges}+(?!{_PROCEDURE})(\w+ .{{4,}})", plain):
+        opening = "Will you"
     else:
         return None
     asked = re.split(r" [-–—] |,(?!\d)|[:(]| (?:the following|these)\b", match[match.lastindex or 0])[0].strip(" .")
     asked = re.sub(r"(?: (?:for|to|if|and|however|either))+$", "", re.sub(r"\bno\b", "any", asked))
     if _NO_DECISION.search(f"{opening} {asked}"):
         return None
+    if opening == "Will you":
+        asked = re.sub(r"^(\w+) you\b", r"\1 me", asked)
     for theirs, mine in ((r"\byou are\b", "I am"), (r"\byourself\b", "myself"), (r"\byour\b", "my")):
         asked = re.sub(theirs, mine, asked)
     asked = re.sub(r"\byou\b(?= \w)", "I", re.sub(r"\b(to|for|with|from|by) you\b", r"\1 me", asked))
