@@ -11,7 +11,8 @@ UNRELATED = 0.25
 _NEGATION = re.compile(r"(?<!at )\b(?:not|no|never|none|nothing|neither)\b(?! (?:only|more|later|less|longer than)\b)")
 _DENIAL = re.compile(
     r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|banned|prohibited|ends ?$"
-    r"|(?:will|will you|to|may|must|payments?|benefits?) stop|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|barred|lost"
+    r"|(?:will|will you|to|may|must|payments?|benefits?) stop"
+    r"|(?<!to )(?:is|are|be)(?: \w+ly| also)? (?:denied|barred|lost"
     r"|stopped|suspended|withdrawn|excluded|cancell?ed|struck out|rejected|disqualified|closed|paused))\b"
 )
 _PAYS = r"(?:pay|owe)(?! (?:the )?(?:red|low|less))"
