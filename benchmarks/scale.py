@@ -4,8 +4,10 @@ If FOLDER holds documents and no JSON, it is SegmentRules on copies of those.
 """
 
 import argparse
+import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -36,11 +38,14 @@ def write_documents(source: Path, folder: Path, copies: int) -> int:
     return copies * len(files)
 
 
-def write_copies(source: Path, path: Path, copies: int) -> int:
+def write_copies(source: Path, path: Path, copies: int, rewords: bool) -> int:
+    """With `rewords`, no two copies share a sentence that has "the" or "you", so models must read them all."""
     records = [record for file in sorted(source.glob("*.json")) for record in json.loads(file.read_bytes())]
     with path.open("w", encoding="utf-8") as file:
         for copy in range(copies):
             for record in records:
+                if rewords:
+                    record = json.loads(re.sub(r" (the|you) ", rf" \1 ({copy}) ", json.dumps(record)))
                 own = {
                     "utterance_id": f"{record['utterance_id']}-{copy}",
                     "snippet": f"{record['snippet']}\n\nRef {copy}.",
@@ -74,10 +79,14 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=100)
     parser.add_argument("--only", choices=["local", "dask"])
     parser.add_argument("--cluster-sizes", nargs="+", default=["1", "2"])
+    parser.add_argument("--reword", action="store_true", help="give each copy of the records its own sentences")
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as scratch:
         has_records = any(arguments.source.glob("*.json"))
-        write, suffix, items = (write_copies, ".jsonl", "utterances") if has_records else (write_documents, "", "files")
+        write_records = functools.partial(write_copies, rewords=arguments.reword)
+        write, suffix, items = (
+            (write_records, ".jsonl", "utterances") if has_records else (write_documents, "", "files")
+        )
         small, large = Path(scratch, f"small{suffix}"), Path(scratch, f"large{suffix}")
         few, many = (
             write(arguments.source, small, arguments.copies // 10),
