@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from clausewise.answer_file import AnswerFile
+from clausewise.answer_file import AnswerFile, recalled
 from clausewise.errors import ClausewiseError
 from clausewise.hub import pinned_name
 from clausewise.text_models import EntailmentModel, SentenceEncoder
@@ -86,7 +86,7 @@ class SemanticLabeler(CombinedLabeler):
             return super().propose(rule, questions, paths)
         if rule in self._upcoming:
             following = list(itertools.islice(self._upcoming, _RULES_READ_AHEAD))
-            self.read_ahead([(other, self._upcoming.pop(other, ())) for other in following])
+            self._read_ahead_once([(other, self._upcoming.pop(other, ())) for other in following])
         rankings = self._rankings(rule, questions, paths)
         self._ranker.rank(list(rankings.values()), fitted_coefficients())
         places = {question: self._places(ranking) for question, ranking in rankings.items()}
@@ -115,6 +115,16 @@ class SemanticLabeler(CombinedLabeler):
                 for pair in entailment_pairs(r.case.question, r.texts[i])
             ]
         )
+
+    def _read_ahead_once(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
+        """A rule that an earlier run read ahead has its readings on file, and need not be ranked to find them."""
+        by_content = {(rule.text, tuple(rule.units), tuple(questions)): (rule, questions) for rule, questions in batch}
+
+        def read(contents: list[Any]) -> list[bool]:
+            self.read_ahead([by_content[content] for content in contents])
+            return [True] * len(contents)
+
+        recalled(self._readings, list(by_content), read)
 
     def _rankings(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Ranking]:
         cases = {question: Case(rule, question, self.rarity) for question in questions}

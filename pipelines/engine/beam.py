@@ -42,6 +42,7 @@ def _process(job: _Job) -> list[None]:
     return []
 
 
+@collecting_rarely()
 def _import_beam() -> None:
     logging.disable(logging.WARNING)  # It warns about Google Cloud libraries that we do not use.
     try:
