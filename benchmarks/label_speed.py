@@ -94,9 +94,9 @@ def our_seconds(name: str, asked: Asked) -> float:
     return min(seconds(functools.partial(run_ours, name, asked)) for _ in range(1 if name == "semantic" else _ROUNDS))
 
 
-def release_seconds(release: Path, name: str, sharc: Path) -> float:
+def seconds_in(checkout: Path, name: str, sharc: Path) -> float:
     command = [sys.executable, __file__, sharc, name, "--only-seconds"]
-    return float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(release)}))
+    return float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(checkout)}))
 
 
 def main() -> None:
@@ -117,8 +117,10 @@ def main() -> None:
     print(f"{len(pairs):,} questions:", *(f"{name} takes {taken:.1f} s." for name, taken in baselines.items()))
     for labeler in options.labelers:
         others, ours = dict(baselines), our_seconds(labeler, asked)
-        if options.release and labeler != "semantic":
-            others["the release"] = release_seconds(options.release, labeler, options.sharc)
+        if options.release and labeler != "semantic":  # In turns, since the machine's speed drifts.
+            sides = (Path(__file__).parents[1], options.release)
+            turns = [[seconds_in(side, labeler, options.sharc) for side in sides] for _ in range(3)]
+            ours, others["the release"] = map(min, zip(*turns, strict=True))
         ratios = ", ".join(f"{taken / ours:.2f} times {name}" for name, taken in others.items())
         print(f"{labeler} takes {ours:.2f} s. Its speed is {ratios}")
     return None
