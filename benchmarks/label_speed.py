@@ -116,11 +116,13 @@ def main() -> None:
     }
     print(f"{len(pairs):,} questions:", *(f"{name} takes {taken:.1f} s." for name, taken in baselines.items()))
     for labeler in options.labelers:
-        others, ours = dict(baselines), our_seconds(labeler, asked)
+        others = dict(baselines)
         if options.release and labeler != "semantic":  # In turns, since the machine's speed drifts.
             sides = (Path(__file__).parents[1], options.release)
             turns = [[seconds_in(side, labeler, options.sharc) for side in sides] for _ in range(3)]
             ours, others["the release"] = map(min, zip(*turns, strict=True))
+        else:
+            ours = our_seconds(labeler, asked)
         ratios = ", ".join(f"{taken / ours:.2f} times {name}" for name, taken in others.items())
         print(f"{labeler} takes {ours:.2f} s. Its speed is {ratios}")
     return None

@@ -41,7 +41,7 @@ def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
         return Alignment(case.question, span, distance=distance)
 
     def is_covered(index: int) -> bool:
-        content = [word for word in rule.words_in(rule.units[index]) if word.is_content]
+        content = [word for word in rule.unit_words[index] if word.is_content]
         inside = [word.stem for word in content if span[0] <= word.start < span[1]]
         is_asked = not needs_asking or not case.content.isdisjoint(inside)
         return bool(inside) and is_asked and (len(inside) >= 3 or 2 * len(inside) >= len(content))

@@ -23,8 +23,7 @@ def word_features(case: Case, voted: Alignment) -> Features:
     rule, count = case.rule, len(case.rule.units)
     asked = sorted(case.content)
     weights = np.array([case.weights[stem] for stem in asked]) / (sum(case.weights[stem] for stem in asked) or 1)
-    unit_words = [rule.words_in(unit) for unit in rule.units]
-    unit_stems = [{word.stem for word in words if word.is_content} for words in unit_words]
+    unit_stems = [{word.stem for word in words if word.is_content} for words in rule.unit_words]
     has_stem = np.array([[stem in stems for stem in asked] for stems in unit_stems], float).reshape(count, len(asked))
     recall, recall_in_rule = has_stem @ weights, has_stem.max(axis=0) @ weights
     precision = has_stem.sum(axis=1) / np.array([len(stems) or 1 for stems in unit_stems])
@@ -41,7 +40,7 @@ def word_features(case: Case, voted: Alignment) -> Features:
         **_name_features(case, precision),
         "recall": recall,
         "precision": precision,
-        "overlap": np.array([case.overlap(words) for words in unit_words]),
+        "overlap": np.array([case.overlap(words) for words in rule.unit_words]),
         "shares_a_word": (recall > 0).astype(float),
         "recall_of_own_words": (has_stem / np.maximum(1, has_stem.sum(axis=0))) @ weights,
         "recall_in_rule": np.full(count, recall_in_rule),

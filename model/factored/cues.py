@@ -64,7 +64,7 @@ class Cues:
         self.rule, self.question, self.rarity = rule, question, rarity
         self.question_words = words_of(question)
         self.question_weights = {word.stem: rarity.weight(word) for word in self.question_words if word.is_content}
-        self.unit_words = [rule.words_in(unit) for unit in rule.units]
+        self.unit_words = rule.unit_words
         self.matches = [_matches(rule.text[unit.start : unit.end]) for unit in rule.units]
         self.question_shares = [self._question_share(words) for words in self.unit_words]
         self.bullets = [index for index, unit in enumerate(rule.units) if unit.kind == "bullet"]

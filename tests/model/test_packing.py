@@ -93,8 +93,8 @@ def test_a_vocabulary_that_stays_packed_takes_less_memory_and_changes_no_result(
     network, tokenizer = load_pretrained("tiny", auto_class, [WORDS])
     network.config.update(width)
     network = auto_class.from_config(network.config)
-    if output := network.get_output_embeddings():
-        output.weight = torch.nn.Parameter(output.weight.detach().clone())
+    if network.get_output_embeddings():
+        _untied(network)
     (folder := tmp_path / "packed").mkdir()
     network.config.save_pretrained(folder)
     save_weights(packed(distinct_weights(network)), folder)
