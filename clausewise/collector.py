@@ -1,16 +1,10 @@
 """Keeps Python's cycle collector from rescanning rows, or a vocabulary, while they are being made."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _RARELY = 200_000
-
-
-def exit_without_collecting() -> None:
-    """For our commands. With torch imported, the collections that Python makes as it exits take over a second."""
-    atexit.register(gc.freeze)
 
 
 @contextmanager

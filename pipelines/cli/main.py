@@ -7,14 +7,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from clausewise.collector import exit_without_collecting
 from clausewise.errors import ClausewiseError
 from model.chat.settings import ChatSettings
 from model.retrieval.settings import ABOUT_MIN_MATCH, match_score
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    exit_without_collecting()
     arguments = vars(_parser().parse_args(argv))
     module, function = arguments.pop("handler").split(":")
     try:

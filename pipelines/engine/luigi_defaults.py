@@ -13,7 +13,6 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.configuration import get_config
 from luigi.task_register import Register
 
-from clausewise.collector import exit_without_collecting
 from pipelines.engine.failures import is_unexplained
 
 
@@ -34,7 +33,6 @@ def configure_luigi(defaults: dict[str, dict[str, str]]) -> None:
     _keep_output_plain()
     if "--module" in sys.argv:
         _reuse_parsers()
-        exit_without_collecting()
 
 
 def _reuse_parsers() -> None:
