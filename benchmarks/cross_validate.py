@@ -10,11 +10,11 @@ import json
 import sys
 from pathlib import Path
 
-from labeling.augment import augment
+from labeling.dialogue.augment import augment
 from model.examples import Example, weighted_accuracy
-from model.factored.combiner import Combiner
-from model.factored.combiner_settings import CombinerSettings
-from model.factored.folds import folds_by_tree
+from model.readers.factored.combiner import Combiner
+from model.readers.factored.combiner_settings import CombinerSettings
+from model.readers.factored.folds import folds_by_tree
 from pipelines.steps.train.combiner import load_trainer
 from pipelines.tables.shards import read_rows, shard_files
 

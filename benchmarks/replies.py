@@ -8,8 +8,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from labeling.replies.model_choice import DEFAULT_MODEL
-from labeling.replies.reading import ReplyReader
+from labeling.evidence.replies.model_choice import DEFAULT_MODEL
+from labeling.evidence.replies.reading import ReplyReader
 
 ANSWERS = {"yes": True, "no": False, "unknown": None}
 

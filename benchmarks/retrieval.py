@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from clausewise.text_models import SentenceEncoder
+from clausewise.networks.text_models import SentenceEncoder
 from labeling import Utterance
 from model import Reader, Retriever
 from model.retrieval.meaning import MeaningIndex, Passages, crowding_of

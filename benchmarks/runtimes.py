@@ -18,7 +18,7 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from scipy.special import softmax
 
-from model.factored.scenario import ScenarioModel
+from model.readers.factored.scenario import ScenarioModel
 
 Inputs = dict[str, torch.Tensor]
 

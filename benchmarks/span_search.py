@@ -8,7 +8,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from labeling.edit_distance import Clause, nearest_run, strip_clause
+from labeling.alignment.edit_distance import Clause, nearest_run, strip_clause
 from labeling.rule import Rule
 from pipelines.tables.records import alignments_by_rule
 from pipelines.tables.shards import read_rows, shard_files

@@ -13,15 +13,15 @@ from pathlib import Path
 import torch
 from transformers import AutoModel
 
-from clausewise.batching import IGNORE, pad
-from clausewise.hub import model_folder
-from clausewise.pretrained import load_tokenizer
-from clausewise.training import Job
-from segmenter.network import PointerNetwork
-from segmenter.pointer import PointerSegmenter
+from clausewise.networks.batching import IGNORE, pad
+from clausewise.networks.hub import model_folder
+from clausewise.networks.pretrained import load_tokenizer
+from clausewise.networks.training import Job
+from segmenter.pointer.inference import PointerSegmenter
+from segmenter.pointer.network import PointerNetwork
+from segmenter.pointer.settings import SegmenterSettings
+from segmenter.pointer.training import train_segmenter
 from segmenter.scoring import EduSentence
-from segmenter.settings import SegmenterSettings
-from segmenter.training import train_segmenter
 
 SETTINGS = SegmenterSettings(epochs=1)
 BATCHES = 10

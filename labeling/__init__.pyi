@@ -1,17 +1,17 @@
-from .alignment import Alignment, Correction, Vote
-from .analysis import analyse_functions
-from .functions.user import LabelingFunction, Proposal, labeling_function
+from .alignment.functions.user import LabelingFunction, Proposal, labeling_function
+from .alignment.labelers.base import Labeler, TrainingData
+from .alignment.labelers.combined import CombinedLabeler
+from .alignment.labelers.edit_distance import EditDistanceLabeler
+from .alignment.labelers.semantic import SemanticLabeler
+from .alignment.rarity import Rarity
+from .alignment.records import Alignment, Correction, Vote
+from .evidence.replies.reading import read_reply
 from .in_memory import Labelled, label
-from .labelers.base import Labeler, TrainingData
-from .labelers.combined import CombinedLabeler
-from .labelers.edit_distance import EditDistanceLabeler
-from .labelers.semantic import SemanticLabeler
 from .positions import token_positions
+from .quality.analysis import analyse_functions
 from .records import DECISIONS, STATES, Turn, Utterance
 from .registry import LABELERS
-from .replies.reading import read_reply
 from .rule import Rule
-from .words import Rarity
 
 __all__ = [
     "DECISIONS",

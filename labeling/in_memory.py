@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from labeling.alignment import Alignment
-from labeling.dialogues import Dialogues
-from labeling.entailment import Source, label_utterance
-from labeling.labelers.base import Labeler, TrainingData
-from labeling.labelers.combined import CombinedLabeler
+from labeling.alignment.dialogues import Dialogues
+from labeling.alignment.labelers.base import Labeler, TrainingData
+from labeling.alignment.labelers.combined import CombinedLabeler
+from labeling.alignment.records import Alignment
+from labeling.dialogue.entailment import Source, label_utterance
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from segmenter.cutting import segment

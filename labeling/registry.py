@@ -5,9 +5,9 @@ from clausewise.plugins import Plugin, Registry
 LABELERS = Registry(
     "labeler",
     {
-        "semantic": "labeling.labelers.semantic:SemanticLabeler",
-        "combined": "labeling.labelers.combined:CombinedLabeler",
-        "edit-distance": "labeling.labelers.edit_distance:EditDistanceLabeler",
+        "semantic": "labeling.alignment.labelers.semantic:SemanticLabeler",
+        "combined": "labeling.alignment.labelers.combined:CombinedLabeler",
+        "edit-distance": "labeling.alignment.labelers.edit_distance:EditDistanceLabeler",
     },
 )
 

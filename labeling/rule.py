@@ -6,11 +6,11 @@ import operator
 from collections import Counter
 from collections.abc import Sequence
 
-from labeling.edit_distance import Clause, strip_clause
-from labeling.words import Word, words_of
+from labeling.alignment.edit_distance import Clause, strip_clause
+from segmenter.english.cleaning import plain_copy
+from segmenter.english.words import Word, words_of
 from segmenter.layout import Sentence, sentences
 from segmenter.nesting import lead_in_indices
-from segmenter.plain import plain_copy
 from segmenter.units import Span, Unit
 
 _START, _END = operator.attrgetter("start"), operator.attrgetter("end")

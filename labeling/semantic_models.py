@@ -6,4 +6,4 @@ EMBEDDING_MODEL = "sentence-transformers/all-mpnet-base-v2"
 ENTAILMENT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MODEL_OPTIONS = ("embedding_model", "entailment_model")
 """What the options, the labeller's attributes and the folders in a bundle are called."""
-COEFFICIENTS_FILE = Path(__file__).parent / "ranking" / "coefficients.json"
+COEFFICIENTS_FILE = Path(__file__).parent / "alignment" / "ranking" / "coefficients.json"

@@ -7,29 +7,29 @@ from pathlib import Path
 from typing import Any, Self
 
 from clausewise.collector import collecting_rarely
-from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import TURNS
+from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.plugins import Plugin
-from labeling.corrections import Corrections, corrections_from_json
-from labeling.labelers.base import Labeler, UserFunction
-from labeling.labelers.storing import open_labeler
+from labeling.alignment.labelers.base import Labeler, UserFunction
+from labeling.alignment.labelers.storing import open_labeler
+from labeling.evidence.replies.model_choice import DEFAULT_MODEL
+from labeling.evidence.replies.reading import ReplyReader
+from labeling.quality.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
-from labeling.replies.model_choice import DEFAULT_MODEL
-from labeling.replies.reading import ReplyReader
 from labeling.rule import Rule
+from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from model.answers import Answer, Explained, UnitState, Verdict
-from model.chat.asking import ChatModel
-from model.chat.reader import chat_answers
-from model.chat.settings import ChatSettings
 from model.history import HistoryAligner
 from model.inputs import checked_inputs
 from model.protocol import Case, Decider, Runtime
+from model.readers.chat.asking import ChatModel
+from model.readers.chat.reader import chat_answers
+from model.readers.chat.settings import ChatSettings
+from model.readers.rulebook.reader import RulebookAnswerer
 from model.registry import READERS
 from model.retrieval import settings as retrieval
-from model.rulebook.reader import RulebookAnswerer
-from model.rulebook.reading import read_rulebook, sound_rules
 from model.user_decider import UserDecider
 from model.verdicts import checked_verdicts
 from segmenter.cutting import segment

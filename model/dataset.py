@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from clausewise.batching import IGNORE, pad, pad_tokens
 from clausewise.errors import ClausewiseError
+from clausewise.networks.batching import IGNORE, pad, pad_tokens
 from labeling.positions import token_positions
 from labeling.records import DECISIONS, STATES
 

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
-from clausewise.batching import pad, pad_tokens, slices
+from clausewise.networks.batching import pad, pad_tokens, slices
 from labeling.records import Utterance
 from segmenter.units import Span
 

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from labeling.alignment import Alignment
-from labeling.corrections import Corrections
-from labeling.labelers.base import Labeler
-from labeling.labelers.checks import naming_failures
+from labeling.alignment.labelers.base import Labeler
+from labeling.alignment.labelers.checks import naming_failures
+from labeling.alignment.rarity import Rarity
+from labeling.alignment.records import Alignment
+from labeling.quality.corrections import Corrections
 from labeling.records import Utterance
 from labeling.rule import Rule
-from labeling.words import Rarity
 from segmenter.units import rule_id
 
 

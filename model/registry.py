@@ -1,13 +1,13 @@
 """The built-in readers, by the name that `--reader` takes. Each is a class that follows `model/protocol.py`."""
 
 from clausewise.plugins import Registry
-from model.chat.settings import CHAT
+from model.readers.chat.settings import CHAT
 
 READERS = Registry(
     "reader",
     {
-        "discern": "model.discern.reader:DiscernDecider",
-        "factored": "model.factored.reader:FactoredDecider",
+        "discern": "model.readers.discern.reader:DiscernDecider",
+        "factored": "model.readers.factored.reader:FactoredDecider",
     },
     others=[CHAT],
 )

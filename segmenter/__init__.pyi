@@ -1,5 +1,5 @@
 from .cutting import segment, segment_many, units_from_offsets
-from .pointer import PointerSegmenter
+from .pointer.inference import PointerSegmenter
 from .registry import SEGMENTERS
 from .segmenters.base import Segmenter, SegmenterSetup
 from .units import Unit, rule_id

@@ -7,7 +7,7 @@ condition, and leave "cropland, rangeland or forest" whole, which is three.
 import itertools
 from collections.abc import Iterator, Sequence
 
-from segmenter.verbs import PRONOUNS, is_finite_verb
+from segmenter.english.verbs import PRONOUNS, is_finite_verb
 
 SUBORDINATORS = frozenset({"if", "unless", "except", "provided", "providing", "whether", "although"})
 COORDINATORS = frozenset({"and", "or", "but", "nor"})

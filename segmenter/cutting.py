@@ -9,8 +9,8 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from segmenter.conditions import paper_conditions, split_conditions
+from segmenter.english.cleaning import original_spans, plain_copy
 from segmenter.layout import Sentence, sentences
-from segmenter.plain import original_spans, plain_copy
 from segmenter.rules import rule_edus
 from segmenter.units import Span, Unit, spans_of, trim, words_in
 

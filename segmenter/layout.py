@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from segmenter.english.cleaning import original_spans, plain_copy
+from segmenter.english.sentences import sentence_spans
 from segmenter.markers import BULLET, NUMBER, inline_markers
-from segmenter.plain import original_spans, plain_copy
-from segmenter.stops import sentence_spans
 from segmenter.units import trim
 
 _TITLE = re.compile(r"#{1,6}(?!\d)\s*")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segmenter.copies import Copy
+from segmenter.english.cleaning import plain_copy
+from segmenter.english.copies import Copy
 from segmenter.layout import Sentence
-from segmenter.plain import plain_copy
 from segmenter.units import trim
 
 

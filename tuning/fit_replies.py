@@ -1,7 +1,7 @@
 """Fit how an entailment model's scores become Yes, No or unread: python tuning/fit_replies.py [MODEL]
 
 It learns from those of the model-written `replies.jsonl` beside it that plain words and numbers leave open. It prints
-their cross-validated figures, and the coefficients for `labeling/replies/meaning.py`.
+their cross-validated figures, and the coefficients for `labeling/evidence/replies/meaning.py`.
 """
 
 import json
@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from clausewise.text_models import EntailmentModel
+from clausewise.networks.text_models import EntailmentModel
+from labeling.evidence.replies.meaning import SURE, answer_features, answer_probabilities
+from labeling.evidence.replies.model_choice import DEFAULT_MODEL
+from labeling.evidence.replies.reading import read_without_model
 from labeling.records import Reading
-from labeling.replies.meaning import SURE, answer_features, answer_probabilities
-from labeling.replies.model_choice import DEFAULT_MODEL
-from labeling.replies.reading import read_without_model
 
 ANSWERS = ["yes", "no", "unknown"]
 FOLDS = 5

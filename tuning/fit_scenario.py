@@ -14,9 +14,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from clausewise.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from model.rulebook.scenario import COEFFICIENTS_FILE, Claim, ScenarioReader, answer_probabilities
+from model.readers.rulebook.scenario import COEFFICIENTS_FILE, Claim, ScenarioReader, answer_probabilities
 
 FOLDS = 5
 PENALTY = 1.0

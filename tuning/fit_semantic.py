@@ -17,15 +17,15 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from clausewise.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling import CombinedLabeler, Rule, TrainingData
-from labeling.alignment import main_unit
-from labeling.dialogues import Dialogues
-from labeling.functions.case import Case
-from labeling.ranking.choice import scores
-from labeling.ranking.meaning_features import entailment_pairs
-from labeling.ranking.ranker import ROUNDS, Ranker, Ranking
-from labeling.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features
+from labeling.alignment.dialogues import Dialogues
+from labeling.alignment.functions.case import Case
+from labeling.alignment.ranking.choice import scores
+from labeling.alignment.ranking.meaning_features import entailment_pairs
+from labeling.alignment.ranking.ranker import ROUNDS, Ranker, Ranking
+from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features
+from labeling.alignment.records import main_unit
 from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL
 from pipelines.tables.records import dialogue_of, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from labeling.quantities.quantity import DAYS_IN, Quantity, Range
-from labeling.words import FUNCTION_WORDS
+from segmenter.english.words import FUNCTION_WORDS
 
 _CURRENCIES = {"£": "GBP", "$": "USD", "us$": "USD", "€": "EUR", "₹": "INR", "rs": "INR", "¥": "JPY"}
 _SCALES = {

@@ -3,7 +3,7 @@
 from labeling.quantities.converting import in_unit_of
 from labeling.quantities.finding import find_quantities
 from labeling.quantities.quantity import NO_YEAR, Quantity, Range
-from labeling.words import words_of
+from segmenter.english.words import words_of
 
 _SAME_THINGS = [{"child", "kid"}, {"staff", "employe", "worker", "person"}]  # As stems.
 _HALF_A_YEAR = 183

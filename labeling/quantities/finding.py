@@ -3,11 +3,11 @@
 import functools
 import re
 
-from labeling.numerals import in_figures
 from labeling.quantities.amounts import find_amounts
 from labeling.quantities.converting import in_unit_of
 from labeling.quantities.dates import find_dates, whole_year
 from labeling.quantities.quantity import Quantity, Range
+from segmenter.english.numerals import in_figures
 
 _MORE = "more|greater|higher|larger|bigger|longer|older|later|heavier|further"
 _LESS = "less|fewer|lower|smaller|shorter|younger|earlier|lighter|sooner"

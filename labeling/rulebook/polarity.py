@@ -1,7 +1,7 @@
 """A rulebook's `negated` is about a quote, and an alignment's about a unit. This turns one into the other."""
 
-from labeling.alignment import Correction, main_unit
-from labeling.polarity import is_negated
+from labeling.alignment.polarity import is_negated
+from labeling.alignment.records import Correction, main_unit
 from labeling.rule import Rule
 from segmenter.units import Span
 

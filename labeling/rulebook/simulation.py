@@ -4,11 +4,11 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 
+from labeling.dialogue.retelling import retell
 from labeling.records import Turn, Utterance
-from labeling.retelling import retell
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule
-from labeling.words import words_of
+from segmenter.english.words import words_of
 
 _MOST_STATES = 60
 _TRIES_FOR_SCENARIOS = 12

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from clausewise.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.errors import ClausewiseError
+from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
 from model.flow.datasets.table import DATASETS
 from model.flow.qa.answerer import Answerer
 from model.flow.qa.conversations import Conversation, Reply

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from clausewise.errors import ClausewiseError
-from clausewise.pretrained import max_length
+from clausewise.networks.pretrained import max_length
 from model.flow.layer import Flow
 from model.flow.parts import MASKED, Attention, Bilinear, BiLstm, SequenceDropout, join, weighted_mean
 from model.flow.settings import FlowSettings

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from clausewise.batching import pad_tokens
+from clausewise.networks.batching import pad_tokens
 
 
 def padded_tokens(*dialogues: Any) -> int:

@@ -7,8 +7,8 @@ from typing import Any, Generic, Self, TypeVar
 
 from transformers import AutoModel, set_seed
 
-from clausewise.networks import load_network, save_network
-from clausewise.pretrained import load_pretrained
+from clausewise.networks.pretrained import load_pretrained
+from clausewise.networks.storing import load_network, save_network
 from model.flow.datasets.base import FlowDataset
 from model.flow.padding import padded_tokens
 from model.flow.settings import FlowSettings

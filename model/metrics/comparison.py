@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from labeling.intervals import paired_interval
+from labeling.quality.intervals import paired_interval
 from model.metrics.sharc import decision_of, score_sharc
 
 LEAST_DIFFERING = 6

@@ -11,10 +11,10 @@ from torch.utils.checkpoint import checkpoint
 from transformers import AutoModelForSeq2SeqLM, set_seed
 from transformers.modeling_outputs import BaseModelOutput
 
-from clausewise.batching import IGNORE, infer, pad, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.networks import load_network, save_network
-from clausewise.pretrained import load_pretrained
+from clausewise.networks.batching import IGNORE, infer, pad, pad_tokens
+from clausewise.networks.pretrained import load_pretrained
+from clausewise.networks.storing import load_network, save_network
 from clausewise.settings import Job
 from model.examples import Example, split_tuning, texts_of
 from model.metrics.bleu import bleu, tokenize
@@ -128,7 +128,7 @@ def train_rephraser(
 
     The score is BLEU-4 on the tuning examples, given their labelled spans.
     """
-    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+    from clausewise.networks.training import train  # Here, since answering should not wait for the Trainer to import.
 
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)

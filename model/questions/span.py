@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import AutoModel, set_seed
 
-from clausewise.batching import infer, pad
-from clausewise.networks import load_network, save_network
-from clausewise.pretrained import load_pretrained, max_length
+from clausewise.networks.batching import infer, pad
+from clausewise.networks.pretrained import load_pretrained, max_length
+from clausewise.networks.storing import load_network, save_network
 from clausewise.settings import Job
 from labeling.records import Utterance
 from model.encoding import Encoded, collate_windows, encode, fit_together, states_at
@@ -151,7 +151,7 @@ def train_span(examples: Sequence[Example], settings: SpanSettings, job: Job) ->
 
     The score is character F1 against the tuning examples' spans.
     """
-    from clausewise.training import train  # Here, since answering should not wait for the Trainer to import.
+    from clausewise.networks.training import train  # Here, since answering should not wait for the Trainer to import.
 
     training, tuning = split_tuning([e for e in examples if e.span], "follow-up questions with a span")
     set_seed(job.seed)

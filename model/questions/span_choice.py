@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from labeling.alignment import main_unit
+from labeling.alignment.records import main_unit
+from labeling.alignment.voting import agree
 from labeling.rule import Rule
-from labeling.voting import agree
 from model.history import AlignedTurn
 from model.questions.span import ScoredSpan
 from segmenter.units import Span

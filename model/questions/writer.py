@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from clausewise.deferred import Deferred
+from clausewise.networks.deferred import Deferred
 from model.answers import Verdict
 from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser

@@ -8,7 +8,7 @@ import numpy as np
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS, SCENARIO_CHARACTERS, check_limit
-from clausewise.text_models import SentenceEncoder
+from clausewise.networks.text_models import SentenceEncoder
 from model.retrieval.meaning import MeaningIndex
 from model.retrieval.settings import DEFAULT_MODEL, MIN_MATCH, MIN_MATCH_BY_WORDS, WORDS_ALONE, available_model
 from model.retrieval.vector_cache import VectorCache

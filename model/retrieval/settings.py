@@ -3,7 +3,7 @@
 import sys
 
 from clausewise.errors import ClausewiseError
-from clausewise.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, model_folder
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS_ALONE = "none"

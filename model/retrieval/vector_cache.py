@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clausewise.hub import TINY, model_folder
-from clausewise.text_models import SentenceEncoder
+from clausewise.networks.hub import TINY, model_folder
+from clausewise.networks.text_models import SentenceEncoder
 
 
 class VectorCache:

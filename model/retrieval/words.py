@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from labeling.words import words_of
+from segmenter.english.words import words_of
 
 _SATURATION, _LENGTH_DISCOUNT = 1.2, 0.75  # BM25's usual k1 and b.
 _UNSEEN_TEXTS = 20  # Counted in with the real ones: in a folder of three, a word that one of them has is still rare.

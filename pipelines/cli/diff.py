@@ -8,7 +8,7 @@ from typing import Any
 from rich.text import Text
 
 from clausewise.errors import ClausewiseError
-from labeling.diff import Changes, Labelling, UtteranceLabel, compare, judge
+from labeling.quality.diff import Changes, Labelling, UtteranceLabel, compare, judge
 from labeling.rule import Rule
 from pipelines.cli.terminal import STATE_STYLES, plain, show
 from pipelines.engine.store.copies import restore_links

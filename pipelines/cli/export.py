@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from labeling.review import review_priority
+from labeling.quality.review import review_priority
 from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.files import read_json, write_json
 from pipelines.engine.store.runs import Run, find_run, list_runs

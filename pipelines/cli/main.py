@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from model.chat.settings import ChatSettings
+from model.readers.chat.settings import ChatSettings
 from model.retrieval.settings import ABOUT_MIN_MATCH, match_score
 
 

@@ -12,7 +12,7 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
 from model.answers import Answer
 from model.bundle import ChatReader, Reader
-from model.chat.reader import UNREADABLE_FATE
+from model.readers.chat.reader import UNREADABLE_FATE
 from pipelines.engine.store.files import write_json
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import find_data_files

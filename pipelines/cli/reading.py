@@ -14,8 +14,8 @@ from labeling.records import Reading
 from labeling.registry import LABELERS
 from model.answers import Answer, Explained
 from model.bundle import ChatReader, Reader, read_bundle_description
-from model.chat.asking import ChatModel
-from model.chat.settings import CHAT
+from model.readers.chat.asking import ChatModel
+from model.readers.chat.settings import CHAT
 from model.registry import READERS
 from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.choosing import choose_rule, open_rules

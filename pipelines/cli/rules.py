@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from model.rulebook.reading import read_rulebook, sound_rules
+from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from pipelines.cli.terminal import plain, show
 from pipelines.report.rulebook import write_rulebook_page
 

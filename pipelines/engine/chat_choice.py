@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from model.chat.settings import CHAT, ChatSettings
+from model.readers.chat.settings import CHAT, ChatSettings
 
 CHAT_VOTES = "chat_votes"
 """The setting in `run.json` that says that --functions named the chat model."""

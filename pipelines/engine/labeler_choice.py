@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, model_folder
 from labeling.registry import LABELERS, labeler_name
 from labeling.semantic_models import MODEL_OPTIONS
 

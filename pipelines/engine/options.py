@@ -10,14 +10,14 @@ from luigi.configuration import get_config
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
+from labeling.evidence.replies.model_choice import DEFAULT_MODEL
 from labeling.registry import LABELERS
-from labeling.replies.model_choice import DEFAULT_MODEL
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from model.chat.settings import CHAT, ChatSettings, checked_url
-from model.factored.combiner_settings import CombinerSettings
-from model.factored.settings import ScenarioSettings
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import VARIANTS, FlowSettings
+from model.readers.chat.settings import CHAT, ChatSettings, checked_url
+from model.readers.factored.combiner_settings import CombinerSettings
+from model.readers.factored.settings import ScenarioSettings
 from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.retrieval import settings as retrieval
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
@@ -28,8 +28,8 @@ from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
 from pipelines.formats.columns import parse_columns
 from pipelines.formats.registry import FORMATS
+from segmenter.pointer.settings import SegmenterSettings
 from segmenter.registry import SEGMENTERS
-from segmenter.settings import SegmenterSettings
 
 CONFIG_SECTION = "clausewise"
 NETWORKS: dict[str, Any] = {
@@ -279,7 +279,7 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any], only_score
 
 def _check_takes_functions(labeler: Plugin, functions: str | None) -> None:
     """Refuse --functions now, and not after a segmenter has been trained."""
-    from labeling.labelers.storing import make_labeler
+    from labeling.alignment.labelers.storing import make_labeler
 
     if functions:
         Plugin.find(functions)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import luigi
 
 from clausewise.errors import ClausewiseError
-from clausewise.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, model_folder
 from clausewise.plugins import Plugin
 from clausewise.settings import Job
 from clausewise.source_code import method_code, module_code, our_code_behind

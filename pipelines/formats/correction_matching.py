@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from clausewise.errors import shorten
-from labeling.alignment import Correction
-from labeling.corrections import Corrections, cuts_a_word, follow_correction, for_every_spelling
+from labeling.alignment.records import Correction
+from labeling.quality.corrections import Corrections, cuts_a_word, follow_correction, for_every_spelling
 from labeling.quotes import find_quote, loosely
 from pipelines.formats.corrections import NO_CONDITION, Entry
 from segmenter.units import Span, rule_id

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats.sources import Source, check_text
+from segmenter.english.sentences import sentence_spans
 from segmenter.scoring import EduSentence
-from segmenter.stops import sentence_spans
 
 _BOUNDARY = re.compile(r"(?:^|\|)(?:Seg=B-seg|BeginSeg=Yes)(?:\||$)", re.IGNORECASE)
 _COMMENT = re.compile(r"#\s*(newdoc[ _]id|newdoc|sent_id)\s*=?\s*(.*)")

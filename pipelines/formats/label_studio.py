@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.alignment import Alignment
-from labeling.voting import agree
+from labeling.alignment.records import Alignment
+from labeling.alignment.voting import agree
 from pipelines.formats.rows import Row
 from segmenter.units import Span, rule_id
 

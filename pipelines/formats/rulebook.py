@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from labeling.alignment import Correction
+from labeling.alignment.records import Correction
 from labeling.records import Turn
+from labeling.rulebook.file.reading import parse_rulebook, sound_rules
 from labeling.rulebook.simulation import simulate
-from model.rulebook.reading import parse_rulebook, sound_rules
 from pipelines.formats.rows import OtherContent, Row
 from pipelines.formats.sources import Source, check_text
 from segmenter.units import rule_id

@@ -142,7 +142,7 @@ def parse_turn(fields: Mapping[str, Any], repairs: list[str]) -> Turn | Reply:
         return Turn(question, answer == "Yes")
     text = text_field(fields, "follow_up_answer")
     if text and truth_of(text) is None:
-        from labeling.replies.reading import read_without_model  # Here, since ShARC's files never need it.
+        from labeling.evidence.replies.reading import read_without_model  # Here, since ShARC's files never need it.
 
         return read_without_model(question, text)
     repairs.append("turn's answer respelled")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
+from labeling.dialogue.trees import LOGICAL_TYPES
 from labeling.records import DECISIONS, STATES
-from labeling.trees import LOGICAL_TYPES
 from pipelines.report.exhibits import Exhibit, Section
 from pipelines.report.figures import percent
 from pipelines.report.predictions import SUBSETS, Prediction

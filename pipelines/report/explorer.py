@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from labeling.alignment import Alignment, Correction
+from labeling.alignment.records import Alignment, Correction
+from labeling.alignment.voting import agree
 from labeling.records import Turn, Utterance
-from labeling.voting import agree
 from pipelines.report.labeler_figures import Gold
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import RuleText

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from labeling.dialogue.trees import LOGICAL_TYPES
 from labeling.records import DECISIONS, STATES
-from labeling.trees import LOGICAL_TYPES
 from pipelines.report.frames import Frames
 
 _TENTHS = [tenth / 10 for tenth in range(10)]

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from labeling.alignment import Correction
-from labeling.analysis import analyse_functions
-from labeling.quality import accuracy_by_confidence, is_right, label_quality, mark_rule
+from labeling.alignment.records import Correction
+from labeling.quality.analysis import analyse_functions
+from labeling.quality.gold import accuracy_by_confidence, is_right, label_quality, mark_rule
 from labeling.rule import Rule
 from pipelines.report.figures import percent
 from pipelines.report.rule_texts import Tables

@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from labeling.intervals import share_interval
+from labeling.quality.intervals import share_interval
 from pipelines.report.figures import Percent, percent
 from pipelines.tables.shards import read_rules
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from labeling.alignment import Alignment
-from labeling.entailment import EntailmentRule, Label, label_utterance
+from labeling.alignment.records import Alignment
+from labeling.dialogue.entailment import EntailmentRule, Label, label_utterance
 from labeling.records import Utterance
 from pipelines.tables.records import alignments_by_rule, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from labeling.rulebook.file.reading import Entry, Fault, Rulebook
 from labeling.rulebook.logic import as_data
-from model.rulebook.reading import Entry, Fault, Rulebook
 from pipelines.report.page import write_page
 
 

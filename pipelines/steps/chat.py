@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from model.chat.settings import ChatSettings
+from model.readers.chat.settings import ChatSettings
 from pipelines.engine.chat_choice import chat_settings, uses_chat
 from pipelines.engine.reads import Setting
 from pipelines.engine.stage import Stage

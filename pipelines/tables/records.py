@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from labeling.alignment import Alignment, Vote
-from labeling.corrections import Corrections, corrections_from_json
+from labeling.alignment.records import Alignment, Vote
+from labeling.dialogue.trees import logical_type
+from labeling.quality.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
-from labeling.trees import logical_type
 from pipelines.engine.store.files import read_json
 from pipelines.tables import schemas
 from pipelines.tables.shards import read_rows, shard_files

@@ -3,7 +3,7 @@
 from typing import Self
 
 from clausewise.errors import ClausewiseError
-from segmenter.pointer import PointerSegmenter
+from segmenter.pointer.inference import PointerSegmenter
 from segmenter.segmenters.base import SegmenterSetup
 from segmenter.segmenters.by_edus import EduSegmenter
 

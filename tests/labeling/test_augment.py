@@ -2,8 +2,8 @@ import pytest
 from records import GRANT, OWNER, STUDENT
 
 from labeling import Turn, Utterance, label
-from labeling.augment import KINDS, augment
-from labeling.retelling import retell
+from labeling.dialogue.augment import KINDS, augment
+from labeling.dialogue.retelling import retell
 from segmenter import rule_id
 
 TEXT = f"{GRANT}\n* you live in town\n\nApply online."

@@ -3,7 +3,7 @@ from rapidfuzz.distance import Levenshtein
 from texts import rule_like, rule_texts
 
 from labeling import EditDistanceLabeler
-from labeling.edit_distance import Match, _scan, nearest_run, strip_clause
+from labeling.alignment.edit_distance import Match, _scan, nearest_run, strip_clause
 from labeling.rule import Rule
 from segmenter import segment
 

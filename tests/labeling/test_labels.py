@@ -8,10 +8,10 @@ from texts import rule_like, rule_texts
 
 from clausewise import ClausewiseError
 from labeling import CombinedLabeler, EditDistanceLabeler, Turn, Utterance, analyse_functions, label
-from labeling.dialogues import Dialogues
+from labeling.alignment.dialogues import Dialogues
+from labeling.alignment.voting import agree
+from labeling.dialogue.trees import logical_type
 from labeling.rule import Rule
-from labeling.trees import logical_type
-from labeling.voting import agree
 from segmenter import segment
 
 RULE = "You can get the grant if:\n\n* you are not a student\n* you own your home"

@@ -6,7 +6,7 @@ import pytest
 
 from clausewise import ClausewiseError
 from labeling import LABELERS, Alignment, Correction, Labeler, Rule, TrainingData, Turn, Utterance, label
-from labeling.labelers.storing import copy_labeler, fit_and_store, make_labeler, open_labeler
+from labeling.alignment.labelers.storing import copy_labeler, fit_and_store, make_labeler, open_labeler
 from segmenter import segment
 
 TEXT = "You can get the grant if:\n\n* you are not a student\n* you own your home"

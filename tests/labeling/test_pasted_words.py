@@ -1,8 +1,8 @@
 import pytest
 
 from labeling import CombinedLabeler, Rule
-from labeling.words import words_of
 from segmenter import segment
+from segmenter.english.words import words_of
 
 
 def aligned(text, question):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from labeling.alignment import Alignment, Correction
-from labeling.diff import Labelling, judge
-from labeling.quality import accuracy_by_confidence
-from labeling.review import review_priority
+from labeling.alignment.records import Alignment, Correction
+from labeling.quality.diff import Labelling, judge
+from labeling.quality.gold import accuracy_by_confidence
+from labeling.quality.review import review_priority
 from labeling.rule import Rule
 from segmenter import segment
 

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError
-from clausewise.text_models import EntailmentModel
+from clausewise.networks.text_models import EntailmentModel
 from labeling import read_reply
-from labeling.replies import model_choice
-from labeling.replies.reading import ReplyReader, read_without_model
+from labeling.evidence.replies import model_choice
+from labeling.evidence.replies.reading import ReplyReader, read_without_model
 
 STUDENT, RENT = "Are you a student?", "Is your rent under £1,000?"
 CASES = {

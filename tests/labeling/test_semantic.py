@@ -7,14 +7,14 @@ import sys
 import pytest
 
 from clausewise import ClausewiseError
-from clausewise.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling import CombinedLabeler, Correction, EditDistanceLabeler, Rule, SemanticLabeler, Utterance, label
-from labeling.abbreviations import abbreviates
-from labeling.functions.case import Case
-from labeling.functions.numbers import units_with_values
-from labeling.statements import question_statement, unit_texts
-from labeling.words import Rarity
+from labeling.alignment.functions.case import Case
+from labeling.alignment.functions.numbers import units_with_values
+from labeling.alignment.rarity import Rarity
+from labeling.evidence.statements import question_statement, unit_texts
 from segmenter import segment
+from segmenter.english.abbreviations import abbreviates
 
 TEXT = (
     "## Pool passes\n\nYou can get a pass if you:\n\n* are 16 or over\n* have a job\n* pay less than £1,500 in rent\n"

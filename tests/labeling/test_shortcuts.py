@@ -6,8 +6,8 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labeling import numerals
 from labeling.quantities import dates
+from segmenter.english import numerals
 
 PIECES = (
     "zero one Two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen twenty thirty forty "

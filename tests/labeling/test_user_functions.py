@@ -6,7 +6,7 @@ import pytest
 
 from clausewise import ClausewiseError
 from labeling import CombinedLabeler, Correction, Proposal, Rule, TrainingData, labeling_function
-from labeling.labelers.base import TrainingRule
+from labeling.alignment.labelers.base import TrainingRule
 from segmenter import segment
 
 TEXT = "You can get the grant if:\n\n* you are not a student\n* you own your home"

@@ -5,13 +5,13 @@ import pytest
 from chat_server import Raw, chat_server, completion, error, in_turn
 
 from clausewise import ClausewiseError
+from labeling.rulebook.drafting.drafts import Passage
 from model import Reader
-from model.chat.asking import ChatModel, Unreadable
-from model.chat.drafting import chat_drafts
-from model.chat.quoting import chat_quotes
-from model.chat.reader import read_answer
-from model.chat.settings import ChatSettings
-from model.rulebook.drafting.drafts import Passage
+from model.readers.chat.asking import ChatModel, Unreadable
+from model.readers.chat.drafting import chat_drafts
+from model.readers.chat.quoting import chat_quotes
+from model.readers.chat.reader import read_answer
+from model.readers.chat.settings import ChatSettings
 
 RULE, QUESTION = "You can get the grant if you’re over 60 and do not own your home.", "Can I get the grant?"
 KEY = "sk-only-for-this-test"

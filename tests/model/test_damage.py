@@ -14,11 +14,11 @@ import pytest
 import transformers
 
 from clausewise import ClausewiseError
-from clausewise.descriptions import check_files, read_description, write_description
-from clausewise.pretrained import load_pretrained
+from clausewise.networks.descriptions import check_files, read_description, write_description
+from clausewise.networks.pretrained import load_pretrained
 from model import FlowReader, Reader
-from model.factored.combiner import Combiner
 from model.questions.rephraser import Rephraser
+from model.readers.factored.combiner import Combiner
 from model.settings import RephraserSettings
 from segmenter import PointerSegmenter
 

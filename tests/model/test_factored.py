@@ -3,15 +3,15 @@
 import pytest
 
 from labeling import Alignment, Rule
-from labeling.words import Rarity
-from model.factored.boosting import Classifier
-from model.factored.combiner import Combiner
-from model.factored.cues import Cues
-from model.factored.dialogue_state import DialogueState
-from model.factored.logic import LogicProbabilities
-from model.factored.next_unit import next_unit_features
+from labeling.alignment.rarity import Rarity
 from model.history import AlignedTurn
 from model.metrics.sharc import score_sharc
+from model.readers.factored.boosting import Classifier
+from model.readers.factored.combiner import Combiner
+from model.readers.factored.cues import Cues
+from model.readers.factored.dialogue_state import DialogueState
+from model.readers.factored.logic import LogicProbabilities
+from model.readers.factored.next_unit import next_unit_features
 from segmenter import segment
 
 TEXT = "You can join if you rent and one of these applies:\n* you farm\n* you fish\n\nYou can join unless you hunt."

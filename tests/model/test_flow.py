@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError
-from clausewise.batching import by_index, shuffled_batches
-from clausewise.training import Job
+from clausewise.networks.batching import by_index, shuffled_batches
+from clausewise.networks.training import Job
 from model import Conversation, Flow
 from model.flow.datasets.table import DATASETS
 from model.flow.padding import padded_tokens

@@ -7,7 +7,7 @@ import pytest
 from commands import ROOT
 
 from clausewise import ClausewiseError
-from clausewise.hub import REVISIONS, model_folder
+from clausewise.networks.hub import REVISIONS, model_folder
 
 NAME = "google/flan-t5-small"
 OTHER_COMMIT = "a" * 40

@@ -6,16 +6,16 @@ import pytest
 import torch
 import transformers
 
-from clausewise.pretrained import load_pretrained
-from clausewise.training import Job
+from clausewise.networks.pretrained import load_pretrained
+from clausewise.networks.training import Job
 from labeling import Turn, Utterance
-from model.discern.decision import train_decision
 from model.encoding import collate_windows, encode, states_at
 from model.examples import Example
-from model.factored.scenario import ScenarioModel, train_scenario
-from model.factored.settings import ScenarioSettings
 from model.questions.rephraser import train_rephraser
 from model.questions.span import train_span
+from model.readers.discern.decision import train_decision
+from model.readers.factored.scenario import ScenarioModel, train_scenario
+from model.readers.factored.settings import ScenarioSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 
 ONE_STEP = {"model": "tiny", "frozen_layers": 0, "max_steps": 1}

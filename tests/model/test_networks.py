@@ -9,25 +9,25 @@ import transformers
 from commands import ROOT
 from devices import on_each_device
 
-from clausewise.batching import shuffled_batches
-from clausewise.deberta import narrow_relative_attention
-from clausewise.pretrained import load_pretrained
-from clausewise.training import Job
+from clausewise.networks.batching import shuffled_batches
+from clausewise.networks.deberta import narrow_relative_attention
+from clausewise.networks.pretrained import load_pretrained
+from clausewise.networks.training import Job
 from labeling import Turn, Utterance, label
 from labeling.records import STATES
 from model.answers import likeliest
-from model.discern.decision import DecisionModel, train_decision
 from model.encoding import encode
 from model.examples import Example, texts_of
-from model.factored.scenario import ScenarioModel, pair_of, train_scenario
-from model.factored.settings import ScenarioSettings
 from model.questions.rephraser import Rephraser, train_rephraser
 from model.questions.span import SpanExtractor, train_span
+from model.readers.discern.decision import DecisionModel, train_decision
+from model.readers.factored.scenario import ScenarioModel, pair_of, train_scenario
+from model.readers.factored.settings import ScenarioSettings
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.sample.edus import sample_sentences
 from segmenter import PointerSegmenter
-from segmenter.settings import SegmenterSettings
-from segmenter.training import train_segmenter
+from segmenter.pointer.settings import SegmenterSettings
+from segmenter.pointer.training import train_segmenter
 
 TINY = {"model": "tiny", "frozen_layers": 0, "learning_rate": 5e-3, "head_learning_rate": 0.0, "batch_size": 8}
 

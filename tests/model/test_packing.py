@@ -7,13 +7,13 @@ import torch
 import transformers
 
 from clausewise import ClausewiseError, packing
-from clausewise.deferred import Deferred
-from clausewise.pretrained import load_pretrained
-from clausewise.text_models import EntailmentModel
-from clausewise.weights import distinct_weights, filled_network, packed, save_weights
-from model.factored.scenario import ScenarioModel
-from model.factored.settings import ScenarioSettings
+from clausewise.networks.deferred import Deferred
+from clausewise.networks.pretrained import load_pretrained
+from clausewise.networks.text_models import EntailmentModel
+from clausewise.networks.weights import distinct_weights, filled_network, packed, save_weights
 from model.questions.rephraser import Rephraser, _untied
+from model.readers.factored.scenario import ScenarioModel
+from model.readers.factored.settings import ScenarioSettings
 from model.settings import RephraserSettings
 
 WORDS = " ".join(f"w{number}" for number in range(3_998))

@@ -8,11 +8,11 @@ import torch
 import transformers
 
 from clausewise import ClausewiseError
-from clausewise.networks import choose_device
-from clausewise.pretrained import load_pretrained, load_tokenizer
+from clausewise.networks.pretrained import load_pretrained, load_tokenizer
+from clausewise.networks.storing import choose_device
 from model.dataset import LabelDataset
-from model.factored.scenario import ScenarioModel
-from model.factored.settings import ScenarioSettings
+from model.readers.factored.scenario import ScenarioModel
+from model.readers.factored.settings import ScenarioSettings
 
 SIZES = {"vocab_size": 40, "hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
 CLASSIFIER = transformers.AutoModelForSequenceClassification

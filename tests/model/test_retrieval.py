@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError, hub
-from clausewise.text_models import SentenceEncoder
+from clausewise.networks.text_models import SentenceEncoder
 from model import Retriever
 from model.retrieval.retriever import SHORTLIST
 

@@ -12,11 +12,11 @@ from records import save
 from rulebooks import RULEBOOK
 
 from clausewise import ClausewiseError
+from labeling.rulebook.drafting.drafts import Passage, draft_rule
+from labeling.rulebook.file.reading import parse_rulebook, read_rulebook, sound_rules
+from labeling.rulebook.file.writing import rule_yaml
 from labeling.rulebook.logic import as_data, with_ids
-from model.rulebook.drafting.drafts import Passage, draft_rule
-from model.rulebook.reading import parse_rulebook, read_rulebook, sound_rules
-from model.rulebook.redrafting import drafted_yaml
-from model.rulebook.writing import rule_yaml
+from labeling.rulebook.redrafting import drafted_yaml
 
 
 def rules_in(text):

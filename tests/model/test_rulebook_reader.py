@@ -27,9 +27,9 @@ from clausewise import ClausewiseError
 from labeling.rulebook.logic import as_data, verdict, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.simulation import simulate
-from labeling.words import words_of
 from model import Reader
-from model.rulebook.scenario import Claim, ScenarioReader, facts_in
+from model.readers.rulebook.scenario import Claim, ScenarioReader, facts_in
+from segmenter.english.words import words_of
 
 TEXT = " ".join(f"Fact {name} holds." for name in IDS)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from clausewise import ClausewiseError
-from clausewise.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 
 TEXTS = ["Do you work?", "you own a home", "I am not over 60, and I do not work.", "", "yes", "you live or work " * 9]
 

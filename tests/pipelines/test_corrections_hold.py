@@ -15,8 +15,8 @@ from texts import rule_like, rule_texts
 import workflow
 from clausewise import ClausewiseError
 from labeling import CombinedLabeler, Correction, EditDistanceLabeler, Rule
-from labeling.augment import augment
-from labeling.corrections import follow_correction
+from labeling.dialogue.augment import augment
+from labeling.quality.corrections import follow_correction
 from model.history import HistoryAligner
 from pipelines.formats.correction_matching import match_entries
 from pipelines.formats.corrections import read_entries

@@ -10,7 +10,7 @@ from commands import BIN, ROOT, run
 from transformers import AutoModel
 
 from clausewise import ClausewiseError
-from clausewise.pretrained import load_pretrained
+from clausewise.networks.pretrained import load_pretrained
 from labeling import STATES, token_positions
 from model import LabelCollator, LabelDataset
 

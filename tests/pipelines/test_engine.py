@@ -116,7 +116,7 @@ def test_an_installed_function_is_hashed_without_its_neighbours(tmp_path, monkey
 @pytest.mark.parametrize("statement", ["from labeling import CombinedLabeler", "import labeling"])
 def test_a_users_key_covers_the_code_of_ours_that_it_builds_on(tmp_path, statement):
     hashed = our_code_behind(Plugin.find(f"{save(tmp_path / 'mine.py', statement)}:Mine").module)
-    assert {"labeling/labelers/combined.py", "labeling/voting.py"} <= hashed.keys()
+    assert {"labeling/alignment/labelers/combined.py", "labeling/alignment/voting.py"} <= hashed.keys()
     assert not any(path.startswith("model/") for path in hashed)
 
 

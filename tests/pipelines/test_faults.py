@@ -173,7 +173,7 @@ def test_a_store_that_cannot_be_written_gets_one_message(folder):
 def test_a_model_that_cannot_be_reached_is_named_and_a_cached_one_needs_no_network(tmp_path):
     from transformers import AutoModel
 
-    from clausewise.pretrained import load_pretrained
+    from clausewise.networks.pretrained import load_pretrained
 
     offline = {"HF_HUB_CACHE": tmp_path / "hub", "HF_HUB_OFFLINE": 1}
     options = ("--segmenter-model", "example/encoder", "--segmenter-max-steps", 2)

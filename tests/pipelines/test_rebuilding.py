@@ -54,9 +54,9 @@ def test_a_cached_run_imports_neither_torch_nor_beam_and_a_models_code_is_not_in
     def edit(path, addition):
         save(folder / "copy" / path, (ROOT / path).read_text() + addition)
 
-    for path in ("model/discern/decision.py", "pipelines/steps/label/report.py", "labeling/__init__.py"):
+    for path in ("model/readers/discern/decision.py", "pipelines/steps/label/report.py", "labeling/__init__.py"):
         edit(path, "\nEDITED = True\n")
-    edit("labeling/polarity.py", "# A comment.\n")
+    edit("labeling/alignment/polarity.py", "# A comment.\n")
     command = luigi_command("BuildLabels", "store", "--data", "data.json", "--segmenter", "rules")
     imported = run(
         [sys.executable, "-X", "importtime", *command], cwd=folder, env={"PYTHONPATH": folder / "copy"}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from commands import contents, luigi, run
 
-from labeling.analysis import analyse_functions
+from labeling.quality.analysis import analyse_functions
 from pipelines.report import explorer, frames, labeler_figures
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import Tables, rule_texts

@@ -8,7 +8,7 @@ from commands import built, contents
 from records import record, save, turn
 
 import workflow
-from clausewise import text_models
+from clausewise.networks import text_models
 from pipelines.engine.store.gc import find_garbage
 
 LOGGING_SEGMENTER = """

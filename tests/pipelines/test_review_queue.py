@@ -6,7 +6,7 @@ from annotated import BURSARY, CAR, CARDIFF, DRIVE, PETS, RECORDS
 from commands import luigi
 from records import as_csv, record, save, turn
 
-from labeling.intervals import share_interval
+from labeling.quality.intervals import share_interval
 from pipelines.formats.spreadsheet_text import protect
 
 

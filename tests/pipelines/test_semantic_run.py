@@ -11,7 +11,7 @@ from commands import built
 
 import workflow
 from clausewise import ClausewiseError
-from clausewise.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from model import Reader
 
 

@@ -280,7 +280,7 @@ def test_an_unread_reply_costs_its_decisions_until_a_person_sets_it(tmp_path):
 
 
 def test_the_model_is_in_the_key_only_where_a_reply_needs_it(tmp_path, monkeypatch):
-    from labeling.replies import meaning, model_choice
+    from labeling.evidence.replies import meaning, model_choice
 
     model, store, batches = tmp_path / "model", tmp_path / "store", []
 

@@ -5,7 +5,9 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from segmenter import markers, plain, stops, units
+from segmenter import markers, units
+from segmenter.english import cleaning as plain
+from segmenter.english import sentences as stops
 
 PIECES = (
     "you re|they|ll|do|n|t|ca|N|T|are|must|the|rent|If|Page|o|a|iv|no|etc|1|12|000|£|$|(|)|*|#|-|--|:|;|,|.|?|!|'|’|–"

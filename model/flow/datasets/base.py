@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from model.flow.settings import FlowSettings
 
 if TYPE_CHECKING:
-    from clausewise.training import Job
+    from clausewise.networks.training import Job
     from model.flow.bundle import FlowReader
     from model.flow.stored import FlowModel
 

@@ -11,7 +11,7 @@ from model.flow.settings import FlowSettings
 from model.metrics.conversations import Answered
 
 if TYPE_CHECKING:
-    from clausewise.training import Job
+    from clausewise.networks.training import Job
     from model.flow.bundle import FlowReader
     from model.flow.qa.answerer import Answerer
 

@@ -11,7 +11,7 @@ from model.flow.scone.worlds import Action, State, World
 from model.flow.settings import FlowSettings
 
 if TYPE_CHECKING:
-    from clausewise.training import Job
+    from clausewise.networks.training import Job
     from model.flow.bundle import FlowReader
     from model.flow.scone.follower import Follower
 

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from clausewise.batching import infer
-from clausewise.training import Job, train
+from clausewise.networks.batching import infer
+from clausewise.networks.training import Job, train
 from model.flow.datasets.conversational import ConversationalDataset
 from model.flow.padding import padded_tokens
 from model.flow.qa import encoding

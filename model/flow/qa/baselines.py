@@ -2,7 +2,7 @@
 
 from model.flow.qa.conversations import Conversation, Reply
 from model.metrics.conversations import CANNOT_ANSWER
-from segmenter.stops import sentence_spans
+from segmenter.english.sentences import sentence_spans
 
 _ABSTAIN = Reply(CANNOT_ANSWER, "unknown")
 

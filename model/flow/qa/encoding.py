@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from clausewise.batching import IGNORE, pad_tokens
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.networks.batching import IGNORE, pad_tokens
 from model.flow.datasets.conversational import ConversationalDataset
 from model.flow.padding import pad_questions, padded_tokens, stack_padded
 from model.flow.qa.conversations import Conversation

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from labeling.words import words_of
 from model.flow.qa.conversations import Conversation
-from segmenter.stops import sentence_spans
+from segmenter.english.sentences import sentence_spans
+from segmenter.english.words import words_of
 from segmenter.units import Span
 
 WORD_FEATURES = 11

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
-from clausewise.batching import IGNORE
 from clausewise.errors import ClausewiseError
-from clausewise.pretrained import max_length
+from clausewise.networks.batching import IGNORE
+from clausewise.networks.pretrained import max_length
 from model.flow.flowqa import FlowQa, Pointers, WordVectors, layers_of
 from model.flow.layer import Flow
 from model.flow.parts import MASKED, join

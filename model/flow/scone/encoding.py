@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from clausewise.batching import IGNORE
+from clausewise.networks.batching import IGNORE
 from model.flow.padding import pad_questions, stack_padded
 from model.flow.scone.episodes import STEPS, Episode
 from model.flow.scone.worlds import Action, World

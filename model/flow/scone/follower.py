@@ -7,8 +7,8 @@ from typing import Any
 
 from torch import Tensor
 
-from clausewise.batching import infer
-from clausewise.training import Job, train
+from clausewise.networks.batching import infer
+from clausewise.networks.training import Job, train
 from model.flow.datasets.scone import Scone
 from model.flow.padding import padded_tokens
 from model.flow.scone import encoding

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from labeling.evidence.replies.clauses import bare_words
+from labeling.evidence.replies.question import Question
+from labeling.evidence.replies.reading import read_without_model
 from labeling.records import Reading, Reply
-from labeling.replies.clauses import bare_words
-from labeling.replies.question import Question
-from labeling.replies.reading import read_without_model
 from pipelines.formats.transcripts.messages import Message
 from pipelines.formats.transcripts.sentences import (
     is_question,

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from labeling.replies.clauses import AUXILIARIES, bare_words
+from labeling.evidence.replies.clauses import AUXILIARIES, bare_words
 
 # Chat often lacks capitals, which the rule texts' sentence splitter goes by.
 _SENTENCE_END = re.compile(

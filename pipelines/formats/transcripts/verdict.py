@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from labeling.replies.clauses import bare_words, clauses_of
-from labeling.replies.question import Question
+from labeling.evidence.replies.clauses import bare_words, clauses_of
+from labeling.evidence.replies.question import Question
 
 UNSURE = "unsure"
 """The verdict of a message that hedges, sets a condition or says both."""

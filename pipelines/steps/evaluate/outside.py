@@ -5,11 +5,11 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from model.answers import Answer
-from model.chat.asking import ChatModel
-from model.chat.reader import UNREADABLE_FATE, chat_answers
-from model.chat.settings import ChatSettings
 from model.inputs import checked_inputs
 from model.metrics.sharc import decision_of
+from model.readers.chat.asking import ChatModel
+from model.readers.chat.reader import UNREADABLE_FATE, chat_answers
+from model.readers.chat.settings import ChatSettings
 from pipelines.formats.answers import mismatches, read_predictions
 from pipelines.steps.evaluate.scoring import split_examples, write_scored
 

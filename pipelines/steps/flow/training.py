@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from clausewise.descriptions import write_description
-from clausewise.training import Job
+from clausewise.networks.descriptions import write_description
+from clausewise.networks.training import Job
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import FlowSettings
 from pipelines.tables.shards import read_rows

@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from labeling.evidence.replies.reading import ReplyReader
 from labeling.records import Reading, Reply, history_of
-from labeling.replies.reading import ReplyReader
 from pipelines.formats.reply_sheet import read_reply_sheet, reply_key, write_reply_sheet
 from pipelines.formats.utterances import counted
 from pipelines.tables import schemas

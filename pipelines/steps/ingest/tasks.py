@@ -6,10 +6,10 @@ from typing import Any
 
 from clausewise.clashes import ROOT
 from clausewise.errors import ClausewiseError
-from clausewise.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, model_folder
 from clausewise.plugins import Plugin
+from labeling.evidence.replies.model_choice import why_unavailable
 from labeling.records import Reading
-from labeling.replies.model_choice import why_unavailable
 from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.engine.store.files import read_json

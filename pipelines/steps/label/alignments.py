@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.plugins import Plugin
-from labeling.alignment import Alignment
-from labeling.corrections import for_every_spelling
-from labeling.dialogues import Dialogues
-from labeling.labelers.checks import naming_failures
-from labeling.labelers.combined import CombinedLabeler
-from labeling.labelers.storing import fit_and_store, make_labeler
+from labeling.alignment.dialogues import Dialogues
+from labeling.alignment.labelers.checks import naming_failures
+from labeling.alignment.labelers.combined import CombinedLabeler
+from labeling.alignment.labelers.storing import fit_and_store, make_labeler
+from labeling.alignment.records import Alignment
+from labeling.quality.corrections import for_every_spelling
+from labeling.quality.review import check_outcome
 from labeling.registry import labeler_name
-from labeling.review import check_outcome
 from labeling.rule import Rule
 from labeling.rulebook.polarity import for_unit
 from pipelines.engine.beam import run_shards

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from labeling.functions.user import LabelingFunction
-from model.chat.asking import ChatModel
-from model.chat.quoting import chat_quotes
-from model.chat.settings import CHAT, ChatSettings
+from labeling.alignment.functions.user import LabelingFunction
+from model.readers.chat.asking import ChatModel
+from model.readers.chat.quoting import chat_quotes
+from model.readers.chat.settings import CHAT, ChatSettings
 from pipelines.engine.store.files import read_json, write_json
 from pipelines.tables.records import asked_questions
 from segmenter.units import rule_id

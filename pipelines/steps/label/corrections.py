@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from labeling.corrections import Corrections
+from labeling.quality.corrections import Corrections
 from labeling.quotes import loosely
 from pipelines.engine.store.files import write_json
 from pipelines.formats.correction_files import correction_files

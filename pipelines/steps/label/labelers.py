@@ -6,8 +6,8 @@ from typing import Any
 
 from clausewise.answer_file import AnswerFile
 from clausewise.plugins import Plugin
-from labeling.labelers.base import Labeler
-from labeling.labelers.storing import open_labeler
+from labeling.alignment.labelers.base import Labeler
+from labeling.alignment.labelers.storing import open_labeler
 from pipelines.steps.label.chat_votes import chat_functions
 from pipelines.steps.label.user_functions import Misquotes, load_functions
 

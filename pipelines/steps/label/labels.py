@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from labeling.entailment import EntailmentRule, label_utterance
+from labeling.dialogue.entailment import EntailmentRule, label_utterance
 from pipelines.engine.beam import run_shards
 from pipelines.engine.cluster import Runner
 from pipelines.tables import schemas

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from labeling.entailment import EntailmentRule
+from labeling.dialogue.entailment import EntailmentRule
 from pipelines.engine.store.files import write_json
 from pipelines.report import explorer
 from pipelines.report.checks import run_checks

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from labeling.alignment import Alignment
-from labeling.quality import label_quality, mark_rule
-from labeling.review import disagreement, review_priority
+from labeling.alignment.records import Alignment
+from labeling.quality.gold import label_quality, mark_rule
+from labeling.quality.review import disagreement, review_priority
 from labeling.rule import Rule
 from pipelines.engine.store.files import write_json
 from pipelines.formats.corrections import NO_CONDITION

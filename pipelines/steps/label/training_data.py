@@ -3,8 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
-from labeling.dialogues import Dialogues
-from labeling.labelers.base import SAMPLE_SIZE, TrainingData, TrainingRule
+from labeling.alignment.dialogues import Dialogues
+from labeling.alignment.labelers.base import SAMPLE_SIZE, TrainingData, TrainingRule
 from labeling.rule import Rule
 from pipelines.tables.records import dialogue_of, load_corrections, units_by_rule
 from pipelines.tables.shards import read_rows, read_rules, shard_files

@@ -12,7 +12,7 @@ from clausewise.behaviour import behaviour_digest
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from clausewise.source_code import Module, module_code
-from labeling.functions.user import LabelingFunction, Pair, Proposal, as_labeling_function
+from labeling.alignment.functions.user import LabelingFunction, Pair, Proposal, as_labeling_function
 from labeling.quotes import find_quote
 from pipelines.engine.store.digests import Digests, digest_of
 from pipelines.engine.store.votes import StoredFunctions, VoteFile

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from labeling.dialogue.trees import LOGICAL_TYPES
 from labeling.records import DECISIONS
-from labeling.trees import LOGICAL_TYPES
 from pipelines.steps.papers.rows import ROWS
 from pipelines.steps.papers.table import Cell, Figure, Table
 

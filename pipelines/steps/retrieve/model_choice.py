@@ -3,7 +3,7 @@
 import functools
 from pathlib import Path
 
-from clausewise.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, model_folder
 from model.retrieval.settings import WORDS_ALONE, available_model
 from pipelines.engine.reads import Content
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
+from labeling.rulebook.drafting.drafts import Drafter, Passage, draft_rule
+from labeling.rulebook.file.reading import parse_rulebook, read_rulebook, sound_rules
+from labeling.rulebook.redrafting import drafted_yaml
 from model.bundle import Reader
-from model.chat.asking import ChatModel
-from model.chat.drafting import chat_drafts
-from model.chat.settings import ChatSettings
-from model.rulebook.drafting.drafts import Drafter, Passage, draft_rule
-from model.rulebook.drafting.from_reader import draft_with_reader
-from model.rulebook.reading import parse_rulebook, read_rulebook, sound_rules
-from model.rulebook.redrafting import drafted_yaml
+from model.readers.chat.asking import ChatModel
+from model.readers.chat.drafting import chat_drafts
+from model.readers.chat.settings import ChatSettings
+from model.readers.rulebook.from_reader import draft_with_reader
 from pipelines.report.rulebook import write_rulebook_page
 from pipelines.tables.shards import read_rows, shard_files
 

@@ -10,7 +10,7 @@ from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
 from pipelines.formats.splits import folder_splits
 from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev, rulebook_quotes
-from segmenter.settings import SegmenterSettings
+from segmenter.pointer.settings import SegmenterSettings
 
 _GUM_FOLDER = f"{GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt"
 _GUM = {

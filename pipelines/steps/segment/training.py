@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.training import Job
+from clausewise.networks.training import Job
+from segmenter.pointer.settings import SegmenterSettings
+from segmenter.pointer.training import train_segmenter
 from segmenter.scoring import EduSentence
-from segmenter.settings import SegmenterSettings
-from segmenter.training import train_segmenter
 
 
 def train_pointer(out: Path, train: Path, dev: Path, settings: SegmenterSettings, job: Job) -> dict[str, Any]:

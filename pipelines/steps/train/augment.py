@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from labeling.augment import augment
+from labeling.dialogue.augment import augment
 from pipelines.tables import schemas
 from pipelines.tables.shards import read_rows, write_table
 from segmenter.units import rule_id

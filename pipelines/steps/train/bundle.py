@@ -6,12 +6,12 @@ from typing import Any
 
 import transformers
 
-from clausewise.descriptions import write_description
-from clausewise.hub import TINY, copy_model
-from clausewise.packing import pack_network, pack_pretrained
+from clausewise.networks.descriptions import write_description
+from clausewise.networks.hub import TINY, copy_model
+from clausewise.networks.packing import pack_network, pack_pretrained
 from clausewise.plugins import Plugin
 from clausewise.versions import PACKED_VERSION
-from labeling.labelers.storing import copy_labeler
+from labeling.alignment.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
 from pipelines.engine.segmenter_choice import SegmenterChoice
 from pipelines.steps.train.fingerprints import fingerprint

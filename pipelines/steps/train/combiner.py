@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.plugins import Plugin
-from labeling.corrections import Corrections, follow_correction, for_every_spelling
-from labeling.trees import TreeLogic
+from labeling.dialogue.trees import TreeLogic
+from labeling.quality.corrections import Corrections, follow_correction, for_every_spelling
 from model.examples import Example, weighted_accuracy
-from model.factored.combiner_settings import CombinerSettings
-from model.factored.training import CombinerTrainer, train_combiner
 from model.history import HistoryAligner
+from model.readers.factored.combiner_settings import CombinerSettings
+from model.readers.factored.training import CombinerTrainer, train_combiner
 from pipelines.steps.label.labelers import LabelerSetup, load_labeler
 from pipelines.steps.train.examples import read_examples
 from pipelines.tables.records import load_corrections

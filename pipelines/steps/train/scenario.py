@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.settings import Job
-from model.factored.scenario import train_scenario
-from model.factored.settings import ScenarioSettings
+from model.readers.factored.scenario import train_scenario
+from model.readers.factored.settings import ScenarioSettings
 from pipelines.steps.train.examples import read_examples
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from clausewise.plugins import Plugin
-from model.factored.combiner_settings import CombinerSettings
-from model.factored.settings import ScenarioSettings
+from model.readers.factored.combiner_settings import CombinerSettings
+from model.readers.factored.settings import ScenarioSettings
 from model.registry import READERS
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.labeler_choice import labeler_models
@@ -79,7 +79,7 @@ class TrainDecision(TrainsOnLabels):
     augmentations = AUGMENTATIONS
 
     def build(self, out: Path) -> Facts:
-        from model.discern.decision import train_decision
+        from model.readers.discern.decision import train_decision
         from pipelines.steps.train.examples import read_examples
 
         trained, scores = train_decision(read_examples(self.labels), DecisionSettings(**self.hyperparameters), self.job)

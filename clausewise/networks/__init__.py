@@ -1,0 +1,1 @@
+"""Finds, trains, stores and runs networks."""

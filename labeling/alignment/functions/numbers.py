@@ -1,0 +1,32 @@
+"""Labeling functions that look for the question's numbers and dates."""
+
+from labeling.alignment.functions.case import Case
+from labeling.quantities import Quantity, find_quantities, implies, is_opposite, same_value
+from segmenter.units import Span
+
+_MONTHS = frozenset("januari februari march april june juli august septemb octob novemb decemb".split())  # As stems.
+
+
+def numbers(case: Case) -> Span | None:
+    """The match that has all of the question's numbers and months. It abstains unless exactly one has."""
+    asked_numbers = {word.stem for word in case.words if word.stem[0].isdigit() or word.stem in _MONTHS}
+    if not asked_numbers:
+        return None
+    places = [span for _, span in case.windows if asked_numbers <= {word.stem for word in case.rule.words_in(span)}]
+    return places[0] if len(places) == 1 else None
+
+
+def has_same_limit(asked: Quantity, stated: Quantity) -> bool:
+    """Whether two quantities draw one line: "at least sixteen" and "under 16", or "15 or younger" and "under 16"."""
+    covers_the_same = bool(implies(asked, stated) and implies(stated, asked))
+    return same_value(asked, stated) or is_opposite(asked, stated) or covers_the_same
+
+
+def units_with_values(case: Case) -> list[int]:
+    """The indices of the units that have one of the question's numbers, amounts, ages or dates, in any wording."""
+    asked = find_quantities(case.question)
+    return [
+        index
+        for index, unit in enumerate(case.rule.units if asked else ())
+        if any(has_same_limit(a, b) for a in asked for b in find_quantities(case.rule.text[unit.start : unit.end]))
+    ]

@@ -1,0 +1,66 @@
+"""From a chosen or corrected span to its units, polarity and confidence."""
+
+from collections.abc import Sequence
+
+from labeling.alignment.edit_distance import distance_between
+from labeling.alignment.functions.case import Case
+from labeling.alignment.functions.dialogue import own_words
+from labeling.alignment.polarity import is_negated
+from labeling.alignment.records import Alignment, Correction, Vote, main_unit
+from labeling.alignment.voting import Candidate, narrow, tidy, without_other_items
+from segmenter.units import Span
+
+
+def voted_alignment(
+    case: Case, chosen: Candidate | None, ranked: Sequence[Candidate], votes: Sequence[Vote]
+) -> Alignment:
+    """The alignment for the `chosen` one of the `ranked` candidates, or an abstention if none was chosen.
+
+    Its confidence is the candidate's share of the votes, reduced by up to half if its words fit the question poorly.
+    """
+    if chosen is None:
+        return Alignment(case.question, votes=votes)
+    distinctive_span = next((vote.span for vote in votes if vote.function == own_words.__name__), None)
+    span = tidy(case, without_other_items(case, narrow(case, chosen.span, distinctive_span)))
+    agreement = chosen.support / sum(candidate.support for candidate in ranked)
+    fit = case.overlap(case.rule.words_in(span), precision=0.3)
+    return alignment_at(case, span, needs_asking=True)._replace(
+        confidence=round(agreement * (0.5 + 0.5 * min(1.0, fit)), 3), votes=votes
+    )
+
+
+def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
+    """Work out the units and polarity of a question that asks about `span`.
+
+    The main unit always counts. Another counts if the span holds three of its content words, or half of them. With
+    `needs_asking`, one of those words must be in the question too, which a person's quote need not satisfy.
+    """
+    rule, main = case.rule, main_unit(case.rule, span)
+    distance = distance_between(case.question, rule.text, span)
+    if main is None:
+        return Alignment(case.question, span, distance=distance)
+
+    def is_covered(index: int) -> bool:
+        content = [word for word in rule.unit_words[index] if word.is_content]
+        inside = [word.stem for word in content if span[0] <= word.start < span[1]]
+        is_asked = not needs_asking or not case.content.isdisjoint(inside)
+        return bool(inside) and is_asked and (len(inside) >= 3 or 2 * len(inside) >= len(content))
+
+    units = [index for index in rule.units_in(span) if index == main or is_covered(index)]
+    return Alignment(case.question, span, main, units, is_negated(rule, case.question, span, main), distance)
+
+
+def corrected_alignment(case: Case, proposed: Alignment, correction: Correction, knows_negation: bool) -> Alignment:
+    """The alignment that a correction asks for, keeping the votes of the `proposed` one.
+
+    If the correction gives no polarity, it is read from the words when `knows_negation`, and is otherwise False.
+    One that only accepts the proposal changes none of its units.
+    """
+    if correction.spans and (correction.spans[0], correction.negated) == (proposed.span, proposed.negated):
+        return proposed._replace(confidence=1.0, corrected=True)
+    alignment = (
+        alignment_at(case, correction.spans[0], needs_asking=False) if correction.spans else Alignment(case.question)
+    )
+    if alignment.span and (correction.negated is not None or not knows_negation):
+        alignment = alignment._replace(negated=bool(correction.negated))
+    return alignment._replace(confidence=1.0, corrected=True, votes=proposed.votes)

@@ -1,0 +1,60 @@
+"""What a dialogue tree shows of its rule's logic."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from labeling.alignment.records import Alignment
+from labeling.records import Turn
+
+LOGICAL_TYPES = ("simple", "disjunction", "conjunction", "other")
+
+Ending = tuple[Sequence[Turn], bool]
+"""A whole dialogue with no scenario, and whether its answer was Yes."""
+
+
+class TreeLogic(NamedTuple):
+    """How the conditions of one dialogue tree lead to its answer. A field is None if no dialogue shows it."""
+
+    logical_type: str | None
+    """The paper's type, read from the answers as they were given."""
+    conditions: list[int]
+    """The units that the tree asks about."""
+    combination: str | None
+    """How the conditions, as written, combine: `single`, `all`, `any` or `mixed`."""
+    outcome: str | None
+    """The answer when they are met: `yes` or `no`."""
+
+
+def logical_type(endings: Iterable[Ending]) -> str | None:
+    """Which of `LOGICAL_TYPES` a tree's finished dialogues show, or None if it has none.
+
+    `simple`: none has more than one turn. `conjunction`: only Yes leads to another question, and all Yes ends in Yes.
+    `disjunction`: the same with No.
+    """
+    paths = [([turn.answer for turn in turns], outcome) for turns, outcome in endings]
+    if not paths:
+        return None
+    if all(len(answers) <= 1 for answers, _ in paths):
+        return "simple"
+    for name, onward in (("conjunction", True), ("disjunction", False)):
+        only_onward = all(answer == onward for answers, _ in paths for answer in answers[:-1])
+        if only_onward and any(set(answers) == {onward} and outcome == onward for answers, outcome in paths):
+            return name
+    return "other"
+
+
+def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: Mapping[str, Alignment]) -> TreeLogic:
+    """Read a tree's logic from its questions, its finished dialogues and the questions' alignments."""
+    conditions = sorted({index for q in questions if (index := alignments[q].unit_index) is not None})
+    truths = [
+        ([turn.answer != bool(alignments[turn.question].negated) for turn in turns], outcome)
+        for turns, outcome in endings
+        if turns
+    ]
+    if not truths:
+        return TreeLogic(logical_type(endings), conditions, None, None)
+    onward = {truth for path, _ in truths for truth in path[:-1]}
+    combination = "single" if not onward else "mixed" if len(onward) > 1 else "all" if True in onward else "any"
+    # The last condition asked settles a dialogue, so the answer follows its truth, or goes against it.
+    following = sum(path[-1] == outcome for path, outcome in truths)
+    return TreeLogic(logical_type(endings), conditions, combination, "yes" if 2 * following >= len(truths) else "no")

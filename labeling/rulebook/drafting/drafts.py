@@ -1,0 +1,115 @@
+"""A rule text, and perhaps a question, to a rule of a rulebook."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from clausewise.limits import QUESTION_CHARACTERS, TURNS
+from labeling.quotes import loosely
+from labeling.rulebook.drafting.questions import condition_question, main_question
+from labeling.rulebook.drafting.structure import Clause, Structure, deciding_outcomes, read_structure
+from labeling.rulebook.logic import Formula, ids_in, negated, with_ids, without_needless
+from labeling.rulebook.rules import BookRule, Condition
+from segmenter.english.cleaning import plain_copy
+from segmenter.english.words import words_of
+from segmenter.layout import sentences
+from segmenter.units import Span
+
+_ANY_QUESTION = "Am I eligible?"
+_ON_ELIGIBILITY = re.compile(
+    r"eligib|qualif|entitled|exempt|who can|can(?:not|['’]t)? (?:apply|claim|get)", re.IGNORECASE
+)
+
+
+class Passage(NamedTuple):
+    """What to draft a rule from."""
+
+    rule_text: str
+    question: str | None = None
+    """None for a section of a document, whose question is then written."""
+    source: str | None = None
+    headings: Sequence[str] = ()
+
+
+Drafter = Callable[[Passage], BookRule | None]
+"""Returns a passage's rule, with its `certainty` among the extras; or None if a section decides nothing."""
+
+
+def draft_rule(passage: Passage) -> BookRule | None:
+    """Return the rule that the passage's wording states. A passage that comes with a question always gives one."""
+    question = passage.question or write_main_question(passage)
+    if question is None:
+        return None
+    structure = read_structure(passage.rule_text, question) or _first_sentence(passage.rule_text)
+    asked = [(clause.span, *condition_question(clause.words, clause.lead)) for clause in structure.clauses]
+    return assembled(passage._replace(question=question), asked, structure.logic, structure.certainty)
+
+
+def write_main_question(passage: Passage) -> str | None:
+    """Return the question that a section answers with Yes or No, or None if it decides nothing."""
+    text, headings = passage.rule_text, passage.headings
+    if (
+        headings
+        and re.match(r"(?i)(?:can|do|am|will|must) I .*\?$", headings[-1])
+        and read_structure(text, headings[-1])
+    ):
+        return headings[-1]
+    # What "you can" do is nearer to a person's question than what "we will".
+    outcomes = sorted(deciding_outcomes(text), key=lambda outcome: outcome.lower().startswith(("we ", "we'", "we’")))
+    question = next(filter(None, map(main_question, outcomes)), None)
+    is_on_eligibility = _ON_ELIGIBILITY.search(" ".join([*headings[-1:], *outcomes]))
+    if question is None and not (is_on_eligibility and read_structure(text, _ANY_QUESTION)):
+        return None
+    # "Can I apply?" would not tell a search, or a person, which rule is meant.
+    if question and (not headings or sum(word.is_content for word in words_of(question)) > 1):
+        return question
+    topics = [heading for heading in headings if not _ON_ELIGIBILITY.search(heading)][-2:] or headings[:1]
+    question = question or _ANY_QUESTION
+    return f"{question[:-1]} ({': '.join(topics)})?" if topics else question
+
+
+def assembled(passage: Passage, asked: Sequence[tuple[Span, str, bool]], logic: Formula, certainty: float) -> BookRule:
+    """Return a rule from each condition's span, question and `negated`. The ids in `logic` are indices of `asked`."""
+    conditions: dict[str, Condition] = {}
+    by_question: dict[str, Condition] = {}
+    formulas: dict[str, Formula | None] = {}
+    for index, (span, question, is_negated) in enumerate(asked[:TURNS]):
+        name = _new_id(passage.rule_text[slice(*span)], conditions)
+        new = Condition(name, _findable_quote(passage.rule_text, span), question[:QUESTION_CHARACTERS], is_negated)
+        condition = by_question.setdefault(loosely(new.question), new)  # What is asked twice is one condition.
+        conditions[condition.id] = condition
+        formulas[str(index)] = condition.id if condition.negated == is_negated else negated(condition.id)
+    extras = {**source_of(passage), "certainty": certainty if len(asked) <= TURNS else 0.0}
+    first = next(iter(conditions))
+    named_logic = without_needless(with_ids(logic, formulas.get) or first) or first
+    used = tuple(condition for name, condition in conditions.items() if name in set(ids_in(named_logic)))
+    return BookRule(passage.rule_text, passage.question or "", used, named_logic, extras)
+
+
+def source_of(passage: Passage) -> dict[str, Any]:
+    """Return a rule's `source` key, which names its file and heading. A record has none."""
+    return {"source": "#".join([passage.source, *passage.headings[-1:]])} if passage.source else {}
+
+
+def _new_id(quote: str, taken: dict[str, Condition]) -> str:
+    forms = [word.form for word in words_of(quote) if word.is_content and word.form.isalnum()]
+    stem = "_".join(forms[:2]) or "condition"
+    return next(name for n in range(1, len(taken) + 2) if (name := f"{stem}_{n}" if n > 1 else stem) not in taken)
+
+
+def _findable_quote(text: str, span: Span) -> str:
+    """A quote means the first place that has its words, so it takes in the words before it until that is this one."""
+    start, end = span
+    line_start = text.rfind("\n", 0, start) + 1
+    while text.index(text[start:end]) < start and start > line_start:
+        start = max(line_start, text.rfind(" ", line_start, start - 1) + 1)
+    return text[start:end]
+
+
+def _first_sentence(rule_text: str) -> Structure:
+    """Where no condition is found, a person has to write them, and this gives them a place to start."""
+    parts = sentences(rule_text)
+    first = next((part for part in parts if part.kind != "title" and part.body < part.end), parts[0])
+    span = (first.body if first.body < first.end else first.start, first.end)
+    words = " ".join(plain_copy(rule_text).part(*span).text.split())[:300].rstrip(".:") or rule_text[slice(*span)][:300]
+    return Structure([Clause(span, words, "")], "0", 0.0)

@@ -1,0 +1,220 @@
+"""What each sentence does to the answer: it grants, it bars, or it demands something."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from labeling.rulebook.drafting.clauses import IF, UNLESS, Block, ClauseReader
+from labeling.rulebook.drafting.outcomes import answers_yes, is_burden, is_relief, is_welcome, relevance
+from labeling.rulebook.drafting.verbs import SUBJECTS, lower_words, verb_index
+from labeling.rulebook.logic import Formula, joined, negated
+from segmenter.layout import sentences
+from segmenter.nesting import lead_in_indices
+from segmenter.units import Span
+
+_OPENS_WITH_IF = re.compile(rf"(?:however,? |but )?({IF})", re.IGNORECASE)
+_IF = re.compile(rf"(?<![\w-]){IF}", re.IGNORECASE)
+_NOT_A_CONDITION = re.compile(r"\b(?:even|check|ask|know|see|decide|out|tell (?:you|us)|as|about|sure|of|from) $", re.I)
+_DEMAND = re.compile(
+    r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))need)\b(?: also\b)?",
+    re.IGNORECASE,
+)
+_PURPOSE = re.compile(r"(?:in order )?to \w+|before (?:you|we)\b|for\b", re.IGNORECASE)
+_STATE = re.compile(r"\W*(?:(?:not|already|usually|also|normally|either|both) )*(?:be|have|live|hold|meet|own)\b", re.I)
+_PAPERWORK = re.compile(
+    r"\W*(?:\w+ly )?(?:tell|send|give|provide|keep|confirm|fill|report|include|bring|let|pay|show|use|sign)\b", re.I
+)
+_DEADLINE = re.compile(r"\b(?:within|before|no later than)\b", re.IGNORECASE)
+_IS_PARAGRAPH = re.compile(r"\b(?:may|can|shall|will)\b.*\b(?:if|where|when|provided|unless)\b")
+"""Tells a numbered paragraph from a list item."""
+_DESCRIBES = re.compile(r"(?:for example|depends? on):$", re.IGNORECASE)
+_WHO = re.compile(r"\b(?:who|whose)\b|(?<=anything )that\b|\bthat(?=:$)", re.IGNORECASE)
+_SUBJECT_OF_OUTCOME = re.compile(
+    r"(?!(?:you|we|our|it|they|this|there|the|your|most|all|some|if)\b)(\w.{2,70}?) "
+    r"((?:can(?: ?not|['’]t)(?! be)|do not|don['’]t|never|(?:are|is) (?:not |also )?(?:exempt|eligible|entitled))\b.*)",
+    re.IGNORECASE,
+)
+
+
+class Provision(NamedTuple):
+    """One sentence's conditions. `role` is `grants`, `bars` or `demands`, as seen by someone who hopes for Yes."""
+
+    role: str
+    formula: Formula
+    outcome: str
+    """What the sentence says follows, such as "You can get the grant"."""
+    relevance: float
+
+
+def blocks_of(text: str) -> Iterator[Block]:
+    """Yield each sentence of a plain text that is in no list, with the list that it opens."""
+    parts = sentences(text)
+    blocks = [Block((part.body, part.end), []) for part in parts]
+    top = []
+    for index, (part, lead_in) in enumerate(zip(parts, lead_in_indices(text, parts), strict=True)):
+        opens_line = part.start < part.body or not text[text.rfind("\n", 0, part.start) + 1 : part.start].strip()
+        if part.kind == "bullet" and not opens_line:
+            continue  # A further sentence of an item explains it.
+        is_outermost = lead_in is None or parts[lead_in].kind == "title"
+        if part.kind == "bullet" and is_outermost and _IS_PARAGRAPH.search(text, part.body, part.end):
+            top.append(("clause", blocks[index]))
+        elif lead_in is not None:
+            blocks[lead_in].items.append(blocks[index])
+        elif part.kind == "bullet" and top and top[-1][1].span == (0, 0):
+            top[-1][1].items.append(blocks[index])
+        else:
+            top.append((part.kind, Block((0, 0), [blocks[index]]) if part.kind == "bullet" else blocks[index]))
+    yield from (block for kind, block in top if kind != "title" or block.items)
+
+
+def read_provision(reader: ClauseReader, block: Block, question: str) -> Provision | None:
+    """Return what a sentence provides, or None if it sets no condition. With no `question`, good news is Yes."""
+    text, (start, end) = reader.text, block.span
+    if _DESCRIBES.search(text, start, end) or any(" | " in text[slice(*item.span)] for item in block.items):
+        return None
+    exception = None
+    unless = UNLESS.search(text, start, end)
+    main = Block((start, unless.start()), []) if unless and unless.start() > start else block
+    provision = _conditional(reader, main, question) or _unconditional(reader, main, question, main is not block)
+    if unless and main is not block:
+        exception = reader.read((unless.end(), end), block.items, "", "any")
+    if not exception:
+        return provision
+    if provision is None:
+        outcome = text[slice(*main.span)]
+        role = "demands" if not answers_yes(outcome, question) else "bars"
+        return Provision(role, exception, outcome, relevance(outcome, question))
+    if provision.role == "demands":
+        return provision._replace(formula=joined("any", [provision.formula, exception]) or exception)
+    return provision._replace(formula=joined("all", [provision.formula, negated(exception)]) or exception)
+
+
+def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision | None:
+    """As in "You can apply if…" and "If…, you can apply"."""
+    text, (start, end) = reader.text, block.span
+    if opener := _OPENS_WITH_IF.match(text, start, end):
+        commas = [
+            start + match.start()
+            for match in re.finditer(r",| then | (?=you(?:['’]ll| can| may| must| will| need))", text[start:end])
+        ]
+        comma = next((place for place in commas if _opens_outcome(text[opener.end() : place], text[place:end])), None)
+        if comma is None:
+            return None
+        rest = Block((comma + 1, end), block.items)
+        outcome = text[comma + 1 : end].strip()
+        if block.items or _IF.search(text, comma, end):
+            inner = _conditional(reader, rest, question) or _unconditional(reader, rest, question, False)
+            if inner:
+                return inner
+        return _provision(reader, outcome, Block((opener.end(), comma), []), question, is_only=False)
+    for word in _IF.finditer(text, start, end):
+        outcome, following = text[start : word.start()], lower_words(text[word.end() : end])
+        is_clause = (
+            not re.search("(?i)when|where|once|while", word[0])
+            or bool(block.items)
+            or verb_index(following) is not None
+        )
+        if is_clause and not _NOT_A_CONDITION.search(outcome) and outcome.count("(") == outcome.count(")"):
+            is_demand = _DEMAND.search(outcome) and not is_burden(question) and _STATE.match(_DEMAND.split(outcome)[1])
+            if is_demand or (
+                word[0].lower() in ("when", "while") and _DEMAND.search(outcome) and not is_burden(question)
+            ):
+                return None
+            is_only = bool(re.search(r"\bonly\b", text[start : word.end()], re.IGNORECASE))
+            return _provision(reader, outcome, Block((word.end(), end), block.items), question, is_only)
+    return None
+
+
+def _opens_outcome(condition: str, rest: str) -> bool:
+    words = lower_words(rest.lstrip(", ").removeprefix("then "))
+    is_whole = len(condition.split()) > 1 and not re.search(r"\b(?:and|or|that|because)\s*$", condition)
+    if not words or not is_whole or words[0] in ("and", "or", "but"):
+        return False
+    return words[0] in SUBJECTS or verb_index(words) is not None or rest.count(",") == 1
+
+
+def _unconditional(reader: ClauseReader, block: Block, question: str, has_exception: bool) -> Provision | None:
+    """As in "You must be 18", "It is for people who…" and "You cannot return:"."""
+    text, (start, end) = reader.text, block.span
+    sentence = text[start:end]
+    if (demand := _DEMAND.search(text, start, end)) and not re.search(r"\bnot?\b|n['’]t", text[start : demand.start()]):
+        is_asked = is_burden(question) and relevance(sentence, question) >= 0.7
+        if not is_asked and not (has_exception and re.match(r" not\b", text[demand.end() :])):
+            return _demand(reader, block, demand.span(), question)
+    if has_exception:
+        return None
+    if who := _WHO.search(text, start, end):
+        closes = re.compile(r" (?:(?:is|are|will be) (?:not |in)?(?:elig|entit|exem)|can(?:not)? |may |must )")
+        outcome = (
+            closes.search(text, who.end() + 1, end)
+            if verb_index(lower_words(text[start : who.start()])) is None
+            else None
+        )
+        condition = Block((who.end(), outcome.start() if outcome else end), block.items)
+        stated = text[start : who.start()] + (text[outcome.start() : end] if outcome else "")
+        return _provision(
+            reader, stated, condition, question, is_only=False, lead="your" if who[0] == "whose" else "you"
+        )
+    if block.items and re.match(r"(?i)(?:in addition|also)\W*$", sentence):
+        formula = reader.read_list(block.items, "", "all")
+        return Provision("demands", formula, "", 0.8) if formula else None
+    if block.items:
+        return _provision(reader, sentence, Block((end, end), block.items), question, is_only=False, lead=sentence)
+    if parts := _SUBJECT_OF_OUTCOME.match(text, start, end):
+        return _provision(reader, parts[2], Block(parts.span(1), []), question, is_only=False)
+    return None
+
+
+def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> Provision | None:
+    text, (start, end) = reader.text, block.span
+    before, after = text[start : modal[0]], text[modal[1] : end]
+    subject = (
+        re.split(r", |\b(?=you\b(?!.*\byou\b))", before)[-1] if _PURPOSE.match(before) or "," in before else before
+    )
+    purpose = before.removesuffix(subject) if _PURPOSE.match(before) else ""
+    closing = re.compile(r",? (?:in order )?to (?:be eligible|qualify|get|claim|apply)\b.*").search(text, modal[1], end)
+    if closing and not block.items:
+        purpose, end = closing[0], closing.start()
+    subject = re.sub(r"(?:['’]ll| will| also| usually| normally| still)*\s*$", "", subject)
+    needs_thing = text[slice(*modal)].lower().strip() == "need"
+    lead = f"{subject} must have" if needs_thing else f"{subject} must"
+    formula = reader.read((modal[1], end), block.items, lead, None if _lists_things(reader, block) else "all")
+    if not formula:
+        return None
+    sureness = (
+        0.45 + 0.3 * bool(_STATE.match(after)) + 0.25 * bool(block.items) + 0.2 * ("also" in text[start : modal[1]])
+    )
+    sureness += 0.5 * (relevance(purpose, question) - 0.35) if purpose else 0.3 * relevance(text[start:end], question)
+    sureness += 0.2 * bool(_DEADLINE.search(after) or needs_thing)
+    sureness -= 0.4 * bool(_PAPERWORK.match(after)) + 0.3 * is_burden(question)
+    role = "demands" if is_welcome(question) else "bars"
+    return Provision(role, formula, purpose, max(0.0, min(1.0, sureness)))
+
+
+def _lists_things(reader: ClauseReader, block: Block) -> bool:
+    """After "You must be:", the items "a citizen" and "a refugee" are a choice, but not "over 18" and "a refugee"."""
+    items = [reader.text[slice(*item.span)] for item in block.items]
+    return reader.text[slice(*block.span)].endswith(" be:") and all(re.match(r"(?i)(?:an?|the) ", i) for i in items)
+
+
+def _provision(
+    reader: ClauseReader, outcome: str, condition: Block, question: str, is_only: bool, lead: str = ""
+) -> Provision | None:
+    is_gain = is_welcome(outcome) and not (is_relief(outcome) and (len(condition.items) > 2 or is_burden(outcome)))
+    is_choice = reader.text[slice(*condition.span)].endswith(("think:", "because:"))
+    usual = None if (is_gain or (is_relief(outcome) and _has_denial(reader, condition))) and not is_choice else "any"
+    usual = None if lead in ("you", "your") else usual  # "Staff who:" describes one kind of person.
+    if condition.span[0] < condition.span[1]:
+        formula = reader.read(condition.span, condition.items, lead, usual)
+    else:
+        formula = reader.read_list(condition.items, lead, usual)
+    if not formula:
+        return None
+    if answers_yes(outcome, question):
+        return Provision("demands" if is_only else "grants", formula, outcome, relevance(outcome, question))
+    return Provision("bars", formula, outcome, relevance(outcome, question))
+
+
+def _has_denial(reader: ClauseReader, block: Block) -> bool:
+    """Ways out are seldom put as denials. A list with several describes the one case that is let off."""
+    return sum(bool({"not", "no"} & set(lower_words(reader.text[slice(*item.span)])[:5])) for item in block.items) > 1

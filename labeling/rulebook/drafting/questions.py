@@ -1,0 +1,180 @@
+"""Turns a condition into a yes-or-no question, and an outcome into the question that a person would ask."""
+
+import re
+
+from labeling.rulebook.drafting.verbs import (
+    ADVERBS,
+    AUXILIARIES,
+    BASE_FORMS,
+    IRREGULAR_PAST,
+    SUBJECTS,
+    base_form,
+    is_past,
+    lower_words,
+    opens_with_verb,
+    spelled_out,
+    verb_index,
+)
+
+_ANNOUNCEMENT = re.compile(
+    r",? ?\b(?:(?:at least )?(?:one|1|any|all|both|either|each|none)(?: or more)?(?: of)? )?(?:the following|these)\b.*"
+    r"|\b(?:and|or|but|either|both|all|also|not|never)\b(?=(?: \w+)?:?$)|:",
+    re.IGNORECASE,
+)
+_MODAL = re.compile(r"\b(?:will )?(?:must|should|needs? to|ha(?:ve|s) to)(?: also)? ", re.IGNORECASE)
+_ADJECTIVAL = re.compile(
+    r"(?:not )?(?:\w+(?:ing|ed)|aged?|over|under|at|in|on|between|born|(?:un)?able|\d+ (?:or|and|to|years))\b", re.I
+)
+_PARTICIPLES = frozenset(
+    "been got had taken given done gone seen begun become come run written shown let put known".split()
+)
+_PLURAL_SUBJECTS = frozenset({"you", "they", "we", "i", "people", "children"})
+_NO_DECISION = re.compile(
+    r"\b(?:depends?|how|what|whether|tell|contact|call|check|find out|report|send"
+    r"|provide|give|be asked|be told|be sent|also|should|if|may|might)\b"
+    r"|\b(?:of|with|by|up|in|on|at|about|from|an?|the)$|^(?:Will|Do) I (?:get|receive) (?:a letter|an email|half)"
+)
+_PROCEDURE = (
+    r"(?:are|have|had|must|need|would|could|write|ask|let|explain|email|call|phone|confirm|aim|try|think|know|expect"
+    r"|recommend|advise|use|look|work|keep|be|get|do)\b"
+)
+"""What an organisation says that it does, where that decides nothing: "We will write to you if…"."""
+_ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
+
+
+def condition_question(words: str, lead: str) -> tuple[str, bool]:
+    """Return a question that settles a condition, and whether Yes makes the condition false.
+
+    `lead` is what the condition's `words` complete. "not own a car" after "You must" gives "Do you own a car?", True.
+    """
+    tokens = _statement(spelled_out(words), spelled_out(lead)) if lower_words(words) else []
+    verb = verb_index(lower_words(" ".join(tokens))) if tokens else None
+    if not tokens or verb is None:
+        return f"Does this apply: {words}?", False
+    adverbs = [token for token in tokens[:verb] if token.lower() in ADVERBS | {"never"}]
+    subject = [token for token in tokens[:verb] if token not in adverbs] or ["you"]
+    rest = [*adverbs, *tokens[verb + 1 :]]
+    is_negated = False
+    for denial, replacement in (("not", []), ("never", ["ever"]), ("no", ["any"])):
+        place = next((i for i, token in enumerate(rest[:2]) if token.lower() == denial), None)
+        if (
+            place is not None
+            and "than" not in rest[place : place + 3]
+            and not {"longer", "one"} & set(rest[place : place + 2])
+        ):
+            rest[place : place + 1], is_negated = replacement, True
+            break
+    return _inverted(subject, tokens[verb].lower(), rest, len(adverbs)), is_negated
+
+
+def main_question(outcome: str) -> str | None:
+    """Return the question that an outcome answers, if any: "You cannot get the grant" gives "Can I get the grant?"."""
+    plain = spelled_out(outcome).strip(" ,:")
+    hedges = r"(?:(?:not|also|only|usually|still|normally|be able to) )*"
+    if match := re.match(rf"(?i)you (?:can|could|may|might|must(?= not)) {hedges}+(\w.+)", plain):
+        opening = "Can I"
+    elif match := re.match(rf"(?i)((?!we |if |before |when )\w.{{1,40}}?) (?:can|may) {hedges}(\w+.{{4,}})", plain):
+        opening = f"Can {_uncapitalised(match[1].split()[0], True)} {match[1].partition(' ')[2]}".strip()
+        opening = opening.replace("Can your ", "Can my ")
+    elif match := re.match(rf"(?i)you (?:will |do )?{hedges}(?:must|have to|need to) {hedges}(\w.+)", plain):
+        opening = "Do I have to"
+    elif match := re.match(rf"(?i)you (are |will |do |){hedges}+(\w.{{5,}})", plain):
+        opening = {"are": "Am I", "will": "Will I"}.get(match[1].lower().strip(), "Do I")
+    elif match := re.match(r"(?i)(?:in order )?to (\w.+?)(?:,? you\b.*)?$", plain):
+        opening = "Can I"
+    elif match := re.match(rf"(?i)we (?:will |can |may |do )?+{hedges}+(?!{_PROCEDURE})(\w+ .{{4,}})", plain):
+        opening = "Will you"
+    else:
+        return None
+    asked = re.split(r" [-–—] |,(?!\d)|[:(]| (?:the following|these)\b", match[match.lastindex or 0])[0].strip(" .")
+    asked = re.sub(r"(?: (?:for|to|if|and|however|either))+$", "", re.sub(r"\bno\b", "any", asked))
+    if _NO_DECISION.search(f"{opening} {asked}"):
+        return None
+    if opening == "Will you":
+        asked = re.sub(r"^(\w+) you\b", r"\1 me", asked)
+    for theirs, mine in ((r"\byou are\b", "I am"), (r"\byourself\b", "myself"), (r"\byour\b", "my")):
+        asked = re.sub(theirs, mine, asked)
+    asked = re.sub(r"\byou\b(?= \w)", "I", re.sub(r"\b(to|for|with|from|by) you\b", r"\1 me", asked))
+    return re.sub(r"^Can I be (?=eligible|entitled|exempt)", "Am I ", f"{opening} {asked}?")
+
+
+def _statement(words: str, lead: str) -> list[str]:
+    """The condition as a clause with a subject, and without "must"; or nothing, if none can be made."""
+    own, lower = words.split(), lower_words(words)
+    stem = _ANNOUNCEMENT.sub("", re.split(r"(?i)\b(?:if|when|where|unless|that)\b,?", lead)[-1]).split()
+    if stem[-1:] in (["is"], ["are"]) and opens_with_verb(lower) and not is_past(lower[0]):
+        stem.pop()  # In "you are over 60 and live here", only the subject is shared.
+    stem_words = lower_words(" ".join(stem))
+    has_verb = verb_index(stem_words) is not None
+    if lower[0] in SUBJECTS or (verb_index(lower) is not None and not opens_with_verb(lower)):
+        tokens = own
+    elif (
+        stem
+        and len(stem) <= 9
+        and not _is_outcome(stem_words)
+        and (has_verb or opens_with_verb(lower) or stem_words == ["your"])
+    ):
+        tokens = [*stem, _uncapitalised(own[0]), *own[1:]]
+    elif opens_with_verb(lower) and not is_past(lower[0]):
+        tokens = ["it" if base_form(lower[0]) != lower[0] else "you", lower[0], *own[1:]]
+    elif (_ADJECTIVAL.match(words) and _PERSONAL.search(lead)) or (lower[0] in ("a", "an") and _ON_PEOPLE.search(lead)):
+        tokens = ["you", "are", _uncapitalised(own[0]), *own[1:]]
+    else:
+        tokens = ["it", "is", _uncapitalised(own[0]), *own[1:]]
+    subject, _, predicate = _MODAL.sub("must ", " ".join(tokens), count=1).partition(" must ")
+    return [*subject.split(), *_finite(predicate.split(), _is_plural(subject.split()))] if predicate else tokens
+
+
+def _is_outcome(words: list[str]) -> bool:
+    return bool({"can", "may", "could", "will", "eligible", "qualify", "cover", "free", "exempt"} & set(words))
+
+
+def _finite(predicate: list[str], is_plural: bool) -> list[str]:
+    """The predicate "not be a student" gives "is not a student"."""
+    denial = ["not"] if predicate[0].lower() == "not" else []
+    adverbs = [word for word in predicate[len(denial) :][:1] if word.lower() in ADVERBS]
+    verb, *rest = predicate[len(denial) + len(adverbs) :] or [""]
+    if verb.lower() == "be":
+        return ["are" if is_plural else "is", *denial, *adverbs, *rest]
+    if verb.lower() == "have" and rest and _is_participle(rest):
+        return ["have" if is_plural else "has", *denial, *adverbs, *rest]
+    if verb.lower() == "do" and rest[:1] == ["not"]:
+        return predicate
+    return ["do" if is_plural else "does", *denial, *adverbs, verb.lower(), *rest]
+
+
+def _inverted(subject: list[str], verb: str, rest: list[str], adverb_count: int) -> str:
+    is_plural = _is_plural(subject)
+    is_possession = verb in ("have", "has", "had") and not _is_participle(rest)
+    if verb in AUXILIARIES and not is_possession:
+        auxiliary, main = verb, []
+    elif verb == "had" or verb in IRREGULAR_PAST:
+        auxiliary, main = "did", [IRREGULAR_PAST.get(verb, "have")]
+    elif is_past(verb):
+        auxiliary, main = "have" if is_plural else "has", [verb]
+    else:
+        is_third_person = verb.endswith("s") and not verb.endswith("ss")
+        auxiliary = "does" if is_third_person and subject[0].lower() != "you" else "do"
+        main = ["have" if verb == "has" else base_form(verb) if is_third_person else verb]
+    if subject[0].lower() == "you" and len(subject) == 1:
+        auxiliary = {"is": "are", "was": "were", "has": "have"}.get(auxiliary, auxiliary)
+    words = [auxiliary.title(), _uncapitalised(subject[0], True), *subject[1:], *rest[:adverb_count], *main]
+    return " ".join([*words, *rest[adverb_count:]]).rstrip(" .,;:?") + "?"
+
+
+def _is_participle(words: list[str]) -> bool:
+    first = next((word.lower() for word in words if word.lower() not in ADVERBS | {"not", "never"}), "")
+    return first in _PARTICIPLES or is_past(first)
+
+
+def _is_plural(subject: list[str]) -> bool:
+    first, last = subject[0].lower(), subject[-1].lower()
+    return first in _PLURAL_SUBJECTS or last in _PLURAL_SUBJECTS - {"you"} or bool(re.search(r"[^su’']s$", last))
+
+
+def _uncapitalised(word: str, is_subject: bool = False) -> str:
+    """A name keeps its capital. Without a dictionary, only common words are known not to be names."""
+    lower = word.lower()
+    is_common = lower in SUBJECTS | AUXILIARIES | BASE_FORMS | {"a", "an", "the", "your", "their", "each", "not", "no"}
+    return lower if is_common or (is_subject and word[1:].islower() and lower.endswith("s")) else word

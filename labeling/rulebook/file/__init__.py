@@ -1,0 +1,1 @@
+"""A rulebook's YAML: reading it, checking it and writing it."""

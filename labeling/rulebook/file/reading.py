@@ -1,0 +1,203 @@
+"""Reads a rulebook's file, and names the line of each fault."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from clausewise.errors import ClausewiseError, shorten
+from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, TURNS
+from labeling.quotes import loosely
+from labeling.rulebook.file.yaml_nodes import entries, line_of, plain_data, top_nodes
+from labeling.rulebook.logic import Formula, Gate, ids_in, still_open, verdict
+from labeling.rulebook.rules import BookRule, Condition
+
+_RULE_KEYS = ("rule_text", "question", "conditions", "logic")
+_CONDITION_KEYS = ("id", "quote", "question", "negated")
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "null": False, "": False}
+_MOST_SHOWN = 20
+
+
+class Fault(NamedTuple):
+    """Something wrong in a rulebook. A reader can still answer from one whose faults are all `is_harmless`."""
+
+    line: int
+    message: str
+    is_harmless: bool = False
+
+
+class Entry(NamedTuple):
+    """A rule with its place in the file."""
+
+    rule: BookRule
+    line: int
+    condition_lines: dict[str, range]
+    """By id, the lines that each condition takes."""
+
+
+class Rulebook(NamedTuple):
+    """A file's text, the rules that could be read from it, and its faults."""
+
+    text: str
+    entries: list[Entry]
+    faults: list[Fault]
+
+
+class _Unreadable(Exception):
+    """The rule cannot be read any further."""
+
+
+def read_rulebook(path: Path) -> Rulebook:
+    """Return the rulebook at `path`, whatever its faults. Raise `ClausewiseError` if it is not YAML or JSON Lines."""
+    if not path.is_file():
+        raise ClausewiseError(f"The rulebook {path} is not a file.")
+    content = path.read_bytes()
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ClausewiseError(f"{path}, line {line}: this is not UTF-8. Save the file with that encoding.") from None
+    return parse_rulebook(text, str(path))
+
+
+def parse_rulebook(text: str, name: str) -> Rulebook:
+    """As `read_rulebook`, for a file's text. `name` is for messages."""
+    text = text.replace("\r\n", "\n")
+    faults: list[Fault] = []
+    read: dict[tuple[str, str], Entry] = {}
+    try:
+        nodes = top_nodes(text)
+        for node in nodes:
+            plain_data(node)  # It refuses what is too deep to walk.
+    except ClausewiseError as error:
+        raise ClausewiseError(f"{name}, {error}") from None
+    for node in nodes:
+        try:
+            entry = _entry(node, faults)
+        except _Unreadable as fault:
+            faults.append(Fault(*fault.args))
+            continue
+        if (first := read.setdefault((entry.rule.rule_text, entry.rule.question), entry)) is not entry:
+            faults.append(Fault(entry.line, f"the rule at line {first.line} has the same text and question. Keep one."))
+    if not nodes:
+        faults.append(Fault(1, "the rulebook has no rules."))
+    return Rulebook(text, list(read.values()), sorted(faults))
+
+
+def sound_rules(book: Rulebook, name: object) -> list[BookRule]:
+    """Return the rules, or raise `ClausewiseError` with each fault that would change an answer."""
+    if faults := [fault for fault in book.faults if not fault.is_harmless]:
+        lines = [f"{name}, line {fault.line}: {fault.message}" for fault in faults[:_MOST_SHOWN]]
+        more = [f"`clausewise rules check` lists all {len(faults):,}."] * (len(faults) > _MOST_SHOWN)
+        raise ClausewiseError("\n".join([*lines, *more]))
+    return [entry.rule for entry in book.entries]
+
+
+def _entry(node: Node, faults: list[Fault]) -> Entry:
+    fields = _fields(node, _RULE_KEYS, _RULE_KEYS, "a rule", faults)
+    rule_text = _text(fields["rule_text"], "rule_text", RULE_TEXT_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
+    question, listed = _text(fields["question"], "question", QUESTION_CHARACTERS), fields["conditions"]
+    if not isinstance(listed, SequenceNode) or not 0 < len(listed.value) <= TURNS:
+        raise _Unreadable(line_of(listed), f"conditions should be a list of 1 to {TURNS} conditions.")
+    conditions: dict[str, Condition] = {}
+    lines: dict[str, range] = {}
+    asked: dict[str, str] = {}
+    for item in listed.value:
+        condition = _condition(item, rule_text, faults)
+        if condition.id in conditions:
+            raise _Unreadable(line_of(item), f"the id {shorten(condition.id)} is used twice in this rule.")
+        if (other := asked.setdefault(loosely(condition.question), condition.id)) != condition.id:
+            message = f"{shorten(other)} has the same question. Reword one, or use one id twice in the logic."
+            faults.append(Fault(line_of(item), message, is_harmless=True))
+        conditions[condition.id] = condition
+        lines[condition.id] = range(line_of(item), max(line_of(value) for value in entries(item).values()) + 1)
+    count = len(faults)
+    logic = _formula(fields["logic"], list(conditions), faults)
+    if len(faults) == count:
+        faults += _needless(logic, lines, line_of(fields["logic"]))
+    extras = {key: plain_data(value) for key, value in fields.items() if key not in _RULE_KEYS}
+    return Entry(BookRule(rule_text, question, tuple(conditions.values()), logic, extras), line_of(node), lines)
+
+
+def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
+    fields = _fields(node, _CONDITION_KEYS, _CONDITION_KEYS[:3], "a condition", faults)
+    name, question = (_text(fields[key], key, QUESTION_CHARACTERS).strip() for key in ("id", "question"))
+    quote = _text(fields["quote"], "quote", RULE_TEXT_CHARACTERS)
+    quote = quote if quote in rule_text else quote.strip()
+    if quote not in rule_text:
+        near = fuzz.partial_ratio_alignment(quote, rule_text, score_cutoff=70)
+        hint = f" The nearest words are {shorten(rule_text[near.dest_start : near.dest_end])}." if near else ""
+        faults.append(Fault(line_of(fields["quote"]), f"the quote {shorten(quote)} is not in the rule text.{hint}"))
+    written = fields.get("negated")
+    negated = _TRUTHS.get(str(written.value).lower()) if written else False
+    if negated is None:
+        raise _Unreadable(line_of(fields["negated"]), "negated should be true or false.")
+    extras = {key: plain_data(value) for key, value in fields.items() if key not in _CONDITION_KEYS}
+    for key in (key for key, value in extras.items() if value == "" and getattr(node, "flow_style", False)):
+        faults.append(
+            Fault(line_of(node), f"a comma cuts a text short before {shorten(key)}. Put that text in quotes.")
+        )
+    return Condition(name, quote, question, negated, extras)
+
+
+def _fields(
+    node: Node, known: tuple[str, ...], needed: tuple[str, ...], what: str, faults: list[Fault]
+) -> dict[str, Node]:
+    if not isinstance(node, MappingNode):
+        raise _Unreadable(line_of(node), f"{what} should have the keys {', '.join(needed)}.")
+    fields: dict[str, Node] = {}
+    for key, value in node.value:
+        name = str(key.value)
+        name = usual if (usual := name.lower().replace(" ", "_")) in known else name
+        if name in fields:
+            raise _Unreadable(line_of(key), f"{what} has {shorten(name)} twice. Is a '-' missing before this line?")
+        if name in ("negate", "negative", "negation"):
+            faults.append(Fault(line_of(key), f"{name!r} would be ignored. Write 'negated'."))
+        fields[name] = value
+    if missing := [key for key in needed if key not in fields]:
+        raise _Unreadable(line_of(node), f"{what} has no {missing[0]!r}.")
+    return fields
+
+
+def _text(node: Node, key: str, limit: int) -> str:
+    if (
+        not isinstance(node, ScalarNode)
+        or not node.value.strip()
+        or (node.value == "null" and not node.style and key != "id")
+    ):
+        raise _Unreadable(line_of(node), f"{key} should be text. If it begins with [ or {{, put it in quotes.")
+    if len(node.value) > limit:
+        raise _Unreadable(line_of(node), f"{key} is over the limit of {limit:,} characters.")
+    return str(node.value).encode(errors="replace").decode()
+
+
+def _formula(node: Node, ids: list[str], faults: list[Fault]) -> Formula:
+    if isinstance(node, ScalarNode):
+        if (name := str(node.value).strip()) not in ids:
+            near = process.extractOne(name, ids, scorer=fuzz.ratio, score_cutoff=60)
+            hint = f"Did you mean {shorten(near[0])}?" if near else f"The ids are {shorten(', '.join(ids))}."
+            faults.append(Fault(line_of(node), f"the logic names {shorten(name)}, which is no condition's id. {hint}"))
+        return name
+    if not isinstance(node, MappingNode) or len(node.value) != 1:
+        raise _Unreadable(line_of(node), "logic should be an id, {all: […]}, {any: […]} or {not: …}.")
+    ((key, value),) = node.value
+    operator, operands = str(key.value).lower(), value.value if isinstance(value, SequenceNode) else [value]
+    if operator not in ("all", "any", "not"):
+        raise _Unreadable(line_of(key), f"the logic has {shorten(key.value)}. Write all, any or not.")
+    if not operands or (operator == "not" and len(operands) > 1):
+        raise _Unreadable(
+            line_of(key), f"{operator!r} needs {'exactly' if operator == 'not' else 'at least'} one part."
+        )
+    return Gate(operator, tuple(_formula(operand, ids, faults) for operand in operands))
+
+
+def _needless(logic: Formula, lines: dict[str, range], logic_line: int) -> Iterator[Fault]:
+    if (always := verdict(logic, {})) is not None:
+        yield Fault(logic_line, f"the answer is always {'Yes' if always else 'No'}, whatever the conditions.", True)
+    used, matter = set(ids_in(logic)), set(still_open(logic, {}))
+    for name in (name for name in lines if name not in matter):
+        cause = "the rest of the logic gives the same answer either way" if name in used else "the logic leaves it out"
+        yield Fault(lines[name].start, f"the condition {shorten(name)} can never matter: {cause}.", True)

@@ -1,0 +1,1 @@
+"""The built-in readers. `model.registry` has their names."""

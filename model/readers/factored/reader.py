@@ -1,0 +1,92 @@
+"""The factored reader's decisions and their explanations, for a bundle."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self
+
+from clausewise.networks.deferred import Deferred
+from labeling.records import STATES
+from labeling.rule import Rule
+from model.answers import COMBINATIONS, Logic, UnitState, Verdict, likeliest
+from model.history import HistoryAligner
+from model.protocol import Case, Runtime
+from model.readers.factored.calibration import calibrate
+from model.readers.factored.combiner import Combiner
+from model.readers.factored.cues import Cues
+from model.readers.factored.dialogue_state import NEUTRAL, DialogueState
+from model.readers.factored.scenario import ScenarioModel, pair_of
+
+
+class FactoredDecider:
+    """The `factored` reader. It reads the history, the scenario and the rule's logic apart, then combines them."""
+
+    writes_questions = False
+
+    def __init__(
+        self, scenario_model: Callable[[], ScenarioModel], combiner: Combiner, aligner: HistoryAligner
+    ) -> None:
+        self.scenario_model, self.combiner, self.aligner = scenario_model, combiner, aligner
+        self._initial_state = functools.lru_cache(10_000)(self._state_before_dialogue)
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> Self:
+        """Return the reader whose models are in `folder`'s scenario/ and combiner/."""
+        scenario_model = Deferred(ScenarioModel.load, folder / "scenario", "scenario model", runtime.device)
+        return cls(scenario_model, Combiner.load(folder / "combiner"), runtime.aligner)
+
+    def decide(self, cases: Sequence[Case]) -> list[Verdict]:
+        """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
+        self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
+        states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
+        return [
+            Verdict(*decided, _unit_states(state), _logic(state), next_units=self.combiner.next_units(state))
+            for state, decided in zip(states, self.combiner.decide(states), strict=True)
+        ]
+
+    def _state_before_dialogue(self, rule: Rule, question: str) -> DialogueState:
+        cues = Cues(rule, question, self.aligner.rarity)
+        return DialogueState(cues, self.combiner.logic.predict(cues), [], {})
+
+    def _state_after_history(self, case: Case) -> DialogueState:
+        return self._initial_state(case.rule, case.question)._replace(history=self.aligner(case.rule, case.utterance))
+
+    def _with_scenarios(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
+        least = self.combiner.least_condition
+        pairs_by_case = [
+            {i: pair_of(case.utterance, case.units[i][:2]) for i in state.units_to_read(least) if case.scenario.strip()}
+            for case, state in zip(cases, states, strict=True)
+        ]
+        all_pairs = [pair for pairs in pairs_by_case for pair in pairs.values()]
+        pair_scores = self.scenario_model().score(all_pairs) if all_pairs else {}
+        scored_states = []
+        for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):
+            raw_scores = {index: pair_scores[pair] for index, pair in pairs.items()}
+            scores = calibrate(self.combiner.calibrator, state.cues, case.scenario, raw_scores)
+            scored_states.append(state._replace(scenario_scores=scores))
+        return scored_states
+
+
+def _unit_states(state: DialogueState) -> list[UnitState]:
+    rule = state.cues.rule
+    # Where two turns bear on one unit, the later one counts.
+    turns = {i: (number, turn) for number, turn in enumerate(state.history, 1) for i in turn.alignment.unit_indices}
+    unit_states = []
+    for index, (start, end, *_) in enumerate(rule.units):
+        source: str | None
+        if index in turns:
+            number, turn = turns[index]
+            label, probability, source = STATES[not turn.truth], turn.alignment.confidence or 0.0, f"turn {number}"
+        else:
+            label, probability = likeliest(STATES, state.scenario_scores.get(index, NEUTRAL))
+            source = None if label == "neutral" else "scenario"
+        unit_states.append(UnitState(start, end, rule.text[start:end], label, probability, source))
+    return unit_states
+
+
+def _logic(state: DialogueState) -> Logic:
+    conditions, combinations, yes = state.logic
+    asked_units = {turn.alignment.unit_index for turn in state.history}
+    threshold = min(0.5, max(conditions, default=0.5))
+    likely_conditions = [i for i, probability in enumerate(conditions) if probability >= threshold or i in asked_units]
+    return Logic(likely_conditions, likeliest(COMBINATIONS, combinations)[0], "yes" if yes >= 0.5 else "no")

@@ -1,0 +1,1 @@
+"""The reader that answers from a rulebook."""

@@ -1,1 +1,0 @@
-"""Rulebooks: their file, their drafting and their reader."""
