@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import TURNS
 from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
@@ -48,7 +47,6 @@ class Reader:
     Several threads may share one.
     """
 
-    @collecting_rarely()
     def __init__(
         self,
         folder: Path,
@@ -153,7 +151,6 @@ class Reader:
         turns: list[Any] = list(history)
         return self.answer_many([Utterance(rule_text, question, scenario, turns)])[0]
 
-    @collecting_rarely()
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         """Return an `Answer` for each utterance, in order. Their labels and evidence are not read.
 

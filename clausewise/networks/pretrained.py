@@ -13,7 +13,6 @@ import tokenizers
 import torch
 import transformers
 
-from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError
 from clausewise.networks.deberta import narrow_relative_attention
 from clausewise.networks.hub import TINY, model_folder
@@ -94,7 +93,6 @@ def _check_shapes(name: str, mismatches: Iterable[tuple[str, Any, Any]], network
         )
 
 
-@collecting_rarely()
 def load_tokenizer(folder: Path, is_ours: bool = False) -> Any:
     """Return the tokenizer stored in `folder`, which neither truncates nor pads.
 

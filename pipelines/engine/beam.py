@@ -13,7 +13,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError
 from pipelines.engine.cluster import Runner, cluster_address, run_on_dask
 from pipelines.engine.store.files import write_json
@@ -31,7 +30,6 @@ class _Job:
         self.shard, self.report = shard, report
 
 
-@collecting_rarely()
 def _process(job: _Job) -> list[None]:
     if not (job.report.parent / "failed").exists():
         try:
@@ -42,7 +40,6 @@ def _process(job: _Job) -> list[None]:
     return []
 
 
-@collecting_rarely()
 def _import_beam() -> None:
     logging.disable(logging.WARNING)  # It warns about Google Cloud libraries that we do not use.
     try:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from clausewise.collector import collecting_rarely
 from clausewise.errors import ClausewiseError
 from pipelines.engine.store.files import write_json
 from pipelines.formats.documents.sections import Section
@@ -31,7 +30,6 @@ class RuleSearch(Protocol):
     def notes(self) -> list[str]: ...
 
 
-@collecting_rarely()
 def ingest(
     out: Path,
     files: list[Path],
