@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 # Tests run side by side, and busy processes with several threads each crawl.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Or every command would compile our packages again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile(
     "seeded", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -50,7 +52,7 @@ def smoke_run(tmp_path_factory):
     """The folder of one FullPipeline run on the sample. Tests that would change its store take `smoke_store`."""
     from commands import luigi
 
-    return luigi("FullPipeline", tmp_path_factory.mktemp("smoke") / "store", "--name", "smoke")
+    return luigi("FullPipeline", tmp_path_factory.mktemp("smoke") / "store", "--name", "smoke", fork=False)
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from fork_server import ForkServer
+
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
 
@@ -25,14 +27,29 @@ def luigi_command(task, out, *options):
     ]
 
 
-def run(command, *, ok=True, env=None, **keywords):
-    """A command that should fail must do so with one message and no traceback."""
-    environment = {
+def _environment(changes):
+    return {
         **os.environ,
         "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-        **{name: str(value) for name, value in (env or {}).items()},
+        **{name: str(value) for name, value in changes.items()},
     }
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment, **keywords)
+
+
+_FORKS = ForkServer(_environment({}))
+
+
+def run(command, *, ok=True, env=None, fork=True, **keywords):
+    """A command that should fail must do so with one message and no traceback.
+
+    `luigi` and `clausewise` run in a fork, unless they need an environment or a process of their own. Forks share
+    their imports and their hash seed, so a test of start-up, exit or repeatability passes `fork=False`.
+    """
+    command, environment = list(map(str, command)), _environment(env or {})
+    is_ours = Path(command[0]) in (BIN / "luigi", BIN / "clausewise")
+    if fork and is_ours and _FORKS.suits(environment) and keywords.keys() <= {"cwd", "input"}:
+        done = _FORKS.run(command, environment, **keywords)
+    else:
+        done = subprocess.run(command, capture_output=True, text=True, env=environment, **keywords)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     assert done.stderr.count("Error: ") == (not ok), done.stderr

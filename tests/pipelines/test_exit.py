@@ -31,5 +31,5 @@ def test_a_users_objects_are_finalised_at_the_exit(tmp_path, program):
         command = luigi_command("BuildLabels", tmp_path / "store")
     else:
         command = [BIN / "clausewise", "segment", save(tmp_path / "rule.txt", GRANT)]
-    run([*command, "--segmenter", f"{save(tmp_path / 'mine.py', MINE)}:whole"])
+    run([*command, "--segmenter", f"{save(tmp_path / 'mine.py', MINE)}:whole"], fork=False)
     assert set((tmp_path / "log.txt").read_text().split()) == {"called"}
