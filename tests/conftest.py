@@ -39,12 +39,10 @@ def real_data():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share the smoke run, or the release's store, go to one worker, so that it is built once."""
+    """Tests that share the smoke run go to one worker, so that it is built once."""
     for item in items:
         if "smoke_run" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("smoke"))
-        elif "release" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("release"))
 
 
 @pytest.fixture(scope="session")
@@ -60,14 +58,13 @@ def smoke_store(smoke_run, tmp_path):
     return shutil.copytree(smoke_run.parents[1], tmp_path / "moved store", symlinks=True)
 
 
-@pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """A tiny store with bundles, from the released commit. Tests that would change it take `released_store`."""
-    from release import build_release
-
-    return build_release(tmp_path_factory.mktemp("release"))
-
-
 @pytest.fixture
-def released_store(release, tmp_path):
-    return shutil.copytree(release.store, tmp_path / "released store", symlinks=True)
+def stored(tmp_path):
+    """Unpacks what an earlier commit stored in this format, and returns the folder."""
+
+    def unpack(version):
+        archive = Path(__file__).with_name("fixtures") / "stored" / f"format-{version}.tar.xz"
+        shutil.unpack_archive(archive, folder := tmp_path / f"format {version}", filter="data")
+        return folder
+
+    return unpack

@@ -58,8 +58,8 @@ def test_every_file_of_a_bundle_is_checked_once_and_a_users_own_is_not(smoke_run
     assert sorted(hashed) == files
 
 
-def test_a_readers_and_a_labellers_files_and_the_trees_are_covered(release, tmp_path):
-    Combiner.load(release.store / "runs" / "factored" / "bundle" / "combiner").save(tmp_path / "combiner")
+def test_a_readers_and_a_labellers_files_and_the_trees_are_covered(stored, tmp_path):
+    Combiner.load(stored(1) / "store/runs/factored/bundle/combiner").save(tmp_path / "combiner")
     trees = tmp_path / "combiner" / "trees.json"
     assert_refused(Combiner.load, trees.parent, trees, trees.read_bytes() + b" ")
     files = [tmp_path / name for name in ("reader/a/.table", "reader/clausewise.json", "labeler/words.txt")]
@@ -95,15 +95,11 @@ def test_saving_follows_the_umask_and_leaves_out_what_was_in_the_folder(tmp_path
         ("scone/bundle", "flow", FlowReader.load),
     ],
 )
-def test_a_released_model_with_a_missing_file_or_key_or_zeroed_weights_is_refused(release, tmp_path, path, part, load):
-    folder = shutil.copytree(release.store / "runs" / path, tmp_path / "model")
+def test_a_released_model_with_a_missing_file_or_key_is_refused(stored, path, part, load):
+    folder = stored(1) / "store" / "runs" / path
     for file in files_in(folder):
         if file.parent.name not in ("span", "rephraser"):
             assert_refused(load, folder, file, None)
-    weights = folder / part / "weights.safetensors"
-    content = weights.read_bytes()
-    for kept in (0, 8 + int.from_bytes(content[:8], "little"), len(content) // 2):  # Nothing, the header, and half.
-        assert_refused(load, folder, weights, content[:kept].ljust(len(content), b"\0"))
     assert_refused(load, folder, folder / part / "tokenizer.json", b"{}")
     file = folder / "clausewise.json"
     description = json.loads(file.read_bytes())
@@ -111,15 +107,28 @@ def test_a_released_model_with_a_missing_file_or_key_or_zeroed_weights_is_refuse
         assert_refused(load, folder, file, json.dumps({k: v for k, v in description.items() if k != key}).encode())
 
 
-def test_a_released_bundles_bad_labeller_trees_or_settings_are_named(release, tmp_path):
-    bundle = shutil.copytree(release.store / "runs" / "factored" / "bundle", tmp_path / "bundle")
+def test_zeroed_weights_are_refused_in_a_model_without_digests(smoke_run, tmp_path):
+    """The stored fixtures will not do: matrices as thin as theirs may truly be zero."""
+    folder = shutil.copytree(smoke_run / "segmenter", tmp_path / "segmenter")
+    description = json.loads((folder / "clausewise.json").read_bytes())
+    del description["digests"]
+    (folder / "clausewise.json").write_text(json.dumps(description))
+    PointerSegmenter.load(folder)
+    weights = folder / "weights.safetensors"
+    content = weights.read_bytes()
+    for kept in (0, 8 + int.from_bytes(content[:8], "little"), len(content) // 2):  # Nothing, the header, and half.
+        assert_refused(PointerSegmenter.load, folder, weights, content[:kept].ljust(len(content), b"\0"))
+
+
+def test_a_released_bundles_bad_labeller_trees_or_settings_are_named(stored):
+    bundle = stored(1) / "store/runs/factored/bundle"
     rarities = [{}, {"rarity": None}, {"rarity": {}}, {"rarity": {"texts": "9", "counts": []}}, {"files": 1}]
     for labeler in ([], {}, {"name": "other"}, *({"name": "combined", **rest} for rest in rarities)):
         assert_refused(Reader.load, bundle, bundle / "labeler.json", json.dumps(labeler).encode())
     file = bundle / "combiner" / "trees.json"
-    stored = json.loads(file.read_bytes())
+    sound = json.loads(file.read_bytes())
     for trees in ("", "not trees"):
-        content = json.dumps({**stored, "decision": {**stored["decision"], "trees": trees}})
+        content = json.dumps({**sound, "decision": {**sound["decision"], "trees": trees}})
         assert_refused(Combiner.load, file.parent, file, content.encode())
     file = bundle / "rephraser" / "clausewise.json"
     assert_refused(
@@ -127,8 +136,8 @@ def test_a_released_bundles_bad_labeller_trees_or_settings_are_named(release, tm
     )
 
 
-def test_threads_that_share_a_reader_get_the_answers_of_one_thread(release):
-    bundle = release.store / "runs" / "factored" / "bundle"
+def test_threads_that_share_a_reader_get_the_answers_of_one_thread(stored):
+    bundle = stored(1) / "store/runs/factored/bundle"
     asked = [
         (
             f"You can apply if you own {n % 3} boats and are not a student.",

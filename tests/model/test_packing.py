@@ -6,7 +6,8 @@ import pytest
 import torch
 import transformers
 
-from clausewise import ClausewiseError, packing
+from clausewise import ClausewiseError
+from clausewise.networks import packing
 from clausewise.networks.deferred import Deferred
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.text_models import EntailmentModel
