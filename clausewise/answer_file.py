@@ -6,12 +6,14 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from clausewise.errors import ClausewiseError
 
 Case = TypeVar("Case")
 Result = TypeVar("Result")
+Keep = Callable[[Iterable[tuple[Any, Any]]], None]
+"""Takes some cases, each with its answer."""
 
 APPLICATION_ID = b"ClWs"
 """SQLite keeps this at byte 68 of a file, where it says whose the file is."""
@@ -24,19 +26,24 @@ class AnswerFile:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def read(self, cases: Iterable[str]) -> dict[str, Any]:
-        """Return the answer to each of the `cases` that has one, unaltered since it was written."""
-        query, wanted = "SELECT answer, digest FROM answers WHERE id = ?", list(cases)
-        rows = self._use(lambda database: [database.execute(query, [case]).fetchone() for case in wanted])
+    @classmethod
+    def of(cls, folder: Path, kind: str, identity: Any) -> Self:
+        """Return the file in `folder` for one model or function. `identity` has all that can change an answer."""
+        return cls(folder / f"{kind}-{_key(identity)[:20]}.sqlite")
+
+    def read(self, keys: Sequence[str]) -> dict[str, Any]:
+        """Return the answer under each of the `keys` that has one, unaltered since it was written."""
+        query = "SELECT answer, digest FROM answers WHERE id = ?"
+        rows = self._use(lambda database: [database.execute(query, [key]).fetchone() for key in keys])
         return {
-            case: json.loads(row[0])
-            for case, row in zip(wanted, rows, strict=True)
-            if row and row[1] == _digest(case, row[0])
+            key: json.loads(row[0])
+            for key, row in zip(keys, rows, strict=True)
+            if row and row[1] == _digest(key, row[0])
         }
 
     def write(self, answers: Mapping[str, Any]) -> None:
-        """Add JSON `answers`, by case: all of them, or after a kill, none."""
-        rows = [(case, text := json.dumps(answer), _digest(case, text)) for case, answer in answers.items()]
+        """Add JSON `answers`, by key: all of them, or after a kill, none."""
+        rows = [(key, text := json.dumps(answer), _digest(key, text)) for key, answer in answers.items()]
         self._use(lambda database: database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows))
 
     def _use(self, work: Callable[[sqlite3.Connection], Result], may_start_again: bool = True) -> Result:
@@ -61,15 +68,40 @@ class AnswerFile:
 
 def recalled(file: AnswerFile | None, cases: Sequence[Case], work_out: Callable[[list[Case]], list[Any]]) -> list[Any]:
     """Return each case's answer. `work_out` gets only those that `file` lacks. Cases and answers must suit JSON."""
-    if not (file and cases):
+    if not file:
         return work_out(list(cases)) if cases else []
-    keys = [hashlib.sha256(json.dumps(case).encode()).hexdigest()[:32] for case in cases]
-    answers = file.read(keys)
+    return recalled_in_parts(file, cases, lambda new, keep: keep(zip(new, work_out(new), strict=True)))
+
+
+def recalled_in_parts(
+    file: AnswerFile | None,
+    cases: Sequence[Case],
+    work_out: Callable[[list[Case], Keep], None],
+    still_holds: Callable[[Any], bool] = lambda answer: True,
+) -> list[Any]:
+    """As `recalled`, but `work_out` hands its answers to a `Keep` as they come, so that a failure or kill loses none.
+
+    Any thread may do so. A stored answer is worked out again unless it `still_holds`.
+    """
+    keys = list(map(_key, cases))
+    answers = {key: answer for key, answer in (file.read(keys) if file and keys else {}).items() if still_holds(answer)}
+
+    def keep(answered: Iterable[tuple[Case, Any]]) -> None:
+        new = {_key(case): answer for case, answer in answered}
+        if file:
+            file.write(new)
+        answers.update(new)
+
     if missing := {key: case for key, case in zip(keys, cases, strict=True) if key not in answers}:
-        file.write(new := dict(zip(missing, work_out(list(missing.values())), strict=True)))
-        answers |= new
+        work_out(list(missing.values()), keep)
     return [answers[key] for key in keys]
 
 
-def _digest(case: str, answer: Any) -> str:
-    return hashlib.sha256(json.dumps([case, str(answer)]).encode()).hexdigest()[:16]
+def _key(case: Any) -> str:
+    """Users have paid for the chat replies that are stored under these keys, so they must never change."""
+    text = case if isinstance(case, str) else json.dumps(case, sort_keys=True)
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def _digest(key: str, answer: Any) -> str:
+    return hashlib.sha256(json.dumps([key, str(answer)]).encode()).hexdigest()[:16]

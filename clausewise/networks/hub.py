@@ -1,8 +1,6 @@
 """Finds pretrained models. One that is already cached needs no network."""
 
-import functools
 import shutil
-import sys
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
@@ -28,7 +26,7 @@ def model_folder(name: str) -> Path:
     """Return the folder with a model's files: `name` itself, or the hub's snapshot, which is named by its commit.
 
     A hub name may end in `@revision`: a branch, a tag or a commit. Without one, it means the commit in `REVISIONS`,
-    or else `main`. If a commit in `REVISIONS` cannot be downloaded, another cached one is used, with a warning.
+    or else `main`.
     """
     if Path(name).is_dir():
         return Path(name)
@@ -39,9 +37,23 @@ def model_folder(name: str) -> Path:
     cache = Path(HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}"
     if folder := _cached(cache, revision):
         return folder
-    if name in REVISIONS:
-        return _pinned_or_substitute(name, cache)
-    return _download(name, repository, revision)
+    try:
+        return _download(name, repository, revision)
+    except ClausewiseError as error:
+        if others := sorted(path.name for path in cache.glob("snapshots/*") if _cached(cache, path.name)):
+            raise ClausewiseError(
+                f"{error} Another revision is cached, whose results may differ. To use it, name the model "
+                f"{repository}@{others[0]}."
+            ) from error
+        raise
+
+
+def fetch_model(name: str, way_without: str) -> None:
+    """Download the model `name` if need be. If it cannot be had, the error ends with the sentence `way_without`."""
+    try:
+        pinned_name(name)
+    except ClausewiseError as error:
+        raise ClausewiseError(f"{error} {way_without}") from error
 
 
 def pinned_name(name: str) -> str:
@@ -66,23 +78,6 @@ def _cached(cache: Path, revision: str) -> Path | None:
     folder = cache / "snapshots" / (reference.read_text().strip() if reference.is_file() else revision)
     needs = [("config.json",), WEIGHTS, ("tokenizer.json", "vocab.*", "*.model")]
     return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
-
-
-@functools.cache  # So that a process waits for the network, and warns, only once.
-def _pinned_or_substitute(name: str, cache: Path) -> Path:
-    try:
-        return _download(name, name, REVISIONS[name])
-    except ClausewiseError:
-        for revision in ["main", *sorted(snapshot.name for snapshot in cache.glob("snapshots/*"))]:
-            if folder := _cached(cache, revision):
-                print(
-                    f"Warning: revision {REVISIONS[name][:7]} of {name} could not be downloaded, so the cached "
-                    f"{folder.name[:7]} is used, and results may differ. To choose it, name the model "
-                    f"{name}@{folder.name}.",
-                    file=sys.stderr,
-                )
-                return folder
-        raise
 
 
 def _download(name: str, repository: str, revision: str) -> Path:

@@ -1,12 +1,19 @@
 """Matches rule texts by their meaning, with sentence vectors."""
 
+import base64
 import itertools
 import textwrap
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from clausewise.answer_file import AnswerFile, recalled
+from clausewise.errors import ClausewiseError
+from clausewise.networks.hub import TINY, model_folder
+from clausewise.networks.text_models import SentenceEncoder
 from segmenter.cutting import segment
 
 WINDOW_CHARACTERS = 800
@@ -17,6 +24,26 @@ _NEIGHBOURS, _NEIGHBOURS_SAMPLE = 10, 2_000
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 """Gives a unit-length row for each text."""
+
+
+def remembering(encoder: SentenceEncoder, folder: Path) -> Encode:
+    """Return `encoder.vectors`, with its results kept in `folder` for as long as the model's files stay as they are."""
+    files = [] if encoder.name == TINY else sorted(filter(Path.is_file, model_folder(encoder.name).iterdir()))
+    stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    answers = AnswerFile.of(folder, "Vectors", stamps)
+
+    def as_text(texts: Sequence[str]) -> list[str]:
+        return [base64.b64encode(vector.tobytes()).decode() for vector in encoder.vectors(texts)]
+
+    def encode(texts: Sequence[str]) -> np.ndarray:
+        try:
+            rows = recalled(answers, texts, as_text)
+        except (ClausewiseError, OSError) as error:  # As where the user's home is read-only.
+            rows = as_text(texts)
+            warnings.warn(f"Vectors are not kept. {error}", stacklevel=1)
+        return np.stack([np.frombuffer(base64.b64decode(row), np.float32) for row in rows])
+
+    return encode
 
 
 class Passages(NamedTuple):

@@ -9,9 +9,8 @@ import numpy as np
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS, SCENARIO_CHARACTERS, check_limit
 from clausewise.networks.text_models import SentenceEncoder
-from model.retrieval.meaning import MeaningIndex
-from model.retrieval.settings import DEFAULT_MODEL, MIN_MATCH, MIN_MATCH_BY_WORDS, WORDS_ALONE, available_model
-from model.retrieval.vector_cache import VectorCache
+from model.retrieval.meaning import MeaningIndex, remembering
+from model.retrieval.settings import DEFAULT_MODEL, MIN_MATCH, MIN_MATCH_BY_WORDS, WORDS_ALONE, fetch_retrieval_model
 from model.retrieval.words import WordIndex
 from segmenter.layout import sentences
 
@@ -29,9 +28,8 @@ _QUESTION_PADDING, _SCENARIO_PADDING = 1.0, 2.0
 class Retriever:
     """An index of `rule_texts`, which threads may share. Nothing is trained.
 
-    `model` gives the sentence vectors: a hub name, a folder, or `none` for a search by words alone. If the default
-    model cannot be downloaded, the search goes by words alone, with a warning. `cache` is a folder in which to keep
-    the rule texts' vectors from one process to the next.
+    `model` gives the sentence vectors: a hub name, a folder, or `none` for a search by words alone. `cache` is a
+    folder in which to keep the rule texts' vectors from one process to the next.
     """
 
     def __init__(
@@ -45,14 +43,15 @@ class Retriever:
         if isinstance(rule_texts, str | dict) or not isinstance(rule_texts, Iterable):
             raise ClausewiseError(f"rule_texts should be a list of texts, not {shorten(rule_texts)}.")
         texts = [_checked(text, f"rule text {index}") for index, text in enumerate(rule_texts)]
-        self.model = available_model(model) if texts else model
+        self.model = model
         """The model in use, or `none`."""
         self._words = WordIndex(texts)
         self._meaning: MeaningIndex | None = None
         if texts and self.model != WORDS_ALONE:
-            self._encoder = SentenceEncoder.shared(self.model, device)
-            source = VectorCache(Path(cache), self._encoder) if cache else self._encoder
-            self._meaning = MeaningIndex.build(texts, source.vectors)
+            fetch_retrieval_model(model)
+            self._encoder = SentenceEncoder.shared(model, device)
+            encode = remembering(self._encoder, Path(cache)) if cache else self._encoder.vectors
+            self._meaning = MeaningIndex.build(texts, encode)
 
     @property
     def min_match(self) -> float:

@@ -1,9 +1,6 @@
 """A search's model and its bars. This module imports little, since a cached run reads it."""
 
-import sys
-
-from clausewise.errors import ClausewiseError
-from clausewise.networks.hub import TINY, model_folder
+from clausewise.networks.hub import fetch_model
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS_ALONE = "none"
@@ -22,17 +19,7 @@ def match_score(given: str | float) -> float:
     return float(given)
 
 
-def available_model(model: str) -> str:
-    """Return `model`, downloaded if need be; or `none`, with a warning, if it is the default and cannot be had.
-
-    A model that the user chose is never replaced: if it cannot be had, this raises `ClausewiseError`.
-    """
-    if model not in (WORDS_ALONE, TINY):
-        try:
-            model_folder(model)
-        except ClausewiseError as error:
-            if model != DEFAULT_MODEL:
-                raise
-            print(f"Warning: rule texts are searched by words alone, which finds fewer. {error}", file=sys.stderr)
-            return WORDS_ALONE
-    return model
+def fetch_retrieval_model(model: str) -> None:
+    """Download `model` if need be, or raise `ClausewiseError`."""
+    if model != WORDS_ALONE:
+        fetch_model(model, f"To search by words alone, which finds fewer, pass --retrieval-model {WORDS_ALONE}.")

@@ -8,7 +8,6 @@ from clausewise.errors import ClausewiseError, shorten
 from model.metrics.comparison import LEAST_DIFFERING, compare_answers
 from pipelines.cli.score import gold_answers, warn
 from pipelines.cli.terminal import plain, show
-from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.runs import Run, find_run
 from pipelines.formats.answers import GoldAnswer, mismatches, read_predictions
 from pipelines.formats.discovery import STORE_MARKER
@@ -51,10 +50,10 @@ def _side(name: str, store: Path) -> _Side:
     if (path / "run.json").is_file():
         run = Run(path.resolve())
     elif (store / STORE_MARKER).exists():
-        restore_links(store)
         run = find_run(store, name)
     else:
         raise ClausewiseError(f"{shorten(name)} is neither a file nor a run, since there is no store at --out {store}.")
+    run.check_whole()
     if not ((run.folder / "predictions.json").is_file() and (run.folder / "utterances").is_dir()):
         raise ClausewiseError(f"The run {name} has no answers about rule texts. Evaluate and FullPipeline make those.")
     return _Side(name, read_predictions(run.folder / "predictions.json", warn), run)

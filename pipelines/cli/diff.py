@@ -11,7 +11,6 @@ from clausewise.errors import ClausewiseError
 from labeling.quality.diff import Changes, Labelling, UtteranceLabel, compare, judge
 from labeling.rule import Rule
 from pipelines.cli.terminal import STATE_STYLES, plain, show
-from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.digests import Digests
 from pipelines.engine.store.runs import Run, find_run, list_runs
 from pipelines.steps.label.corrections import match_file
@@ -25,7 +24,6 @@ _SIDES = (("  - ", "dark_orange"), ("  + ", "blue"))
 def diff(out: Path, names: list[str], gold: Path | None, examples: int, as_json: bool) -> None:
     if len(names) not in (0, 2):
         raise ClausewiseError("Name two runs, OLD and NEW, or none.")
-    restore_links(out)
     runs = [find_run(out, name) for name in names] or _last_two_that_differ(out)
     old, new = map(_labelling, runs)
     changes = compare(old, new)
@@ -64,6 +62,7 @@ def _last_two_that_differ(store: Path) -> list[Run]:
 
 
 def _labelling(run: Run) -> Labelling:
+    run.check_whole()
     stage = run.stage("BuildLabels")
     if not stage or not all((run.folder / table).is_dir() for table in _TABLES):
         raise ClausewiseError(f"The run {run.id} has no labels. `clausewise runs` lists the others.")

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from clausewise.errors import ClausewiseError
 from labeling.quality.review import review_priority
-from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.files import read_json, write_json
 from pipelines.engine.store.runs import Run, find_run, list_runs
 from pipelines.formats.label_studio import CONFIG, task_of
@@ -34,10 +33,10 @@ def export(to: str, output: Path, out: Path, run: str | None) -> None:
 
 
 def _labelled_run(store: Path, name: str | None) -> Run:
-    restore_links(store)
     runs = [find_run(store, name)] if name else [r for r in list_runs(store) if r.status == "succeeded" and not r.sweep]
-    if not (labelled := [run for run in runs if (run.folder / "alignments").is_dir()]):
+    if not (labelled := [run for run in runs if (run.stage("AlignQuestions") or {}).get("facts")]):
         raise ClausewiseError(f"{f'The run {name}' if name else store} has no alignments. Run BuildLabels first.")
+    labelled[-1].check_whole()
     return labelled[-1]
 
 

@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.store.copies import restore_links
 from pipelines.engine.store.gc import find_garbage
-from pipelines.engine.store.runs import Run, list_runs, run_names, store_lock
+from pipelines.engine.store.runs import Run, check_names, list_runs, run_names, store_lock
 
 
 def runs(out: Path, as_json: bool) -> None:
-    restore_links(out)
     all_runs, names = list_runs(out), run_names(out)
     rows = [_row(run, [name for name, identity in names.items() if identity == run.id]) for run in all_runs]
     if as_json:
@@ -45,8 +43,7 @@ def _row(run: Run, names: list[str]) -> dict[str, Any]:
 def gc(out: Path, keep: int, dry_run: bool) -> None:
     if keep < 0:
         raise ClausewiseError(f"--keep must be 0 or more, not {keep}.")
-    list_runs(out)  # Refuses a folder that is no store, before a lock file would mark it as one.
-    restore_links(out)
+    check_names(out)  # It refuses a folder that is no store, too, before a lock file would mark it as one.
     with store_lock(out, shared=False):
         garbage = find_garbage(out.resolve(), keep)
         verb = "Would free" if dry_run else "Freeing"

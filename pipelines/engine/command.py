@@ -10,9 +10,8 @@ from clausewise.errors import ClausewiseError
 from pipelines.engine.failures import explain, report_failure
 from pipelines.engine.options import CommonOptions, configured, declared_by, resolve
 from pipelines.engine.stage import Stage
-from pipelines.engine.store.copies import check_aliases, restore_links
 from pipelines.engine.store.reviews import pin_sheets
-from pipelines.engine.store.runs import Run
+from pipelines.engine.store.runs import Run, check_aliases
 from pipelines.engine.summary import summary
 
 
@@ -107,7 +106,6 @@ class Command(CommonOptions):
             try:
                 options = self.settings()
                 store = Path(options["out"])
-                restore_links(store)
                 check_aliases(store, options["name"])
                 options = pin_sheets(options)
                 if self._lock:

@@ -1,6 +1,5 @@
 """Luigi's settings for a command-line tool. Whatever the user has configured stays."""
 
-import functools
 import logging
 import multiprocessing
 import os
@@ -9,9 +8,7 @@ import sys
 import threading
 from types import FrameType
 
-from luigi.cmdline_parser import CmdlineParser
 from luigi.configuration import get_config
-from luigi.task_register import Register
 
 from pipelines.engine.failures import is_unexplained
 
@@ -31,17 +28,6 @@ def configure_luigi(defaults: dict[str, dict[str, str]]) -> None:
             if not config.has_option(section, key) and not (key == "local_scheduler" and has_scheduler):
                 config.set(section, key, value)
     _keep_output_plain()
-    if "--module" in sys.argv:
-        _reuse_parsers()
-
-
-def _reuse_parsers() -> None:
-    """Luigi builds a parser for every task's options eight times over, which is a fifth of a cached run."""
-    if build := getattr(CmdlineParser, "_build_parser", None):
-        for_tasks = functools.cache(lambda task_names, *args, **kwargs: build(*args, **kwargs))
-        CmdlineParser._build_parser = staticmethod(
-            lambda *args, **kwargs: for_tasks(tuple(Register.task_names()), *args, **kwargs)
-        )
 
 
 def set_up_worker() -> None:

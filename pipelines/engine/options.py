@@ -10,7 +10,6 @@ from luigi.configuration import get_config
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
-from labeling.evidence.replies.model_choice import DEFAULT_MODEL
 from labeling.registry import LABELERS
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from model.flow.datasets.table import DATASETS
@@ -22,7 +21,7 @@ from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.retrieval import settings as retrieval
 from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.chat_choice import CHAT_VOTES, chat_choices, has_outside_answers
-from pipelines.engine.labeler_choice import fetch_or_fall_back, model_name
+from pipelines.engine.labeler_choice import fetch_labeler_models, model_name
 from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
@@ -141,7 +140,7 @@ class DataOptions:
     )
     retrieval_model = Option(retrieval.DEFAULT_MODEL, "The sentence model that searches rule texts, or none.")
     replies = Option(None, "A filled-in replies.csv, which says what people's replies meant.", _path())
-    reply_model = Option(DEFAULT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
+    reply_model = Option(ENTAILMENT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
 
 
 class ChatOptions:
@@ -273,7 +272,7 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any], only_score
         labeler = LABELERS.find(options["labeler"])
         if options["functions"] or options.get(CHAT_VOTES):
             _check_takes_functions(labeler, options["functions"])
-        options |= fetch_or_fall_back(options, given)
+        fetch_labeler_models(options)
     return options
 
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 
 import luigi
 
+from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
-from clausewise.networks.hub import TINY, model_folder
+from clausewise.networks.hub import TINY, pinned_name
 from clausewise.plugins import Plugin
 from clausewise.settings import Job
 from clausewise.source_code import method_code, module_code, our_code_behind
@@ -19,10 +20,8 @@ from pipelines.engine.luigi_defaults import set_up_worker
 from pipelines.engine.progress import announce_build
 from pipelines.engine.reads import Content, Input, Setting, option
 from pipelines.engine.store.cache import Cache, Recipe
-from pipelines.engine.store.digests import digest_of
 from pipelines.engine.store.runs import Run
 from pipelines.engine.store.sharing import borrow, lend
-from pipelines.engine.store.votes import ReadingFile
 
 Facts = dict[str, Any]
 """What a stage counted, for `run.json`. Its `notes` are sentences for the command's summary."""
@@ -81,11 +80,11 @@ class Stage(luigi.Task):
         """The JSON value that `compute` gives for a file. It is computed again only when the file has changed."""
         return _cache(self.current_run.folder).digests.remember(file, compute)
 
-    def reading_file(self, bears_on_them: Callable[[str], bool]) -> ReadingFile:
+    def reading_file(self, bears_on_them: Callable[[str], bool]) -> AnswerFile:
         """For `build`: a file for results by text. It lasts while the code, and the settings and inputs chosen, do."""
         recipe = self._building
         chosen = {name: value for name, value in (recipe.settings | recipe.inputs).items() if bears_on_them(name)}
-        return ReadingFile(self.current_run.store, digest_of([recipe.code, chosen]))
+        return AnswerFile.of(self.current_run.store / "readings", "Readings", [recipe.code, chosen])
 
     def passes_through(self) -> type["Stage"] | None:
         """The upstream stage whose output already is this one's, if there turns out to be nothing to do."""
@@ -248,9 +247,7 @@ class TrainingStage(Stage):
 
 def model_content(name: str) -> Content:
     """What stands for a pretrained model in a key: its folder, or its name and revision."""
-    if name == TINY:
-        return None
-    return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
+    return Path(name) if name != TINY and Path(name).is_dir() else pinned_name(name)
 
 
 @functools.lru_cache(maxsize=1)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from pipelines.engine.chat_choice import uses_chat
-from pipelines.engine.labeler_choice import FALLBACK_SETTING
 from pipelines.engine.store.files import read_json
 from pipelines.engine.store.reviews import unused_review_notes
 from pipelines.engine.store.runs import Run
@@ -25,7 +24,6 @@ def summary(run: Run) -> str:
         lines.append(line.rstrip())
     notes = [note for stage in stages for note in stage["facts"].get("notes", [])]
     notes += [stage["rescued"] for stage in stages if "rescued" in stage] + unused_review_notes(run)
-    notes += filter(None, [description["settings"].get(FALLBACK_SETTING)])
     if description["settings"].get("chat_url") and not uses_chat(description["settings"]):
         notes.append("Nothing was sent to --chat-url, since none of --reader, --functions and --drafter says chat.")
     lines += ["", *notes, *_figures(read_json(run.folder / "metrics.json") or {})]

@@ -53,13 +53,9 @@ def test_the_pinned_commit_is_used_unless_a_revision_is_named(add_to_cache, caps
 
 
 @pytest.mark.parametrize("reference", ["main", None])
-def test_offline_another_cached_revision_stands_in_for_a_pin_but_not_for_a_users_choice(
-    add_to_cache, capsys, reference
-):
+def test_offline_another_cached_revision_is_named_but_not_used(add_to_cache, reference):
     with pytest.raises(ClausewiseError, match="could not be downloaded"):
         model_folder(NAME)
     add_to_cache(NAME, OTHER_COMMIT, reference)
-    assert model_folder(NAME).name == model_folder(NAME).name == OTHER_COMMIT
-    assert capsys.readouterr().err.count(f"{NAME}@{OTHER_COMMIT}") == 1
-    with pytest.raises(ClausewiseError, match="could not be downloaded"):
-        model_folder(f"{NAME}@{REVISIONS[NAME]}")
+    with pytest.raises(ClausewiseError, match=f"could not be downloaded.*{NAME}@{OTHER_COMMIT}"):
+        model_folder(NAME)

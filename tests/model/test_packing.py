@@ -62,7 +62,8 @@ def test_a_repeated_matrix_is_stored_once_and_still_checked(tmp_path, model):
     shutil.rmtree(first)
     with pytest.raises(ClausewiseError, match=r"first/weights.safetensors is missing"):
         ScenarioModel.load(second, "cpu")
-    assert np.allclose(scores(deferred()), scores(model), atol=0.02)
+    with pytest.raises(ClausewiseError, match=r"first/weights.safetensors is missing"):
+        deferred()
 
 
 def test_damage_is_not_packed_under_new_digests(tmp_path, model):
@@ -115,18 +116,30 @@ def test_a_vocabulary_that_stays_packed_takes_less_memory_and_changes_no_result(
 
 def test_a_network_is_loaded_once_on_first_use_and_is_the_one_that_was_opened(tmp_path, model):
     folder, loads = tmp_path / "trained", []
-    deferred, overwritten = (
+    deferred, stale = (
         Deferred(lambda *where: loads.append(where) or ScenarioModel.load(*where), folder, "scenario model", "cpu")
         for _ in range(2)
     )
     assert not loads
-    expected, old = scores(model), folder.rename(tmp_path / "old")
+    assert (scores(deferred()) == scores(model)).all() and deferred() is deferred() and len(loads) == 1
+    shutil.rmtree(folder)
+    with pytest.raises(ClausewiseError, match="removed or replaced"):
+        stale()
     model.network.classifier.weight.data.neg_()
     model.save(folder)
-    assert (scores(deferred()) == expected).all() and deferred() is deferred() and len(loads) == 1
-    (old / "clausewise.json").write_bytes((folder / "clausewise.json").read_bytes())
-    with pytest.raises(ClausewiseError, match="overwritten"):
-        overwritten()
+    with pytest.raises(ClausewiseError, match="removed or replaced"):
+        stale()
+    assert deferred() is deferred() and len(loads) == 1
+
+
+def test_a_network_that_is_replaced_while_it_loads_is_refused(tmp_path, model):
+    def replace_and_load(folder, device):
+        model.network.classifier.weight.data.neg_()
+        model.save(folder)
+        return ScenarioModel.load(folder, device)
+
+    with pytest.raises(ClausewiseError, match="removed or replaced"):
+        Deferred(replace_and_load, tmp_path / "trained", "scenario model", "cpu")()
 
 
 def test_a_trained_rephraser_reads_each_token_that_it_writes_once():

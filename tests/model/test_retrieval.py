@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausewise import ClausewiseError, hub
+from clausewise import ClausewiseError
+from clausewise.networks import hub
 from clausewise.networks.text_models import SentenceEncoder
 from model import Retriever
 from model.retrieval.retriever import SHORTLIST
@@ -80,21 +81,18 @@ def test_bad_arguments_are_named(texts, arguments, message):
         Retriever(texts, model="none").search(*arguments)
 
 
-def test_only_the_default_model_gives_way_to_words_alone(monkeypatch, capsys):
+def test_a_model_that_cannot_be_had_is_an_error(monkeypatch):
     def unreachable(*_):
         raise ClausewiseError("No network.")
 
     monkeypatch.setattr(hub, "_cached", lambda *_: None)
     monkeypatch.setattr(hub, "_download", unreachable)
-    monkeypatch.setattr(hub, "_pinned_or_substitute", unreachable)
-    retriever, by_words = Retriever(RULES), Retriever(RULES, model="none")
-    assert "by words alone" in capsys.readouterr().err
-    assert (retriever.search("A permit?"), retriever.min_match) == (by_words.search("A permit?"), by_words.min_match)
-    with pytest.raises(ClausewiseError, match="No network"):
-        Retriever(RULES, model="my/model")
+    for options in ({}, {"model": "my/model"}):
+        with pytest.raises(ClausewiseError, match=r"No network.*--retrieval-model none"):
+            Retriever(RULES, **options)
 
 
-def test_a_cache_spares_unchanged_texts_and_may_be_damaged(tmp_path, monkeypatch, capsys):
+def test_a_cache_spares_unchanged_texts_and_may_be_damaged_or_unusable(tmp_path, monkeypatch):
     expected, read, vectors = Retriever(RULES, model="tiny").search("A permit?"), [], SentenceEncoder.vectors
     monkeypatch.setattr(SentenceEncoder, "vectors", lambda self, texts: read.extend(texts) or vectors(self, texts))
     Retriever(RULES[:2], model="tiny", cache=tmp_path)
@@ -103,4 +101,5 @@ def test_a_cache_spares_unchanged_texts_and_may_be_damaged(tmp_path, monkeypatch
     assert read and all(text in RULES[2] for text in read)
     next(tmp_path.iterdir()).write_bytes(b"damaged" * 100)
     assert Retriever(RULES, model="tiny", cache=tmp_path).search("A permit?") == expected
-    assert capsys.readouterr().err.count("Warning") == 1
+    with pytest.warns(UserWarning, match="not kept"):
+        assert Retriever(RULES, model="tiny", cache=next(tmp_path.iterdir())).search("A permit?") == expected

@@ -1,6 +1,7 @@
 """`--labeler semantic` in commands: its models in keys and bundles, and what happens without them."""
 
 import json
+import re
 import shutil
 
 import huggingface_hub.constants
@@ -27,12 +28,11 @@ def no_models(tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
 
 
-def test_without_its_models_the_default_goes_on_with_combined_and_says_so(tmp_path, no_models, capsys):
-    run = build(workflow.BuildLabels, tmp_path)
-    settings = json.loads((run / "run.json").read_bytes())["settings"]
-    assert settings["labeler"] == json.loads((run / "labeler.json").read_bytes())["name"] == "combined"
-    assert "all-mpnet-base-v2" in settings["labeler_fallback"]
-    assert settings["labeler_fallback"] in capsys.readouterr().out
+def test_without_its_models_the_default_stops_and_names_the_labeller_that_needs_none(tmp_path, no_models, capsys):
+    assert not luigi.build([workflow.BuildLabels(out=str(tmp_path / "store"), segmenter="rules")])
+    assert re.search("all-mpnet-base-v2.*--labeler combined", capsys.readouterr().err)
+    assert not (tmp_path / "store").exists()
+    assert "AlignQuestions" in built(build(workflow.BuildLabels, tmp_path, labeler="combined"))
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-"""The store never deletes or hides a person's work, and survives being copied."""
+"""The store never deletes or hides a person's work, and says what a copy has lost."""
 
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 import luigi as luigi_library
 import pytest
@@ -83,15 +84,15 @@ def test_a_file_saved_in_an_output_is_moved_aside(tmp_path, capsys, name, is_reb
 
 
 @pytest.mark.parametrize("between", [workflow.BuildLabels, workflow.IngestSharc])
-def test_a_filled_in_review_is_applied_after_latest_has_moved_on(tmp_path, capsys, between):
+def test_a_filled_in_review_is_named_after_latest_has_moved_on(tmp_path, capsys, between):
     store = tmp_path / "store"
     edited = save(build(store) / "review.csv", FILLED)
     build(store, between)
     assert f"{edited} have not been applied" in capsys.readouterr().out
-    assert corrected(build(store, corrections=str(store / "latest" / "review.csv"))) == 1
-    printed = capsys.readouterr()
-    assert str(edited) in printed.err
-    assert "have not been applied" not in printed.out
+    build(store, corrections=str(store / "latest" / "review.csv"), ok=False)
+    assert f"Pass the file that you edited, {edited}" in capsys.readouterr().err
+    assert corrected(build(store, corrections=str(edited))) == 1
+    assert "have not been applied" not in capsys.readouterr().out
 
 
 def following_links(store, copy):
@@ -111,27 +112,35 @@ def with_links_as_text(store, copy):
     shutil.unpack_archive(copy.with_suffix(".zip"), copy)
 
 
-@pytest.mark.parametrize("copier", [following_links, as_pythons_zip, with_links_as_text])
-def test_a_store_copied_without_its_links_is_whole_again(tmp_path, capsys, copier):
+def without_links(store, copy):
+    shutil.copytree(store, copy, ignore=lambda folder, names: [n for n in names if Path(folder, n).is_symlink()])
+
+
+@pytest.mark.parametrize("copier", [following_links, as_pythons_zip, with_links_as_text, without_links])
+def test_a_store_copied_without_its_links_says_so_and_loses_nothing(tmp_path, capsys, copier):
     store, copy = tmp_path / "store", tmp_path / "copy"
     first = build(store, name="first")
     copier(store, copy)
-    assert main(["diff", "first", "latest", "--out", str(copy)]) == 0
-    assert contents(copy / "latest" / "labels") == contents(first / "labels")
+    mine = save(copy / "runs" / first.name / "review.csv", FILLED)
+    before = contents(copy)
+    for command in (["diff", "first", "latest"], ["gc", "--keep", "0"]):
+        assert main([*command, "--out", str(copy)]) == 1
+        assert "cp -a" in capsys.readouterr().err
+    is_whole = copier is following_links
+    for command in (["diff", first.name, first.name], ["export", "--to=label-studio", f"--output={tmp_path}/t.json"]):
+        assert main([*command, "--out", str(copy)]) == (not is_whole)
+        assert ("cp -a" in capsys.readouterr().err) != is_whole
+    if copier is not without_links:
+        build(copy, ok=False)
+        assert "cp -a" in capsys.readouterr().err
+    assert contents(copy) == before
+
+    for alias in filter(Path.exists, [copy / "latest", copy / "runs" / "first"]):
+        alias.rename(tmp_path / alias.name)
     assert built(build(copy, name="first")) == {}
     assert main(["gc", "--keep", "0", "--out", str(copy)]) == 0
-    assert "Freeing 0.0 MB: 1 runs and 0 stage outputs" in capsys.readouterr().out
-    assert not (copy / "rescued").exists()
-
-
-def test_work_done_in_a_copied_latest_is_kept(tmp_path):
-    copy = tmp_path / "copy"
-    build(tmp_path / "store")
-    following_links(tmp_path / "store", copy)
-    save(copy / "latest" / "review.csv", FILLED)
-    save(copy / "latest" / "labels" / "notes.txt", "mine")
-    assert corrected(build(copy, corrections=str(copy / "latest" / "review.csv"))) == 1
-    assert rescued(copy) == {"labels/notes.txt": b"mine"}
+    assert contents(copy / "latest" / "labels") == contents(first / "labels")
+    assert mine.read_bytes() == before[str(mine.relative_to(copy))]
 
 
 def test_a_rebuild_is_explained_by_the_same_users_last_run_of_the_same_data(tmp_path, capsys, monkeypatch):

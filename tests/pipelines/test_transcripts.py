@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import huggingface_hub.constants
 import luigi
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -279,29 +280,22 @@ def test_an_unread_reply_costs_its_decisions_until_a_person_sets_it(tmp_path):
     assert rows_of(build(store, data=str(data)) / "utterances")["a-0"]["rule_text"].endswith("in time")
 
 
-def test_the_model_is_in_the_key_only_where_a_reply_needs_it(tmp_path, monkeypatch):
-    from labeling.evidence.replies import meaning, model_choice
+def test_the_model_is_in_the_key_only_where_a_reply_needs_it(tmp_path, monkeypatch, capsys):
+    from labeling.evidence.replies import meaning
 
     model, store, batches = tmp_path / "model", tmp_path / "store", []
-
-    def model_folder(name):
-        batches.append("looked for")
-        if not model.is_dir():
-            raise ClausewiseError("The hub is out of reach.")
-
-    monkeypatch.setattr(model_choice, "model_folder", model_folder)
-    monkeypatch.setattr(model_choice, "_SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     monkeypatch.setattr(meaning, "entailed_answers", lambda pairs, *_: batches.append(pairs) or [True] * len(pairs))
     build(store, data=str(save(tmp_path / "plain.jsonl", as_lines([WHOLE]))), reply_model=str(model))
     assert not batches
 
     chats = [chat(ASKED, f"> {OWNER}", "I bought it in May", "> Yes.", dialogue_id=name) for name in "ab"]
     options = {"data": str(save(tmp_path / "worded.jsonl", as_lines(chats))), "reply_model": str(model)}
-    assert rows_of(build(store, **options) / "utterances")["a-1"]["decision"] is None
-    assert "The hub is out of reach." in build.notes
+    assert not luigi.build([workflow.IngestSharc(out=str(store), profile="smoke", **options)])
+    assert "--reply-model none" in capsys.readouterr().err
     save(model / "config.json", "{}")
     assert rows_of(build(store, **options) / "utterances")["a-1"]["decision"] == "yes"
     assert build.built == ["ReadReplies"]
-    assert [batch for batch in batches if batch != "looked for"] == [[(OWNER, "I bought it in May")]]
+    assert batches == [[(OWNER, "I bought it in May")]]
     build(store, **options, name="again")
     assert not build.built

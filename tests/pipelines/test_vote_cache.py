@@ -1,4 +1,4 @@
-"""A costly labeling function is asked about a question once, until something that it uses changes."""
+"""A costly labeling function is asked about a question once, until its code, files or values change."""
 
 import json
 import signal
@@ -22,8 +22,6 @@ HELPERS = """
 def clean(text):
     return text.strip()
 
-def unused(text):
-    return "spare"
 """
 MINE = """
 import dataclasses, functools, os, re, string
@@ -95,11 +93,8 @@ def ask(folder, *questions):
 @pytest.mark.parametrize(
     ("file", "old", "new", "is_asked_again"),
     [
-        ("mine.py", '"cheap" in', '"dear" in', False),
-        ("mine.py", "[cheap, Costly(string.Template('7'))]", "[Costly(string.Template('7'))]", False),
-        ("mine.py", "weight = 2", "weight = 5", False),
-        ("mine.py", "def ask", "# A comment.\nOTHER = 1\n\ndef ask", False),
-        ("helpers.py", "spare", "other", False),
+        ("mine.py", "def ask", "# A comment.\n\ndef ask", False),
+        ("mine.py", '"cheap" in', '"dear" in', True),
         ("helpers.py", "strip", "lower", True),
         ("late.py", "1", "2", True),
         ("words.txt", "first", "second", True),
@@ -112,13 +107,58 @@ def ask(folder, *questions):
         ("mine.py", "return ask(question)", "return ask(question) or None", True),
     ],
 )
-def test_only_an_edit_to_what_a_function_uses_asks_it_again(folder, file, old, new, is_asked_again):
+def test_an_edit_to_a_functions_code_or_files_asks_it_again(folder, file, old, new, is_asked_again):
     assert ask(folder, OWNER)[0].quote == "own a café"
     assert calls(folder) == [OWNER]
     assert old in FILES[file]
     save(folder / file, FILES[file].replace(old, new))
     ask(folder, OWNER, "New?")
     assert calls(folder) == [OWNER] * is_asked_again + ["New?"]
+
+
+MAKERS = """
+import functools, os
+from labeling import labeling_function
+
+def quoting(rule_text, question, words):
+    return min(words["all"])
+
+def closure(words):
+    return lambda rule_text, question: min(words["all"])
+
+class Quoting:
+    def __init__(self, words):
+        self.words, self.itself = words, self
+
+    def __call__(self, rule_text, question):
+        return min(self.words["all"])
+"""
+GIVEN = '{"all": {os.environ["QUOTE"], "zebra"}}'
+
+
+@pytest.mark.parametrize(
+    ("made", "is_kept"),
+    [
+        (f"closure({GIVEN})", True),
+        (f"functools.cache(closure({GIVEN}))", True),
+        (f"functools.partial(quoting, words={GIVEN})", True),
+        (f"labeling_function(quoting, resources=dict(words={GIVEN}))", True),
+        (f"lambda text, question, words={GIVEN}: quoting(text, question, words)", True),
+        (f"Quoting({GIVEN})", True),
+        (f"Quoting({GIVEN}).__call__", True),
+        ("__import__('runpy').run_path(os.environ['SCRIPT'])['f']", True),
+        ("eval('lambda text, question: %r' % os.environ['QUOTE'])", False),
+    ],
+)
+def test_a_vote_follows_the_values_that_a_function_was_made_with(folder, monkeypatch, made, is_kept):
+    found = Plugin.find(f"{save(folder / 'made.py', f'{MAKERS}F = {made}')}:F")
+    plugin = StoredFunctions(found.module, found.name, store=folder / "store")
+    for quote in ("grant", "own", "grant"):
+        monkeypatch.setenv("QUOTE", quote)
+        monkeypatch.setenv("SCRIPT", str(save(folder / "script.py", f"f = lambda text, question: {quote!r}")))
+        plugin.load(afresh=True)
+        assert load_functions(plugin)[0]([(GRANT, OWNER)])[0].quote == quote
+    assert len(vote_files(folder / "store")) == 2 * is_kept
 
 
 @pytest.mark.parametrize(

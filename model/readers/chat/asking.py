@@ -1,7 +1,6 @@
 """Asks a chat model many things, pays for each once, and counts."""
 
 import functools
-import hashlib
 import json
 import threading
 from collections import Counter
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from clausewise.answer_file import AnswerFile
+from clausewise.answer_file import AnswerFile, Keep, recalled_in_parts
 from model.readers.chat.connection import CUT_OFF, TOO_LONG, ChatReply, Connection
 from model.readers.chat.settings import ChatSettings
 
@@ -29,8 +28,7 @@ class ChatModel:
 
     def __init__(self, settings: ChatSettings, cache: Path | None = None) -> None:
         self.settings = settings
-        name = f"Replies-{_digest(json.dumps([settings.url, settings.model]))[:20]}.sqlite"
-        self._file = AnswerFile(cache / name) if cache else None
+        self._file = AnswerFile.of(cache, "Replies", [settings.url, settings.model]) if cache else None
         self._counts: Counter[str] = Counter()
         self._unreadable: Counter[str] = Counter()
         self._lock = threading.Lock()
@@ -40,8 +38,8 @@ class ChatModel:
 
         A prompt is left out of the result if its reply has a fault, or if the function raises `Unreadable`.
         """
-        results = {}
-        for prompt, reply in self._replies(list(readers)).items():
+        results, replies = {}, recalled_in_parts(self._file, list(readers), self._send, self._still_holds)
+        for prompt, reply in zip(readers, map(ChatReply._make, replies), strict=True):
             with self._lock:
                 self._counts.update(replies=1, prompt_tokens=reply.prompt_tokens, reply_tokens=reply.reply_tokens)
                 try:
@@ -78,33 +76,27 @@ class ChatModel:
     def _connection(self) -> Connection:
         return Connection(self.settings)
 
-    def _replies(self, prompts: Sequence[str]) -> dict[str, ChatReply]:
-        stored = self._file.read(map(_digest, prompts)) if self._file else {}
-        replies = {prompt: ChatReply(*stored[key]) for prompt in prompts if (key := _digest(prompt)) in stored}
-        new = [prompt for prompt in prompts if prompt not in replies or self._may_go_further(replies[prompt])]
-        if not new:
-            return replies
-        # The first goes alone, since a wrong key or address would fail them all.
-        replies[new[0]] = self._fetch(new[0])
+    def _send(self, prompts: Sequence[str], keep: Keep) -> None:
+        def fetch(prompt: str) -> None:
+            reply = self._connection.send(prompt)
+            with self._lock:
+                self._counts["sent"] += 1
+                keep([(prompt, reply)])
+
+        fetch(prompts[0])  # The first goes alone, since a wrong key or address would fail them all.
         pool = ThreadPoolExecutor(self.settings.workers)
         try:
-            pending = {pool.submit(self._fetch, prompt): prompt for prompt in new[1:]}
-            for done in tqdm(as_completed(pending), "chat", len(new), initial=1, mininterval=2, delay=2):
-                replies[pending[done]] = done.result()
+            pending = [pool.submit(fetch, prompt) for prompt in prompts[1:]]
+            for done in tqdm(as_completed(pending), "chat", len(prompts), initial=1, mininterval=2, delay=2):
+                done.result()
         finally:
             pool.shutdown(cancel_futures=True)
-        return replies
 
-    def _may_go_further(self, reply: ChatReply) -> bool:
-        return reply.fault == CUT_OFF and reply.max_tokens < self.settings.max_tokens
-
-    def _fetch(self, prompt: str) -> ChatReply:
-        reply = self._connection.send(prompt)
-        with self._lock:
-            self._counts["sent"] += 1
-            if self._file and reply.fault != TOO_LONG:  # That costs nothing, and the server's limit may be raised.
-                self._file.write({_digest(prompt): reply})
-        return reply
+    def _still_holds(self, stored: Sequence[Any]) -> bool:
+        """A prompt that was too long cost nothing, and the server's limit may have been raised."""
+        reply = ChatReply(*stored)
+        may_go_further = reply.fault == CUT_OFF and reply.max_tokens < self.settings.max_tokens
+        return not may_go_further and reply.fault != TOO_LONG
 
 
 def json_in(reply: str) -> dict[str, Any]:
@@ -113,7 +105,3 @@ def json_in(reply: str) -> dict[str, Any]:
         return json.JSONDecoder().raw_decode(reply, reply.index("{"))[0]
     except (ValueError, RecursionError):
         raise Unreadable(NOT_UNDERSTOOD) from None
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]

@@ -1,6 +1,5 @@
 """Keeps track of the files in a run's folder that people have typed into, while `latest` moves on."""
 
-import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,8 @@ _OPTIONS = {"replies.csv": "replies", "rulebook.yaml": "rulebook"}
 def pin_review(options: dict[str, Any], name: str) -> str:
     """The file that the option `name` means, by a path that later runs do not move.
 
-    A person fills in `latest/review.csv`, and another run moves `latest` on. That path then still means their file:
-    the newest edited one about the same data.
+    A person fills in `latest/review.csv`, and another run moves `latest` on. That path then names a blank sheet,
+    which is refused with the place of theirs.
     """
     file = Path(options[name])
     if file.parent.name != "latest" or not (file.parent.parent / STORE_MARKER).exists():
@@ -27,8 +26,10 @@ def pin_review(options: dict[str, Any], name: str) -> str:
     was_passed = latest.description.get("settings", {}).get(_OPTIONS.get(file.name, "corrections"))
     is_blank = file.name in SHEETS and not latest.has_edited(file.name) and not was_passed
     if is_blank and (edited := _edited_sheets(latest.store, options["data"], [file.name])):
-        print(f"--{name}: reading {edited[-1]}, which you edited before `latest` moved on.", file=sys.stderr)
-        return str(edited[-1])
+        raise ClausewiseError(
+            f"--{name} {file} does not have your edits, since `latest` has moved on to another run. "
+            f"Pass the file that you edited, {edited[-1]}, or name another by its run's folder."
+        )
     return str(latest.folder / file.name)
 
 

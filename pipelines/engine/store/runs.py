@@ -22,6 +22,10 @@ _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _LIBRARIES = "clausewise luigi apache-beam pyarrow pandas nltk rapidfuzz torch transformers lightgbm spacy"
 SHEETS = {"review.csv": "ReviewLabels", "replies.csv": "ReadReplies", "rulebook.yaml": "DraftRules"}
 """The files that people type into, each with the stage that writes it."""
+_IF_COPIED = (
+    "If the store was copied without its links, copy it again with `cp -a` or `tar`. Or move `latest` and the named "
+    "runs out of the copy, and run your command again there: what is in its cache/ is not rebuilt."
+)
 
 
 def check_name(name: str) -> None:
@@ -111,10 +115,12 @@ class Run:
         for item in _linked_items(entry):
             link(self.folder / item.name, item)
 
-    def published(self) -> dict[str, Path]:
-        """What each link in the run's folder points at, by the link's name."""
+    def check_whole(self) -> None:
+        """Raise `ClausewiseError` if a folder of the run is empty or gone, as some tools leave a copied link."""
         entries = [self.store / "cache" / s["address"] for s in self.stages() if s["status"] in ("built", "cached")]
-        return {item.name: item for entry in entries for item in _linked_items(entry)}
+        for item in (item for entry in entries for item in _linked_items(entry)):
+            if any(item.glob("*")) and not any((self.folder / item.name).glob("*")):
+                raise ClausewiseError(f"{self.folder / item.name} should be a link to {item}. {_IF_COPIED}")
 
     def has_edited(self, sheet: str) -> bool:
         """Whether the run's copy of one of `SHEETS` differs from the one that the store wrote."""
@@ -136,9 +142,31 @@ class Run:
         with store_lock(self.store, shared=True):
             write_json(self.folder / "run.json", description)
             if not error and not self.sweep:  # A cell is only a part of its command.
-                if name := description["settings"]["name"]:
-                    link(self.store / "runs" / name, self.folder)
-                link(self.store / "latest", self.folder)
+                for alias in _aliases(self.store, description["settings"]["name"]):
+                    link(alias, self.folder)
+
+
+def _aliases(store: Path, name: str | None) -> list[Path]:
+    """The links that move to a run of this name when it succeeds."""
+    return [*([store / "runs" / name] if name else []), store / "latest"]
+
+
+def check_aliases(store: Path, name: str | None) -> None:
+    """Refuse, before any work, a run whose links would replace something of the user's."""
+    for alias in _aliases(store, name):
+        if alias.exists() and not alias.is_symlink():
+            option = "--out" if alias.name == "latest" else "--name"
+            advice = f" {_IF_COPIED}" if (store / STORE_MARKER).exists() else ""
+            raise ClausewiseError(
+                f"{alias} is not the store's, and this run would replace it. Move it, or pass another {option}.{advice}"
+            )
+
+
+def check_names(store: Path) -> None:
+    """Raise `ClausewiseError` if the links that name the store's runs are lost."""
+    runs = list_runs(store)
+    if not (store / "latest").is_symlink() and any(run.status == "succeeded" and not run.sweep for run in runs):
+        raise ClausewiseError(f"{store / 'latest'} should be a link to a run. {_IF_COPIED}")
 
 
 def _linked_items(entry: Path) -> list[Path]:
@@ -170,6 +198,7 @@ def find_run(store: Path, name: str) -> Run:
     wanted = run_names(store).get(name, name)
     matches = [run for run in runs if run.id.startswith(wanted)]
     if len(matches) != 1:
+        check_names(store)
         problem = "Several runs start with" if matches else "There is no run"
         raise ClausewiseError(f"{problem} {shorten(name)} in {store}. `clausewise runs` lists them.")
     return matches[0]

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from clausewise.answer_file import APPLICATION_ID, AnswerFile
+from clausewise.answer_file import APPLICATION_ID
 from clausewise.plugins import Plugin
 
 _FILE_NAME = re.compile(r"(Votes|Readings)-[0-9a-f]{20}\.sqlite")
@@ -18,20 +18,6 @@ class StoredFunctions(Plugin):
     """A user's labeling functions, and the store that keeps their answers."""
 
     store: Path = Path()
-
-
-class VoteFile(AnswerFile):
-    """The answers of the function whose code and files hash to `key`."""
-
-    def __init__(self, store: Path, key: str) -> None:
-        super().__init__(store / "votes" / f"Votes-{key[:20]}.sqlite")
-
-
-class ReadingFile(AnswerFile):
-    """What a segmenter, or a labeller's models, made of each text. `key` is the hash of their code and weights."""
-
-    def __init__(self, store: Path, key: str) -> None:
-        super().__init__(store / "readings" / f"Readings-{key[:20]}.sqlite")
 
 
 def vote_files(store: Path) -> list[Path]:

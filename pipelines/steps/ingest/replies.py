@@ -17,17 +17,11 @@ from pipelines.tables.shards import open_shard, read_rows, shard_files, write_ta
 
 
 def settle_replies(
-    out: Path,
-    utterances: Path,
-    rules: Path,
-    sheet: Path | None,
-    model: str | None,
-    unavailable: str | None,
-    device: str,
+    out: Path, utterances: Path, rules: Path, sheet: Path | None, model: str | None, device: str
 ) -> dict[str, Any]:
     """Write `utterances/` again into `out`, with `rules/` and `replies.csv`, and return the counts.
 
-    `sheet` is a filled-in `replies.csv`. `unavailable` says why there is no `model`, if one was asked for.
+    `sheet` is a filled-in `replies.csv`.
     """
     set_answers = read_reply_sheet(sheet) if sheet else {}
     files = shard_files(utterances)
@@ -50,7 +44,7 @@ def settle_replies(
             f"{tally.undecided:,}. Fill in `answer` in replies.csv, and pass that file as --corrections."
         )
     if unread[Reading.NOT_UNDERSTOOD] and not model:
-        notes.append(f"Warning: no entailment model read the replies. {unavailable or '--reply-model is none.'}")
+        notes.append("Warning: no entailment model read the replies, since --reply-model is none.")
     if sheet and not set_answers:
         notes.append("Warning: the file of replies sets nothing. Type Yes, No or Unknown into its column `answer`.")
     if unmatched := set_answers.keys() - {reply_key(reply.question, reply.text) for reply in distinct}:

@@ -6,19 +6,18 @@ from typing import Any
 
 from clausewise.clashes import ROOT
 from clausewise.errors import ClausewiseError
-from clausewise.networks.hub import TINY, model_folder
+from clausewise.networks.hub import fetch_model
 from clausewise.plugins import Plugin
-from labeling.evidence.replies.model_choice import why_unavailable
 from labeling.records import Reading
 from pipelines.engine.reads import Content, Input, Setting, option, product
-from pipelines.engine.stage import Facts, Stage
+from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.files import read_json
 from pipelines.formats.discovery import suffix_of
 from pipelines.formats.documents.finding import find_documents, holds_only_documents, source_names
 from pipelines.formats.registry import find_data_files, find_rulebooks, format_code, format_of
 from pipelines.formats.splits import folder_splits
 from pipelines.formats.transcripts.scanning import mentions_rule_file
-from pipelines.steps.retrieve.model_choice import model_content, usable_model
+from pipelines.steps.retrieve.tasks import retrieval_model_content
 
 SAMPLE = Path(__file__).parents[2] / "sample"
 GITHUB = "https://raw.githubusercontent.com"
@@ -124,18 +123,14 @@ class IngestSharc(Stage):
     def min_match(self) -> float | None:
         return self.options["min_match"] if self.options["rules"] else None
 
-    @property
-    def _rules_and_model(self) -> tuple[Path, str]:
-        return Path(self.options["rules"]), usable_model(self.options["retrieval_model"])
-
     @Input
     def rules(self) -> dict[str, Content]:
         """What --rules searches, and with which model."""
         if not self.options["rules"]:
             return {}
-        path, model = self._rules_and_model
+        path = Path(self.options["rules"])
         documents: dict[str, Content] = {"--rules": find_documents(path), "names in --rules": source_names(path)}
-        return {**documents, "retrieval model": model_content(model)}
+        return {**documents, "retrieval model": retrieval_model_content(self)}
 
     @Input
     def search(self) -> Plugin | None:
@@ -148,7 +143,8 @@ class IngestSharc(Stage):
 
         if self.root and self.is_documents:
             return ingest_documents(out, self.root, self.forced_format)
-        finder = self.search.load()(*self._rules_and_model, self.min_match, self.device) if self.search else None
+        rules, model = self.options["rules"], self.options["retrieval_model"]
+        finder = self.search.load()(Path(rules), model, self.min_match, self.device) if self.search else None
         return ingest(
             out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root, finder
         )
@@ -179,25 +175,22 @@ class ReadReplies(Stage):
         return Path(file) if file else None
 
     @property
-    def _model_or_cause(self) -> tuple[str | None, str | None]:
-        """The model is looked for only if some reply needs it, and then on every run until it is there."""
+    def _model_name(self) -> str | None:
+        """The model is looked for only if some reply needs it."""
         name = self.options["reply_model"]
-        if name == "none" or Reading.NOT_UNDERSTOOD not in self._readings:
-            return None, None
-        cause = why_unavailable(name)
-        return (None, cause) if cause else (name, None)
+        return name if name != "none" and Reading.NOT_UNDERSTOOD in self._readings else None
 
     @Input
     def model(self) -> Content:
-        name, cause = self._model_or_cause
-        if name is None or name == TINY:
-            return "unavailable" if cause else name
-        return Path(name) if Path(name).is_dir() else f"{name}@{model_folder(name).name}"
+        if not (name := self._model_name):
+            return None
+        fetch_model(name, "To read replies by their plain words and numbers alone, pass --reply-model none.")
+        return model_content(name)
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.replies import settle_replies
 
-        return settle_replies(out, self.utterances, self.rules, self.sheet, *self._model_or_cause, self.device)
+        return settle_replies(out, self.utterances, self.rules, self.sheet, self._model_name, self.device)
 
 
 class HoldOutDev(Stage):

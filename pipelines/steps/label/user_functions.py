@@ -3,19 +3,19 @@
 import functools
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from clausewise.behaviour import behaviour_digest
+from clausewise.answer_file import AnswerFile, Keep, recalled_in_parts
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
-from clausewise.source_code import Module, module_code
+from clausewise.source_code import Module, module_code, our_code_behind
 from labeling.alignment.functions.user import LabelingFunction, Pair, Proposal, as_labeling_function
 from labeling.quotes import find_quote
-from pipelines.engine.store.digests import Digests, digest_of
-from pipelines.engine.store.votes import StoredFunctions, VoteFile
+from pipelines.engine.store.digests import Digests
+from pipelines.engine.store.votes import StoredFunctions
+from pipelines.steps.label.bound_values import bound_values
 
 Misquotes = set[tuple[str, Pair]]
 """Each function's name with each pair for which it quoted words that the rule text lacks."""
@@ -29,7 +29,8 @@ class _Loaded(NamedTuple):
     source: Any
     """What the plug-in named."""
     functions: list[LabelingFunction]
-    code_keys: list[str]
+    bound: list[list[str] | None]
+    code: dict[str, str]
     file_digests: dict[Path, str]
 
 
@@ -98,62 +99,59 @@ def _file_digests(plugin: Plugin, files: Sequence[Path]) -> dict[Path, str]:
 
 
 def _load(plugin: Plugin) -> _Loaded:
-    """The functions are hashed once, as they are imported, since calling them may change what they hold."""
+    """What the functions hold is noted once, as they are imported, since calling them may change it."""
     source, known = plugin.load(), _loaded.get((plugin.module, plugin.name))
     if known and known.source is source:
         if known.file_digests == _file_digests(plugin, list(known.file_digests)):
             return known
         source = plugin.load(afresh=True)  # The module may hold what it read from the old files.
-    functions, modules = _listed(source), list(module_code(plugin.module))
-    keys = [
-        behaviour_digest(replace(f, weight=1.0, files=(), batch_size=1), modules, _as_list(source), position)
-        for position, f in enumerate(functions)
-    ]
+    functions, modules = _listed(source), module_code(plugin.module)
+    code = {module.path: digest for module, digest in modules.items()} | our_code_behind(plugin.module)
+    bound = [bound_values([f.function, f.resources], {str(module.file) for module in modules}) for f in functions]
     files = _file_digests(plugin, [file for function in functions for file in _paths(function)])
-    _loaded[plugin.module, plugin.name] = _Loaded(source, functions, keys, files)
+    _loaded[plugin.module, plugin.name] = _Loaded(source, functions, bound, code, files)
     return _loaded[plugin.module, plugin.name]
 
 
-def _vote_files(plugin: Plugin | None) -> dict[str, VoteFile]:
+def _vote_files(plugin: Plugin | None) -> dict[str, AnswerFile]:
     if not isinstance(plugin, StoredFunctions):
         return {}
-    _, functions, keys, file_digests = _load(plugin)
-    return {
-        function.name: VoteFile(plugin.store, digest_of([key, [file_digests[file] for file in _paths(function)]]))
-        for function, key in zip(functions, keys, strict=True)
-        if function.cache
-    }
+    loaded, files = _load(plugin), {}
+    for function, bound in zip(loaded.functions, loaded.bound, strict=True):
+        if function.cache and bound is not None:
+            read = [loaded.file_digests[file] for file in _paths(function)]
+            identity = [loaded.code, str(plugin), function.name, bound, read]
+            files[function.name] = AnswerFile.of(plugin.store / "votes", "Votes", identity)
+    return files
 
 
 def _answers(
-    function: LabelingFunction, file: VoteFile | None, plugin: Plugin, misquotes: Misquotes | None, pairs: list[Pair]
+    function: LabelingFunction, file: AnswerFile | None, plugin: Plugin, misquotes: Misquotes | None, pairs: list[Pair]
 ) -> list[Proposal | None]:
-    text_digest = functools.cache(digest_of)
-    cases = [digest_of([text_digest(text), question])[:32] for text, question in pairs]
-    answers = file.read(cases) if file else {}
-    new_pairs = {case: pair for case, pair in zip(cases, pairs, strict=True) if case not in answers}
-    unsaved: dict[str, Any] = {}
-
-    def save() -> None:
-        if file and unsaved:
-            as_loaded = _loaded[plugin.module, plugin.name].file_digests
-            if not _file_digests(plugin, _paths(function)).items() <= as_loaded.items():
+    def ask(new: list[Pair], keep: Keep) -> None:
+        for answered in _in_parts(function, new):
+            if file and not _file_digests(plugin, _paths(function)).items() <= as_loaded.items():
                 raise ClausewiseError(f"A file of {function.name} changed while it was being read. Run again.")
-            file.write(unsaved)
-        unsaved.clear()
+            keep(answered)
 
-    saved_at, step = time.monotonic(), function.batch_size if function.batch else 1
-    proposed = zip(new_pairs, function.proposals(list(new_pairs.values()), names_failures=True), strict=True)
-    try:
-        for number, (case, proposal) in enumerate(proposed, 1):
-            answers[case] = unsaved[case] = proposal
-            if number % step == 0 and time.monotonic() - saved_at > _SAVE_SECONDS:
-                save()
-                saved_at = time.monotonic()
-    finally:
-        save()
-    proposals = [Proposal(*answers[case]) if answers[case] else None for case in cases]
+    as_loaded = _loaded[plugin.module, plugin.name].file_digests if file else {}
+    proposals = [Proposal(*answer) if answer else None for answer in recalled_in_parts(file, pairs, ask)]
     for pair, proposal in zip(pairs, proposals, strict=True):
         if misquotes is not None and proposal and proposal.quote and not find_quote(pair[0], proposal.quote):
             misquotes.add((function.name, pair))
     return proposals
+
+
+def _in_parts(function: LabelingFunction, pairs: list[Pair]) -> Iterator[list[tuple[Pair, Proposal | None]]]:
+    """The pairs with their answers, in parts that each took about `_SAVE_SECONDS`, or one batch."""
+    part, started, step = [], time.monotonic(), function.batch_size if function.batch else 1
+    try:
+        for answered in zip(pairs, function.proposals(pairs, names_failures=True), strict=True):
+            part.append(answered)
+            if len(part) % step == 0 and time.monotonic() - started > _SAVE_SECONDS:
+                yield part
+                part, started = [], time.monotonic()
+    except ClausewiseError:
+        yield part
+        raise
+    yield part

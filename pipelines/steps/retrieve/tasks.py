@@ -3,10 +3,16 @@
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.reads import Input, Setting
-from pipelines.engine.stage import Facts, Stage
+from model.retrieval.settings import WORDS_ALONE, fetch_retrieval_model
+from pipelines.engine.reads import Content, Input, option
+from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.formats.discovery import find_files
-from pipelines.steps.retrieve.model_choice import model_content, usable_model
+
+
+def retrieval_model_content(stage: Stage) -> Content:
+    """What stands for --retrieval-model in a key."""
+    fetch_retrieval_model(name := stage.options["retrieval_model"])
+    return name if name == WORDS_ALONE else model_content(name)
 
 
 class EvaluateRetrieval(Stage):
@@ -18,8 +24,8 @@ class EvaluateRetrieval(Stage):
             raise ClausewiseError("--data is needed: a folder with OR-ShARC's id2snippet.json and its questions.")
         return find_files(Path(self.options["data"]), (".json", ".jsonl"))
 
-    model_name = Setting(lambda stage: usable_model(stage.options["retrieval_model"]))
-    model = Input(lambda stage: model_content(stage.options["retrieval_model"]))
+    model_name = option("retrieval_model")
+    model = Input(retrieval_model_content)
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.retrieve.evaluation import evaluate_retrieval
