@@ -34,7 +34,7 @@ def export(to: str, output: Path, out: Path, run: str | None) -> None:
 
 def _labelled_run(store: Path, name: str | None) -> Run:
     runs = [find_run(store, name)] if name else [r for r in list_runs(store) if r.status == "succeeded" and not r.sweep]
-    if not (labelled := [run for run in runs if (run.stage("AlignQuestions") or {}).get("facts")]):
+    if not (labelled := [run for run in runs if run.facts("AlignQuestions")]):
         raise ClausewiseError(f"{f'The run {name}' if name else store} has no alignments. Run BuildLabels first.")
     labelled[-1].check_whole()
     return labelled[-1]

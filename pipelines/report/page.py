@@ -8,13 +8,14 @@ from typing import Any
 
 import jinja2
 
-_ASSETS = Path(__file__).parent / "assets"
+from pipelines.report import ASSETS
+
 _SHARED_SCRIPTS = ("dom.js", "csv.js", "rule_text.js", "search.js", "finder.js")
 
 
 def write_page(path: Path, template: str, scripts: Sequence[str], **content: Any) -> None:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_ASSETS),
+        loader=jinja2.FileSystemLoader(ASSETS),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -35,7 +36,7 @@ def state_letters(states: Iterable[str | None]) -> str:
 
 
 def _asset(name: str) -> str:
-    return (_ASSETS / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
 def _figure(cell: Any) -> str:

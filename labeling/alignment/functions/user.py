@@ -59,11 +59,6 @@ class LabelingFunction:
         except TypeError:
             raise ClausewiseError(f"The files of {self.name} should be paths, not {shorten(files)}.") from None
 
-    @property
-    def __name__(self) -> str:
-        """Its `name`, for code that takes it for a plain function."""
-        return self.name
-
     def __call__(self, *arguments: Any) -> Any:
         """Return what `function` does, given its resources."""
         return self.function(*arguments, **self.resources)

@@ -72,12 +72,12 @@ def find_garbage(store: Path, keep: int) -> Garbage:
 def _unused_votes(store: Path, kept: Iterable[Run]) -> list[Path]:
     used: set[str] = set()
     for run in kept:
-        facts = (run.stage("AlignQuestions") or {}).get("facts")
-        if facts is None and run.status != "succeeded" and run.description.get("settings", {}).get("functions"):
+        facts = run.facts("AlignQuestions")
+        if not facts and run.status != "succeeded" and run.description.get("settings", {}).get("functions"):
             return []  # It has not got far enough to say which are its own.
-        used.update((facts or {}).get("votes", ()))
+        used.update(facts.get("votes", ()))
         for task in ("SegmentRules", "AlignQuestions"):
-            used.add((run.stage(task) or {}).get("facts", {}).get("readings") or "")
+            used.add(run.facts(task).get("readings") or "")
     return [file for file in vote_files(store) if file.name.removesuffix("-journal") not in used]
 
 

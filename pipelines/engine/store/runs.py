@@ -84,6 +84,10 @@ class Run:
     def stage(self, task: str) -> dict[str, Any] | None:
         return read_json(self.folder / ".stages" / f"{task}.json")
 
+    def facts(self, task: str) -> dict[str, Any]:
+        """What a stage counted; nothing, unless it has finished."""
+        return (self.stage(task) or {}).get("facts", {})
+
     def stages(self) -> list[dict[str, Any]]:
         records = [read_json(path) for path in (self.folder / ".stages").glob("*.json")]
         return sorted(filter(None, records), key=lambda record: record["time"])
@@ -213,9 +217,9 @@ def _user() -> str | None:
 
 def _versions() -> dict[str, str | None]:
     def version(name: str) -> str | None:
-        # Parsing each library's whole METADATA would double the time of a cached run.
-        for library in metadata.distributions(name=name):
-            return next(iter(re.findall(r"^Version: (.+)", library.read_text("METADATA") or "", re.MULTILINE)), None)
-        return None
+        try:
+            return metadata.version(name)
+        except metadata.PackageNotFoundError:
+            return None
 
     return {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES.split()}}

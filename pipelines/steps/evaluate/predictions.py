@@ -4,30 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from clausewise.plugins import Plugin
 from labeling.records import Utterance
-from labeling.registry import user_labeler
 from model.answers import Answer
 from model.bundle import Reader
-from pipelines.steps.evaluate.readers import answer_all, load_reader
+from pipelines.steps.evaluate.readers import answer_all
 from pipelines.steps.evaluate.scoring import split_examples, write_scored
-from pipelines.steps.train.fingerprints import Part
 
 
-def evaluate(
-    out: Path,
-    bundle: Path,
-    labels: list[Path],
-    split: str,
-    segmenter: Part | None,
-    functions: Plugin | None,
-    reader_plugin: Plugin,
-    labeler: Plugin,
-    device: str,
-) -> dict[str, Any]:
+def evaluate(out: Path, reader: Reader, labels: list[Path], split: str) -> dict[str, Any]:
     """Predict the `split` rows of `labels`, and write the predictions, explanations and metrics into `out`."""
     examples = split_examples(labels, split)
-    reader = load_reader(bundle, device, segmenter, functions, reader_plugin, user_labeler(labeler))
     utterances = [example.utterance for example in examples]
     answers = answer_all(reader, utterances)
     has_questions = reader.asks or any(answer.follow_up for answer in answers)

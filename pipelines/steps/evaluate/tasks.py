@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
+from labeling.registry import user_labeler
 from pipelines.engine.chat_choice import has_outside_answers
 from pipelines.engine.reads import Input, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
@@ -51,20 +53,16 @@ class Evaluate(OnSplit):
         """A user's segmenter, which the bundle does not hold."""
         return segmenter_choice(self.options["segmenter"]).user_part
 
+    @property
+    def reader_parts(self) -> tuple[Any, ...]:
+        """The arguments of `load_reader`."""
+        return self.bundle, self.device, self.segmenter, self.functions, self.reader, user_labeler(self.labeler)
+
     def build(self, out: Path) -> Facts:
         from pipelines.steps.evaluate.predictions import evaluate
+        from pipelines.steps.evaluate.readers import load_reader
 
-        return evaluate(
-            out,
-            self.bundle,
-            self.labels,
-            self.split,
-            self.segmenter,
-            self.functions,
-            self.reader,
-            self.labeler,
-            self.device,
-        )
+        return evaluate(out, load_reader(*self.reader_parts), self.labels, self.split)
 
 
 class ScorePredictions(OnSplit):

@@ -9,21 +9,14 @@ from model.flow.settings import FlowSettings
 from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import find_files
+from pipelines.steps.download import Download
 
 
-class DownloadFlow(Stage):
+class DownloadFlow(Download):
     """The data set's official files, into official/."""
 
-    @Setting
-    def files(self) -> dict[str, str]:
-        return dict(DATASETS[self.options["dataset"]].downloads)
-
-    def build(self, out: Path) -> Facts:
-        from pipelines.formats.download import download
-
-        for url, checksum in self.files.items():
-            download(url, checksum, out / "official", "--data")
-        return {}
+    files = Setting(lambda stage: dict(DATASETS[stage.options["dataset"]].downloads))
+    folder = "official"
 
 
 class IngestFlow(Stage):

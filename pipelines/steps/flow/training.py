@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.networks.descriptions import write_description
-from clausewise.networks.training import Job
+from clausewise.settings import Job
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import FlowSettings
 from pipelines.tables.shards import read_rows

@@ -85,13 +85,13 @@ class Spool:
         """Write `utterances/` and `rules/` into `out`, remove the spool, and return the counts."""
         splits = [split for (split,) in self._database.execute("SELECT DISTINCT split FROM utterances")]
         counts = {
-            split: _write_shards(out / "utterances", split, self._rows(split), schemas.UTTERANCES, UTTERANCES_A_SHARD)
+            split: write_shards(out / "utterances", split, self._rows(split), schemas.UTTERANCES, UTTERANCES_A_SHARD)
             for split in ("train", "dev", "test")
             if split in splits
         }
         rules = self._database.execute("SELECT rule_id, text, in_train FROM rules ORDER BY rule_id")
         rows = ((text_id, text, bool(in_train)) for text_id, text, in_train in rules)
-        rule_count = _write_shards(out / "rules", "part", rows, schemas.RULES, RULES_A_SHARD)
+        rule_count = write_shards(out / "rules", "part", rows, schemas.RULES, RULES_A_SHARD)
         self._database.close()
         self._path.unlink()
         return {"utterances": counts, "rule_texts": rule_count}
@@ -108,7 +108,8 @@ class Spool:
             yield utterance_id, split, tuning, tree_id, text_id, source_url, text, *rest
 
 
-def _write_shards(folder: Path, prefix: str, rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int) -> int:
+def write_shards(folder: Path, prefix: str, rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int) -> int:
+    """Write `rows` into shards of at most `size`, and return their count. With no rows there is no table."""
     text, total = schema.get_field_index("rule_text"), 0
     writing: Future[None] | None = None
     # Arrow encodes one shard, without Python's lock, while the next is read.

@@ -17,10 +17,10 @@ from pipelines.formats.documents.finding import find_documents, holds_only_docum
 from pipelines.formats.registry import find_data_files, find_rulebooks, format_code, format_of
 from pipelines.formats.splits import folder_splits
 from pipelines.formats.transcripts.scanning import mentions_rule_file
+from pipelines.steps.download import GITHUB, Download
 from pipelines.steps.retrieve.tasks import retrieval_model_content
 
 SAMPLE = Path(__file__).parents[2] / "sample"
-GITHUB = "https://raw.githubusercontent.com"
 _SHARC = {
     f"{GITHUB}/sharc-data/sharc-data.github.io/6e20dfe400a4da33aa9b671b29154dd4ce14dec4/data/sharc1-official.zip": (
         "sha256:72dca3f4f3ba73b1d796b40e952a80d53cd2011ef90b2168b8bcaa818f5edd1e"
@@ -30,17 +30,11 @@ _SHARC = {
 CHECKS_INPUT = 100
 
 
-class DownloadSharc(Stage):
+class DownloadSharc(Download):
     """ShARC's official files, into sharc/."""
 
     files = Setting(lambda _: _SHARC)
-
-    def build(self, out: Path) -> Facts:
-        from pipelines.formats.download import download
-
-        for url, checksum in self.files.items():
-            download(url, checksum, out / "sharc", "--data")
-        return {}
+    folder = "sharc"
 
 
 class ListRuleFiles(Stage):

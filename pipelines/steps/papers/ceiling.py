@@ -3,28 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from clausewise.plugins import Plugin
 from labeling.records import Utterance
-from labeling.registry import user_labeler
+from model.bundle import Reader
 from model.metrics.subsets import subset_figures
 from pipelines.engine.store.files import write_json
-from pipelines.steps.evaluate.readers import answer_all, load_reader
-from pipelines.steps.train.fingerprints import Part
+from pipelines.steps.evaluate.readers import answer_all
 from pipelines.tables.shards import read_rows
 
 
-def score_ceiling(
-    out: Path,
-    bundle: Path,
-    labels: list[Path],
-    utterances: list[Path],
-    split: str,
-    segmenter: Part | None,
-    functions: Plugin | None,
-    reader_plugin: Plugin,
-    labeler: Plugin,
-    device: str,
-) -> dict[str, Any]:
+def score_ceiling(out: Path, reader: Reader, labels: list[Path], utterances: list[Path], split: str) -> dict[str, Any]:
     cases = [
         (row, u._replace(scenario="", history=[*(u.evidence or ()), *u.history]))
         for row, u in zip(read_rows(labels), map(Utterance.from_row, read_rows(utterances)), strict=True)
@@ -32,7 +19,6 @@ def score_ceiling(
         and u.decision not in (None, "irrelevant")
         and (u.evidence is not None or not u.scenario)
     ]
-    reader = load_reader(bundle, device, segmenter, functions, reader_plugin, user_labeler(labeler))
     reader.asks = False
     answers = answer_all(reader, [utterance for _, utterance in cases])
     predicted = [

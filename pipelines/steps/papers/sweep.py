@@ -100,10 +100,10 @@ class WriteTables(Stage):
         options, seeds = run.description["settings"], self.options["seeds"]
         if self.options["paper"] == "discern":
             what = "The model-written sample" if options["data"] == "sample" else "Utterances"
-            counts = _facts(run, HoldOutDev).get("utterances") or _facts(run, IngestSharc)["utterances"]
+            counts = run.facts(HoldOutDev.__name__).get("utterances") or run.facts(IngestSharc.__name__)["utterances"]
         else:
             what = f"{options['dataset']}, with {options['history']} history; dialogues"
-            counts = _facts(run, IngestFlow)["splits"]
+            counts = run.facts(IngestFlow.__name__)["splits"]
         return (
             f"{what}: {', '.join(f'{count:,} {split}' for split, count in counts.items())}. Percentages on "
             f"{options['split']}, with the {options['profile']} profile; "
@@ -142,10 +142,6 @@ class Sweep(Command):
         needed = sum(not stage.take_if_cached() for stage in trainings.values())
         counts = f"{len(trainings) - needed} cached; runs: {len(cells)}"
         print(f"PaperTables needs {needed} training{'s' * (needed != 1)} ({counts}).", file=sys.stderr)
-
-
-def _facts(run: Run, stage: type[Stage]) -> dict[str, Any]:
-    return (run.stage(stage.__name__) or {}).get("facts", {})
 
 
 def _lineage(stage: Stage) -> str:

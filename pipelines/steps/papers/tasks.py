@@ -31,20 +31,10 @@ class ScoreCeiling(Evaluate):
         return self.split_files(HoldOutDev, "utterances")
 
     def build(self, out: Path) -> Facts:
+        from pipelines.steps.evaluate.readers import load_reader
         from pipelines.steps.papers.ceiling import score_ceiling
 
-        return score_ceiling(
-            out,
-            self.bundle,
-            self.labels,
-            self.utterances,
-            self.split,
-            self.segmenter,
-            self.functions,
-            self.reader,
-            self.labeler,
-            self.device,
-        )
+        return score_ceiling(out, load_reader(*self.reader_parts), self.labels, self.utterances, self.split)
 
 
 class ScoreShortcuts(Stage):

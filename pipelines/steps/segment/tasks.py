@@ -9,7 +9,8 @@ from pipelines.engine.segmenter_choice import SegmenterChoice, segmenter_choice
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.formats.discovery import EDU_SUFFIXES, find_files
 from pipelines.formats.splits import folder_splits
-from pipelines.steps.ingest.tasks import CHECKS_INPUT, GITHUB, SAMPLE, HoldOutDev, rulebook_quotes
+from pipelines.steps.download import GITHUB, Download
+from pipelines.steps.ingest.tasks import CHECKS_INPUT, SAMPLE, HoldOutDev, rulebook_quotes
 from segmenter.pointer.settings import SegmenterSettings
 
 _GUM_FOLDER = f"{GITHUB}/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/disrpt"
@@ -23,17 +24,12 @@ _GUM = {
 }
 
 
-class DownloadGum(Stage):
+class DownloadGum(Download):
     """GUM's EDU corpus, into gum/."""
 
     files = Setting(lambda _: _GUM)
-
-    def build(self, out: Path) -> Facts:
-        from pipelines.formats.download import download
-
-        for url, checksum in self.files.items():
-            download(url, checksum, out / "gum", "--edu-corpus")
-        return {}
+    folder = "gum"
+    local_option = "--edu-corpus"
 
 
 class IngestEdus(Stage):

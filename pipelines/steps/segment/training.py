@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.networks.training import Job
+from clausewise.settings import Job
 from segmenter.pointer.settings import SegmenterSettings
 from segmenter.pointer.training import train_segmenter
 from segmenter.scoring import EduSentence
