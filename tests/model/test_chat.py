@@ -1,3 +1,4 @@
+import hashlib
 import json
 import time
 
@@ -5,6 +6,7 @@ import pytest
 from chat_server import Raw, chat_server, completion, error, in_turn
 
 from clausewise import ClausewiseError
+from clausewise.answer_file import AnswerFile
 from labeling.rulebook.drafting.drafts import Passage
 from model import Reader
 from model.readers.chat.asking import ChatModel, Unreadable
@@ -141,3 +143,14 @@ def test_an_unsound_draft_gives_way_to_one_from_the_wording(quote, logic, is_kep
         [rule] = chat_drafts(ChatModel(ChatSettings(server.url, "parrot")), [Passage(RULE, QUESTION)]).values()
     assert (rule.conditions[0].question == "Are you a senior?") == is_kept == ("review" not in rule.extras)
     assert all(condition.quote in RULE for condition in rule.conditions)
+
+
+def test_replies_that_an_earlier_release_stored_are_not_paid_for_again(tmp_path):
+    def digest(text):
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    with chat_server(in_turn("No")) as server:
+        file = AnswerFile(tmp_path / f"Replies-{digest(json.dumps([server.url, 'parrot']))[:20]}.sqlite")
+        file.write({digest(RULE)[:32]: ["Yes", None, 10, 2, 100]})
+        assert ChatModel(ChatSettings(server.url, "parrot"), tmp_path).ask({RULE: str}) == {RULE: "Yes"}
+        assert not server.requests

@@ -269,7 +269,7 @@ def test_an_unread_reply_costs_its_decisions_until_a_person_sets_it(tmp_path):
 
     fill_in(first / "replies.csv", {"'=half of one": "yes", "it's £850": "Unknown"})
     clausewise("gc", "--out", store, "--keep", 0)
-    options = {"data": str(data), "segmenter": "rules", "corrections": str(store / "latest" / "replies.csv")}
+    options = {"data": str(data), "segmenter": "rules", "corrections": str(first / "replies.csv")}
     second = build(store, workflow.BuildLabels, **options)
     rows = rows_of(second / "labels")
     assert [rows[name]["decision"] for name in ("a-1", "a-2", "b-1")] == ["inquire", "yes", None]

@@ -117,6 +117,10 @@ class IngestSharc(Stage):
     def min_match(self) -> float | None:
         return self.options["min_match"] if self.options["rules"] else None
 
+    @property
+    def _rules_and_model(self) -> tuple[Path, str]:
+        return Path(self.options["rules"]), self.options["retrieval_model"]
+
     @Input
     def rules(self) -> dict[str, Content]:
         """What --rules searches, and with which model."""
@@ -137,8 +141,7 @@ class IngestSharc(Stage):
 
         if self.root and self.is_documents:
             return ingest_documents(out, self.root, self.forced_format)
-        rules, model = self.options["rules"], self.options["retrieval_model"]
-        finder = self.search.load()(Path(rules), model, self.min_match, self.device) if self.search else None
+        finder = self.search.load()(*self._rules_and_model, self.min_match, self.device) if self.search else None
         return ingest(
             out, self.files, self.columns, self.skip_invalid, self.is_sample, self.forced_format, self.root, finder
         )
