@@ -7,22 +7,25 @@ condition, and leave "cropland, rangeland or forest" whole, which is three.
 import itertools
 from collections.abc import Iterator, Sequence
 
-from segmenter.english.verbs import PRONOUNS, is_finite_verb
+from segmenter.english.lexicon import (
+    COORDINATORS,
+    PAIRED_SUBORDINATORS,
+    PREPOSITIONS,
+    RELATIVES,
+    SUBJECTS,
+    SUBORDINATORS,
+)
+from segmenter.english.verbs import is_finite_verb
 
-SUBORDINATORS = frozenset({"if", "unless", "except", "provided", "providing", "whether", "although"})
-COORDINATORS = frozenset({"and", "or", "but", "nor"})
-PAIRED_SUBORDINATORS = frozenset({("as", "long"), ("so", "long"), ("even", "if"), ("only", "if")})
 _PAUSES = frozenset(",;:-–—")
 _JOINTS = COORDINATORS | {"("}
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _PAPER_CUES = frozenset({"if", "and", "or", "to", "unless", "but", "as", "except"})
 _LONGEST_LIST_ITEM = 7
 _LONGEST_SUBJECT = 6
-_RELATIVES = frozenset({"who", "which", "that", "whose"})
 _ELABORATIONS = frozenset({"known", "which", "who", "whose", "like", "such", "eg", "ie", "e", "i", "for"})
 _BE_OR_HAVE = frozenset({"be", "is", "are", "has", "have"})
-_PREPOSITIONS = frozenset({"in", "for", "on", "at", "to"})
-_CLAUSE_BREAKS = SUBORDINATORS | COORDINATORS | _RELATIVES | _PAUSES | {"when", "where", "because", "while", "how"}
+_CLAUSE_BREAKS = SUBORDINATORS | COORDINATORS | RELATIVES | _PAUSES | {"when", "where", "because", "while", "how"}
 _FUNCTION_WORDS = frozenset(
     {"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"}
 )
@@ -83,7 +86,7 @@ def _opens_condition(words: Sequence[str], i: int, previous: int) -> bool:
         return True
     if word in COORDINATORS:
         # Not "money to live and pay fees", nor "eligible in 1999 and in the month you apply".
-        return before in _PAUSES or (words[previous] != "to" and after not in _PREPOSITIONS)
+        return before in _PAUSES or (words[previous] != "to" and after not in PREPOSITIONS)
     if before == ":":
         return words[i - 2] in SUBORDINATORS
     return before in _PAUSES and word not in _ELABORATIONS and not word.endswith("ing")
@@ -113,7 +116,7 @@ def _joins_clauses(words: Sequence[str], i: int) -> bool:
     """As in "you have the receipt and the item is unused": each side has a subject and a verb of its own."""
     for verb in range(i + 2, min(len(words), i + 2 + _LONGEST_SUBJECT)):
         last = words[verb - 1]
-        is_new_subject = last in PRONOUNS and verb > i + 2 and words[verb - 2] != "of"
+        is_new_subject = last in SUBJECTS and verb > i + 2 and words[verb - 2] != "of"
         if last in COORDINATORS or last == "(" or is_new_subject or _breaks_clause(words, verb - 1):
             return False
         if is_finite_verb(words, verb):
@@ -123,7 +126,7 @@ def _joins_clauses(words: Sequence[str], i: int) -> bool:
 
 def _breaks_clause(words: Sequence[str], i: int) -> bool:
     if words[i] == "-":  # Words are given without their spacing, so a dash is known by the subject after it.
-        return words[i + 1] in PRONOUNS | {"the", "your", "their", "this"}
+        return words[i + 1] in SUBJECTS | {"the", "your", "their", "this"}
     return (words[i] in _CLAUSE_BREAKS and words[i] not in COORDINATORS) or words[i - 1 : i + 1] == ["long", "as"]
 
 
@@ -131,10 +134,10 @@ def _has_verb(words: Sequence[str], end: int) -> bool:
     """Whether the clause that reaches word `end` has had its verb. In "people who have a car", it is yet to come."""
     end -= words[end - 1] == ","
     start = next((i for i in range(end - 1, max(-1, end - 40), -1) if _breaks_clause(words, i)), -1)
-    if start >= 0 and words[start] in _RELATIVES and words[start - 1] not in ("provided", "providing", "condition"):
+    if start >= 0 and words[start] in RELATIVES and words[start - 1] not in ("provided", "providing", "condition"):
         return False
     first = max(start + 1, end - 40)
-    has_subject = end - first > 1 and words[first] in PRONOUNS and words[first + 1] not in COORDINATORS
+    has_subject = end - first > 1 and words[first] in SUBJECTS and words[first + 1] not in COORDINATORS
     return has_subject or any(is_finite_verb(words, i) for i in range(first, end))
 
 
@@ -152,7 +155,7 @@ def _lists(words: Sequence[str], depth: Sequence[int], joints: Sequence[int]) ->
             ):
                 break
             if words[i] == "," and not depth[i] and not _is_in_date(words, i):
-                if words[i + 1] in PRONOUNS:
+                if words[i + 1] in SUBJECTS:
                     break
                 items.append(i + 1)
         lead_in = range(max(0, items[-1] - _LONGEST_LIST_ITEM), closer)

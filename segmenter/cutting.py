@@ -12,7 +12,7 @@ from segmenter.conditions import paper_conditions, split_conditions
 from segmenter.english.cleaning import original_spans, plain_copy
 from segmenter.layout import Sentence, sentences
 from segmenter.rules import rule_edus
-from segmenter.units import Span, Unit, spans_of, trim, words_in
+from segmenter.units import Span, Unit, trim, word_spans, words_in
 
 EduFinder = Callable[[Sequence[Sequence[str]]], list[list[int]]]
 """For each sentence's words, the 0-based words that begin an EDU. A `PointerSegmenter` is one."""
@@ -45,7 +45,7 @@ def segment(text: str, edus: EduFinder | None = rule_edus, conditions: str = "sp
         if not firsts:
             units.append(Unit(part.start, part.end, part.kind, index))
             continue
-        spans = spans_of(words[index], copy.text, bodies[index][0])
+        spans = word_spans(copy.text, *bodies[index])
         # Only at white space, so that "and/or" and "non-resident" stay whole.
         cuts = [first for first in firsts if copy.text[spans[first][0] - 1].isspace()]
         cuts = [first for first in cuts if copy.original(*spans[first])[0] not in in_links]

@@ -20,10 +20,6 @@ NUMBER = re.compile(
 _INLINE_NUMBER = re.compile(rf"(?<![^\s:;,—–])(?P<opens>\(?)(?P<count>{_COUNT})(?P<closes>\)\s*|\.\s+)(?=[^\s,.;)])")
 _INLINE_SYMBOL = re.compile(rf"[{_SYMBOLS}]\s*|(?<=\s)·\s+")
 _INLINE_DASH = re.compile(r"(?<=[\s:])([-*–o])\s+(?![\d£$€])")
-_MAY_MARK = re.compile(
-    rf"[{_SYMBOLS}·).:](?:(?<![).:])|(?<=:)\s*[-*–o]\s|(?<=\w[).])(?<![a-z]{{4}}[a-hj-uwyz].)(?!\Z))"
-)
-"""No paragraph has a list in it without a symbol, a dash after a colon, or a stop or bracket after a short word."""
 _REFERS = re.compile(
     r"\b(?:(?:sub-?)?(?:paragraph|section|clause)|para|item|article|part|rule|regulation|schedule|step|option|condition"
     r"|band|class|tier|level|form|in|under|see|one|two|three|four|five)s?\s+$",
@@ -39,8 +35,6 @@ def inline_markers(text: str, start: int, end: int) -> list[Span]:
     Numbers must count up, with words between them, so "(a) be 18 (b) live here" is a list, and "paragraphs (a) and (b)"
     is not. Dashes must follow a colon.
     """
-    if not _MAY_MARK.search(text, start, end):
-        return []
     markers = [match.span() for match in _INLINE_SYMBOL.finditer(text, start, end)]
     dashes = list(_INLINE_DASH.finditer(text, start, end))
     first = next(

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
-from segmenter.conditions import COORDINATORS, PAIRED_SUBORDINATORS, SUBORDINATORS
+from segmenter.english.lexicon import (
+    AUXILIARIES,
+    COORDINATORS,
+    PAIRED_SUBORDINATORS,
+    SUBJECTS,
+    SUBORDINATORS,
+    word_list,
+)
 
-_SUBJECTS = frozenset({"you", "your", "they", "their", "it", "he", "she", "we", "there"})
+_SUBJECTS = SUBJECTS | {"your", "their"}
 _CUES = SUBORDINATORS | COORDINATORS | {"when", *(first for first, _ in PAIRED_SUBORDINATORS)}
 _PAUSES = frozenset(",;:")
-_VERBS = frozenset(
-    {"be", "is", "are", "was", "were", "have", "has", "had", "do", "does", "did", "ca", "can", "must", "may", "will"}
-    | {"get", "need", "live", "work", "pay", "meet", "receive", "earn", "own", "hold", "not"}
-)
+_VERBS = AUXILIARIES | word_list("be ca get need live work pay meet receive earn own hold not")
 _CLAUSE_OPENERS = _SUBJECTS | _VERBS | SUBORDINATORS
 
 

@@ -1,9 +1,7 @@
 """Units and words, as character offsets into a rule text."""
 
-import functools
 import hashlib
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -32,24 +30,12 @@ def rule_id(rule_text: str) -> str:
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Words and punctuation marks. Together they hold every character that is not white space."""
-    return spans_of(words_in(text[start:end]), text, start)
+    return [(start + word.start(), start + word.end()) for word in _WORD.finditer(text[start:end])]
 
 
 def words_in(text: str) -> list[str]:
     """The words at `word_spans(text)`."""
-    return " ".join([chunk if chunk.isalpha() else _cut(chunk) for chunk in text.split()]).split()
-
-
-@functools.lru_cache(maxsize=10_000)
-def _cut(chunk: str) -> str:
-    if chunk[-1] in ".,:;?" and chunk[:-1].isalpha():
-        return f"{chunk[:-1]} {chunk[-1]}"
-    return " ".join(_WORD.findall(chunk))
-
-
-def spans_of(words: Iterable[str], text: str, start: int) -> list[Span]:
-    """Where the first `words` of `words_in(text[start:])` lie in `text`."""
-    return [(first := text.index(word, start), start := first + len(word)) for word in words]
+    return _WORD.findall(text)
 
 
 def trim(text: str, start: int, end: int) -> Span:

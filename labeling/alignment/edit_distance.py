@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from segmenter.units import Span, words_in
+from segmenter.units import Span, word_spans, words_in
 
 Place = Callable[[int, int], Span]
 
+# The paper's own list, which its labels depend on.
 DROPPED = frozenset({"do", "did", "does", "is", "are", "was", "were", "have", "will", "would", "?"})
 _PUNCTUATION = frozenset(string.punctuation) - {"$", "%"}
 _LONG_QUESTION, _LONG_CLAUSE = 200, 300
@@ -43,25 +44,10 @@ class Clause:
 
     def spans(self, first: int, count: int) -> list[Span]:
         """Where `count` words, from word `first`, lie in the source."""
-        source, offset, end = self._where
-        if source[offset:end] == self.text:
-            starts, ends = self.edges
-            spans = [(offset + starts[i], offset + ends[i]) for i in range(first, first + count)]
-        else:
-            spans = self._found_spans(first, count)
+        source = self._where[0]
+        kept = [(start, end) for start, end in word_spans(*self._where) if source[start:end].lower() not in DROPPED]
+        spans = kept[first : first + count]
         return list(itertools.starmap(self._place, spans)) if self._place else spans
-
-    def _found_spans(self, first: int, count: int) -> list[Span]:
-        source, offset, end = self._where
-        spans = []
-        for word in words_in(source[offset:end]):
-            offset = source.index(word, offset) + len(word)
-            if word.lower() not in DROPPED:
-                if (first := first - 1) < 0:
-                    spans.append((offset - len(word), offset))
-                if first == -count:
-                    break
-        return spans
 
 
 def _kept_words(text: str) -> list[str]:

@@ -1,34 +1,28 @@
 """Whether a question asks the opposite of what a unit says."""
 
-import itertools
 import re
 from collections.abc import Sequence
 
 from labeling.quantities import Quantity, find_quantities, is_opposite, same_value
 from labeling.rule import Rule
+from segmenter.english.lexicon import ABOVE, BELOW, word_list
 from segmenter.english.negations import NEGATORS, negations
 from segmenter.english.words import Word, words_of
 from segmenter.units import Span
 
-__all__ = ["is_denied_by_lead_in", "is_negated", "negations"]
-
 # A negation before one of these belongs to the outcome: "you cannot claim if you rent".
 _SCOPE_OPENERS = frozenset("if when unless except because but provided whether until while ;".split())
-_MORE = frozenset("over above more older greater higher longer least minimum exceed exceeds after later beyond".split())
-_LESS = frozenset(
-    "under below less younger fewer lower shorter most maximum up before earlier sooner by within".split()
-)
-_OPPOSITES = [(_MORE, _LESS), (frozenset({"inside", "within", "in"}), frozenset({"outside"}))]
+_MORE = ABOVE | word_list("least minimum exceed exceeds beyond")
+_LESS = BELOW | word_list("most maximum up by within")
+_OPPOSITES = [(_MORE, _LESS), (word_list("inside within in"), word_list("outside"))]
 _COMPARISONS = _MORE | _LESS
 _NO = r"(?:no|n|none|nil|never|false|✗|✘|❌|must not(?: be| have)?|not (?:allowed|permitted|accepted))"
-_NO_FORMS = frozenset("no n none nil never false not ✗ ✘ ❌".split())
 _ANSWERED_NO = re.compile(rf"(?:^| )(?:[:|=?–—-] (?:- )?{_NO}(?: [|.,;]| \(|$)|\( {_NO} \)|[✗✘❌](?: \|)?$)")
 _DANGLING_NEGATION = re.compile(
     r"\b(?:not|never|cannot|neither)(?: (?:already|currently|also|be|been|have|had|do|done|either))*"
     r"(?: (?:any|either) of (?:the following|these)(?: things)?)?(?: [:—–-])*$"
     r"|\b(?:have|has|be|are|is) (?:no|none of (?:the following|these))(?: :)?$"
 )
-_DENYING_STEMS = frozenset("not never cannot neither no none".split())
 
 
 def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
@@ -68,8 +62,6 @@ def is_negated(rule: Rule, question: str, span: Span, unit_index: int) -> bool:
 
 def is_denied_by_lead_in(rule: Rule, unit_index: int) -> bool:
     """Whether a list item completes a negation, as under "You must not:". Under "You cannot claim if:" it does not."""
-    if _DENYING_STEMS.isdisjoint(itertools.chain.from_iterable(rule.sentence_stems)):
-        return False
     lead_ins = (" ".join(word.form for word in rule.words_in(span)) for span in rule.lead_ins(unit_index))
     return sum(bool(_DANGLING_NEGATION.search(lead_in)) for lead_in in lead_ins) % 2 == 1
 
@@ -100,8 +92,6 @@ def _is_answered_no(rule: Rule, first: Word, last: Word, counted: Sequence[Word]
     """As in a form or a table: "Homeowner: no". It is False if that "no" is among the words already `counted`."""
     rest = rule.words_in((first.start, rule.sentences[rule.sentence_at(first.start)].end))
     rest += rule.words_in((rest[-1].end, rest[-1].end + 8))[:2] if rest and rest[-1].form == "?" else []
-    if _NO_FORMS.isdisjoint([word.form for word in rest]):
-        return False
     ends_field = (i for i, word in enumerate(rest) if word.start > last.start and word.form in (",", ";"))
     field = rest[: next(ends_field, len(rest))]
     answer = _ANSWERED_NO.search(" ".join(word.form for word in field))

@@ -35,15 +35,13 @@ class Rarity:
 
     def weight(self, word: Word) -> float:
         """From 0.5 for a content word that is in every text to 1 for one that is in none; little for the others."""
-        return self.weights([word])[0]
+        if word.is_content:
+            return self._weights.get(word.stem, 1.0)
+        return 0.0 if word.is_punctuation else 0.15
 
     def weights(self, words: Iterable[Word]) -> list[float]:
         """The `weight` of each word."""
-        fitted = self._weights
-        return [
-            fitted.get(stem, 1.0) if is_content else 0.15 if form[0].isalnum() or form == "'s" else 0.0
-            for _, _, form, stem, is_content in words
-        ]
+        return list(map(self.weight, words))
 
     @functools.cached_property
     def _weights(self) -> dict[str, float]:

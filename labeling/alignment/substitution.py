@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from labeling.rule import Rule
-from segmenter.english.verbs import PRONOUNS
+from segmenter.english.lexicon import POSSESSIVES, SUBJECTS
 from segmenter.english.words import Word
 
-_DEFINITE = frozenset({"the", "your", "their", "this", "that", "its", "his", "her"})
+_DEFINITE = POSSESSIVES | {"the", "this", "that"}
 
 
 def names_another_thing(rule: Rule, asked: Sequence[Word]) -> bool:
@@ -16,7 +16,7 @@ def names_another_thing(rule: Rule, asked: Sequence[Word]) -> bool:
     object, as in "Do you own the property?", may be the rule's own by another name, so it does not count.
     """
     content = [i for i, word in enumerate(asked) if word.is_content]
-    if len(content) < 2 or not content[0] or asked[content[0] - 1].form not in PRONOUNS:
+    if len(content) < 2 or not content[0] or asked[content[0] - 1].form not in SUBJECTS:
         return False
     verb, link = asked[content[0]], _link(asked, content[0])
     if link is None or any(asked[i].stem in rule.stems for i in content[1:]):

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from labeling.alignment.functions.case import Case
 from labeling.alignment.records import Vote
+from segmenter.english.lexicon import SUBJECTS
 from segmenter.english.words import Word
 from segmenter.units import Span
 
 _CONNECTIVES = frozenset({"if", "unless", "and", "or", "but", "that", "which", "who", "when", "must", "should"})
-_SUBJECTS = frozenset({"you", "they", "it", "we", "he", "she", "are", "is", "be"})
+_SUBJECTS = SUBJECTS - {"i", "there"} | {"are", "is", "be"}
 _OPENERS = _CONNECTIVES | _SUBJECTS
 _ARTICLES = frozenset({"a", "an", "the", "your", "their", "its", "not", "no", "never", "non", "-", "£", "$", "€"})
 

@@ -6,8 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from labeling.dialogue.retelling import retell
-from labeling.records import Turn
+from segmenter.english.questions import retell
 from segmenter.english.words import words_of
 from segmenter.layout import sentences
 from segmenter.units import Span, rule_id
@@ -63,7 +62,7 @@ def retold(row: Row, generator: random.Random, scenarios: Sequence[str]) -> Chan
 
     It applies only to a row with no scenario.
     """
-    statements = {number: text for number, turn in enumerate(row["history"]) if (text := retell(Turn(**turn)))}
+    statements = {number: text for number, turn in enumerate(row["history"]) if (text := retell(**turn))}
     if row["scenario"] or not statements:
         return None
     retold_turns = generator.sample(sorted(statements), generator.randint(1, min(3, len(statements))))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from labeling.quantities.quantity import LEAP_YEAR, NO_YEAR, Quantity, Range
+from segmenter.english.lexicon import MONTHS
 
-_MONTHS = "january february march april may june july august september october november december".split()
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:{'|'.join(month[:3] for month in _MONTHS)}|sept)\b\.?)(?![a-z])"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(month[:3] for month in MONTHS)}|sept)\b\.?)(?![a-z])"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:1[89]|2[01])\d\d)\b(?![.,]\d)"
 _FORMS = [
@@ -22,13 +22,10 @@ _FORMS = [
         rf"(?:(?<=\bin )|(?<=\bby )|(?<=before )|(?<=after )|(?<=since )|(?<=until )|(?<=last )|(?<=from )){_MONTH}",
     )
 ]
-_MAY_HAVE_DATE = re.compile("|".join([r"\d[/.-]\d\d?[/.-]\d", *(month[:3] for month in _MONTHS)]))
 
 
 def find_dates(text: str) -> list[Quantity]:
     """Each date that names its month. "06/04/2016" has both of its readings as values, and its range spans them."""
-    if not _MAY_HAVE_DATE.search(text.lower()):
-        return []
     dates: list[Quantity] = []
     for match in (match for form in _FORMS for match in form.finditer(text)):
         parts = match.groupdict()
@@ -65,7 +62,7 @@ def _periods(parts: dict[str, str | None]) -> Iterator[tuple[int, int]]:
     """For each valid reading, its first day and the day after its last."""
     year, day = int(parts.get("year") or LEAP_YEAR), int(parts.get("day") or 0)
     name = (parts.get("either") or parts["month"] or "").lower()
-    month = int(name) if name.isdigit() else [month[:3] for month in _MONTHS].index(name[:3]) + 1
+    month = int(name) if name.isdigit() else [month[:3] for month in MONTHS].index(name[:3]) + 1
     if not parts.get("day"):
         yield date(year, month, 1).toordinal(), date(year + month // 12, month % 12 + 1, 1).toordinal()
         return

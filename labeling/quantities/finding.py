@@ -7,20 +7,19 @@ from labeling.quantities.amounts import find_amounts
 from labeling.quantities.converting import in_unit_of
 from labeling.quantities.dates import find_dates, whole_year
 from labeling.quantities.quantity import Quantity, Range
+from segmenter.english.lexicon import ABOVE, BELOW, LESS, MORE
 from segmenter.english.numerals import in_figures
 
-_MORE = "more|greater|higher|larger|bigger|longer|older|later|heavier|further"
-_LESS = "less|fewer|lower|smaller|shorter|younger|earlier|lighter|sooner"
 _BEFORE = {
     "at_least": rf"at least|(?:a )?min(?:imum|\.)?(?: \w+)??(?: of| is|:)?|(?:on|at|in) or (?:after|above|over)"
-    rf"|(?:{_MORE}) than or equal to|equal to or (?:(?:{_MORE}) than|above|over)|reach(?:ed|es)?|>=|≥",
+    rf"|{MORE} than or equal to|equal to or (?:{MORE} than|above|over)|reach(?:ed|es)?|>=|≥",
     "at_most": rf"at most|up to(?: and including)?|(?:a )?max(?:imum|\.)?(?: \w+)??(?: of| is|:)?|within|capped at"
-    rf"|(?:on|at|in) or (?:before|below|under)|(?:{_LESS}) than or equal to|limited to"
-    rf"|equal to or (?:(?:{_LESS}) than|below|under)|<=|≤",
+    rf"|(?:on|at|in) or (?:before|below|under)|{LESS} than or equal to|limited to"
+    rf"|equal to or (?:{LESS} than|below|under)|<=|≤",
     "just_over": r"(?:just|slightly|a (?:little|bit)) (?:over|above|more than)",
     "just_under": r"(?:just|slightly|a (?:little|bit)) (?:under|below|less than)|nearly|almost|not quite",
-    "over": rf"(?:{_MORE}) than|over|above|after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
-    "under": rf"(?:{_LESS}) than|under|below|before|prior to|not yet|<",
+    "over": rf"{MORE} than|over|above|after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
+    "under": rf"{LESS} than|under|below|before|prior to|not yet|<",
     "about": r"about|around|roughly|approx(?:imately|\.)?|circa|~",
     "since": r"from|since|starting(?: on| from)?|as of",
     "by": r"by|until|till|through",
@@ -33,9 +32,9 @@ _COMPARISON = re.compile(
 )
 _AFTER = re.compile(
     r"(?: (?!or |and )[a-z]+)??(?:"
-    rf"(?P<at_least>\+| plus\b(?! \w)| (?:or|and|&) (?:{_MORE}|over|above|after|up|upwards?)\b| onwards?\b"
+    rf"(?P<at_least>\+| plus\b(?! \w)| (?:or|and|&) (?:{ABOVE}|up|upwards?)\b| onwards?\b"
     r"| at least\b(?! \w)| minimum\b)"
-    rf"|(?P<at_most> (?:or|and|&) (?:{_LESS}|under|below|before)\b| at (?:the )?(?:most|latest)\b| max(?:imum)?\b)"
+    rf"|(?P<at_most> (?:or|and|&) (?:{BELOW})\b| at (?:the )?(?:most|latest)\b| max(?:imum)?\b)"
     r"|(?P<about> or so\b|-?ish\b))(?! than| (?:the age|[£$€]?\d))",
     re.IGNORECASE,
 )
@@ -52,7 +51,7 @@ _AGE_BEFORE = re.compile(
 )
 _AGE_WORD = re.compile(r"\b(?:age[ds]?|older|younger|turn\w*)\b", re.IGNORECASE)
 _NEGATION = re.compile(
-    r"(?:\b(?:not|never|cannot|dont|doesnt|didnt|isnt)|n't)"
+    r"(?:\b(?:not|never|cannot)|n't)"
     r"(?: (?!if\b|when\b|unless\b|but\b|and\b|because\b|until\b|as\b"
     r"|since\b|i\b|it\b)[\w']+){0,3} $",
     re.IGNORECASE,

@@ -4,11 +4,11 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 
-from labeling.dialogue.retelling import retell
 from labeling.records import Turn, Utterance
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule
-from segmenter.english.words import words_of
+from segmenter.english.questions import retell
+from segmenter.english.words import content_stems
 
 _MOST_STATES = 60
 _TRIES_FOR_SCENARIOS = 12
@@ -23,9 +23,9 @@ def simulate(rules: Sequence[BookRule]) -> Iterator[Utterance]:
         for told in filter(None, openings):
             states = list(itertools.islice(_states(rule, dict(told)), _MOST_STATES))
             yield from generator.sample(states, min(2, len(states)))
-        stems = {word.stem for word in words_of(f"{rule.rule_text} {rule.question}") if word.is_content}
+        stems = content_stems(f"{rule.rule_text} {rule.question}")
         for other in generator.sample(rules, min(len(rules), 10)):
-            asked = {word.stem for word in words_of(other.question) if word.is_content}
+            asked = content_stems(other.question)
             if len(asked - stems) >= max(2, len(asked) - 1):
                 yield Utterance(rule.rule_text, other.question, evidence=(), decision="irrelevant", simulated=True)
                 break
@@ -40,13 +40,13 @@ def _volunteered(rule: BookRule, generator: random.Random) -> tuple[tuple[str, b
     """One or two conditions that a person might state unasked, each with its truth."""
     chosen = generator.sample(rule.conditions, min(len(rule.conditions), generator.choice((1, 1, 2))))
     told = sorted((condition.id, generator.random() < 0.6) for condition in chosen)
-    return tuple(fact for fact in told if retell(_turn(rule, *fact)))
+    return tuple(fact for fact in told if retell(*_turn(rule, *fact)))
 
 
 def _states(rule: BookRule, told: dict[str, bool]) -> Iterator[Utterance]:
     """Every point of every dialogue, the shortest first. Each turn asks the first condition that still matters."""
     evidence = tuple(_turn(rule, *fact) for fact in told.items())
-    scenario = " ".join(retell(turn) or "" for turn in evidence)
+    scenario = " ".join(retell(*turn) or "" for turn in evidence)
     waiting: list[dict[str, bool]] = [{}]
     for answered in waiting:
         history = tuple(_turn(rule, *fact) for fact in answered.items())

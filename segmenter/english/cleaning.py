@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from segmenter.english.contractions import LOST_APOSTROPHE
 from segmenter.english.copies import Copy, Edit
 from segmenter.units import Span, trim
 
@@ -115,23 +116,9 @@ _MARKUP = _steps(
     (r"[*_]+", _without_emphasis),
 )
 _LONE_MARKER = re.compile(rf"(?m)^[ \t]*{_MARKER}([ \t]*\n\s*)(?=\w)")
-_NO_APOSTROPHE = re.compile(
-    r"(?i)\b(?:(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need)n(?=t\b)"
-    r"|(?:you|they)(?=(?:re|ve|ll)\b))"
-)
 _CLOSING_MARKUP = re.compile(
     r"(?:\s*</\w+>|<br ?/?>|<sup\b.*?</sup>|\]\([^\s]*\)| ?\[[^\[\]]*\](?!\()|\n[-:| ]*-[-:| ]*$|[^\s<\[])*",
     re.MULTILINE,
-)
-# Few texts have anything to clean, and these show that at a fraction of the cost of the patterns above.
-_MAY_NEED_CLEANING = re.compile(
-    r"[^A-Za-z0-9 \n,.:;?!()/%$£'’‘\"“”*#–—-]|[*'‘’$£.\n-](?:(?<=\*)(?! )|(?<=[^\n]\*)|(?<=['’])'|(?<=\S‘)"
-    r"|(?<=[$£])\d{1,3} \d|(?<=[A-Za-z]-)\s|(?<=[a-z]\.)\d|(?<=\.)\(\d"
-    r"|(?<=\n)(?:[ ]*[-:]|(?<=[a-z ]\n) *\n\s*(?:[a-z\d-]|Page)))"
-)
-_APOSTROPHE_LOST = re.compile(
-    r"n(?:t\b(?:(?<=[sd]nt)|(?<=\b(?:do|ca|wo)nt)|(?<=\barent)|(?<=werent|havent|mustnt))|[ ?\"”]['’]?t\b)"
-    r"|y(?:ou|(?<=they))(?:re|ve|ll)\b"
 )
 _WITHIN_WORD = re.compile(r"(?<=\w)\w")
 
@@ -142,13 +129,6 @@ def plain_copy(text: str) -> Copy:
 
     "<li>don&#39;t own a **car**[2]" reads "* don't own a car".
     """
-    is_clean = not (
-        _MAY_NEED_CLEANING.search(text) or _APOSTROPHE_LOST.search(text.lower()) or _LONE_MARKER.search(text)
-    )
-    return Copy.of(text) if is_clean else _cleaned(text)
-
-
-def _cleaned(text: str) -> Copy:
     copy = Copy.of(text)
     for pattern, replacement in _CHARACTERS:
         copy = copy.sub(pattern, replacement)
@@ -156,7 +136,7 @@ def _cleaned(text: str) -> Copy:
     for pattern, replacement in _LINES + _MARKUP:
         copy = copy.sub(pattern, replacement)
     copy = copy.edited((*match.span(1), " ") for match in _LONE_MARKER.finditer(copy.text))
-    gaps = [match.end() for match in _NO_APOSTROPHE.finditer(copy.text)]
+    gaps = [match.end() for match in LOST_APOSTROPHE.finditer(copy.text)]
     return copy.edited((gap, gap + 1, "'" + copy.text[gap]) for gap in gaps)
 
 

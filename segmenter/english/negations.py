@@ -1,11 +1,13 @@
 """Counts the words and affixes that negate."""
 
-import functools
+import re
 from collections.abc import Sequence
 
-from segmenter.english.words import NEGATIVE_PREFIXES, Word
+from segmenter.english.lexicon import EXCLUSIONS, LESS, MORE, NEGATIONS, NEGATIVE_PREFIXES
+from segmenter.english.words import Word
 
-NEGATORS = frozenset("not no never without cannot neither none nobody nothing unable unless except excluding".split())
+NEGATORS = (NEGATIONS | EXCLUSIONS) - {"nor"}
+"""Each counts as one negation. "Nor" counts only where it stands alone."""
 _NEGATING_PAIRS = frozenset(
     {("other", "than"), ("apart", "from"), ("fail", "to"), ("fails", "to"), ("failed", "to"), ("failing", "to")}
     | {("rather", "than"), ("instead", "of"), ("yet", "to"), ("anything", "but"), ("aside", "from"), ("save", "for")}
@@ -18,7 +20,14 @@ _DENIALS = {
     "ceas": "", "stop": "", "lack": "", "quit": "",
 }  # fmt: skip
 """Stems that deny what follows them, each with the words that must come next, if any."""
-_OPENERS = NEGATORS | {"nor", "non", "out", *(first for first, _ in _NEGATING_PAIRS)}
+
+
+_NEGATION = re.compile(rf"(?<!\bat )\b{NEGATIONS}\b(?! (?:only|{MORE | LESS} than)\b)|n['’]t\b", re.IGNORECASE)
+
+
+def is_negative(clause: str) -> bool:
+    """Whether a word denies the clause. None does in "not only", "at no cost" or the limit "no more than 3"."""
+    return bool(_NEGATION.search(clause))
 
 
 def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
@@ -27,8 +36,6 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
     An affix, or a phrase such as "free of", counts only if `other` has what it denies without it: "unpaid" is a
     negation beside "paid", and not alone.
     """
-    if not any(_may_negate(word.form, word.stem) for word in words):
-        return 0
     other_forms = {word.form for word in other}
     kept = [word for word in words if word.form != "-"]
     forms = [word.form for word in kept]
@@ -44,12 +51,6 @@ def negations(words: Sequence[Word], other: Sequence[Word] = ()) -> int:
         is_denied = is_denied or (is_negator and form not in ("unless", "except"))
         count += is_negator or (form, after) in _NEGATING_PAIRS or is_prefixed or _denies(kept, i, other)
     return count
-
-
-@functools.lru_cache(maxsize=100_000)
-def _may_negate(form: str, stem: str) -> bool:
-    is_affixed = (form.startswith(NEGATIVE_PREFIXES) and len(form) > 5) or form.endswith("less")
-    return is_affixed or form in _OPENERS or stem in _DENIALS
 
 
 def _denies(words: Sequence[Word], i: int, other: Sequence[Word]) -> bool:

@@ -28,11 +28,6 @@ _PHRASES = [
         (r"\bonce(?= an? | per | every )", "1 times"),
     ]
 ]
-_MAY_HAVE_PHRASE = re.compile("half|½|1/2|quarter|dozen|couple|grand|twice|once")
-_MAY_SPELL_NUMBER = re.compile(
-    "zero|one|two|th(?:ree|ir|ousand)|fo(?:ur|rt)|fi(?:rst|ve|f)|s(?:ix|econd|even)|eigh|nin|ten|eleven|twe|hundred|illi"
-)
-"""Few texts have one of these, and the others need not be read word by word."""
 
 
 class _Word(Token):
@@ -48,15 +43,13 @@ def in_figures(text: str, start: int, end: int) -> Copy:
     copy = plain_copy(text).part(start, end)
     copy = copy._replace(text=copy.text.translate(_SHAPES)).sub(_GAP, " ")
     copy = copy.edited(number_words(copy.text))
-    for pattern, figures in _PHRASES if _MAY_HAVE_PHRASE.search(copy.text.lower()) else ():
+    for pattern, figures in _PHRASES:
         copy = copy.sub(pattern, figures)
     return copy
 
 
 def number_words(text: str) -> list[Edit]:
     """The start, end and figures of each number that a text spells out."""
-    if not _MAY_SPELL_NUMBER.search(text.lower()):
-        return []
     words = [_Word(match) for match in _PIECE.finditer(text)]
     edits = []
     for number in find_numbers(words, "en", threshold=0):
@@ -66,6 +59,6 @@ def number_words(text: str) -> list[Edit]:
             if before[0].isdigit() or text[max(0, start - 7) : start].lower().endswith(("half a ", "half ")):
                 continue  # "1.5 million" is read with its figures.
             start = before.start() if before[0].lower() == "a" else start
-        if _MAY_SPELL_NUMBER.search(text[start:end].lower()):  # Not "o", which text2num reads as zero.
+        if text[start:end].lower().strip("o -"):  # text2num reads the letter "o" as zero.
             edits.append((start, end, number.text))
     return edits

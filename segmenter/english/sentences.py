@@ -5,10 +5,11 @@ abbreviation or a letter, and needs a space after the stop, so those three cases
 """
 
 import functools
+import itertools
 import re
 from typing import Any
 
-from segmenter.english.verbs import AUXILIARIES, PRONOUNS
+from segmenter.english.lexicon import AUXILIARIES, SUBJECTS
 from segmenter.units import Span, trim
 
 _BEFORE_NAMES = frozenset(
@@ -34,8 +35,6 @@ _LETTERED = re.compile(
     re.IGNORECASE,
 )
 _STOPS = re.compile(r"[.?!][\"')\]]*(?P<gap>\s+|(?=[A-Z][a-z]|[AI] [a-z]))")
-_INNER_STOP = re.compile(r"[.?!](?!\Z|(?<=\d\.)\d)")
-_PLAIN_END = re.compile(r"\. +(?=[A-Z])")
 _NO_VOWELS = r"[A-Z]?[b-df-hj-np-tv-xz]+"
 _CODE = re.compile(r"[A-Z]{1,3}[-/]?\d|[B-HJ-Z]\b")
 _REST_OF_CITATION = re.compile(r"(?:(?:[A-Z][\w.']*|&) ){1,5}(?:§|(?:ch|art|sec|tit)\. \d)")
@@ -43,31 +42,21 @@ _CLAUSE_OPENER = re.compile(r",(?! \S+$)|[;:(]|\b(?:if|that|when|unless|and|or|w
 _STRAIGHT_QUOTES = str.maketrans("‘’“”\xa0", "''\"\" ")
 
 
-def sentence_spans(text: str, start: int, end: int) -> list[Span]:
-    """The (start, end) of each sentence in the paragraph `text[start:end]`."""
-    if not _INNER_STOP.search(text, start, end):
-        return [trim(text, start, end)]
-    paragraph = text[start:end]
-    paragraph = paragraph if paragraph.isascii() else paragraph.translate(_STRAIGHT_QUOTES)
+def sentence_spans(text: str, start: int = 0, end: int | None = None, is_chat: bool = False) -> list[Span]:
+    """The (start, end) of each sentence in the paragraph `text[start:end]`.
+
+    In chat, a sentence may begin without a capital.
+    """
+    paragraph = text[start:end].translate(_STRAIGHT_QUOTES)
     cuts = {0}
-    plain_ends = [_PLAIN_END.match(paragraph, stop.start()) for stop in _INNER_STOP.finditer(paragraph)]
-    if all(stop and _follows_word(stop) for stop in plain_ends):  # Most paragraphs need neither NLTK nor its import.
-        cuts.update(stop.end() for stop in plain_ends if stop)
-    elif re.search(r"[.?!]\S{0,200}\s+\S", paragraph):
-        starts = (cut for cut, _ in _punkt().span_tokenize(paragraph))
-        cuts |= {cut for cut in starts if cut and paragraph[cut - 1].isspace() and not paragraph[cut].islower()}
+    if re.search(r"[.?!]\S{0,200}\s+\S", paragraph):  # One sentence needs neither NLTK nor its import.
+        starts = (cut for cut, _ in _punkt().span_tokenize(paragraph) if cut and paragraph[cut - 1].isspace())
+        cuts |= {cut for cut in starts if is_chat or not paragraph[cut].islower()}
     for stop in _STOPS.finditer(paragraph):
         is_end = _ends_sentence(paragraph, stop) if stop.end() < len(paragraph) else None
         if is_end is not None:
             (cuts.add if is_end else cuts.discard)(stop.end())
-    ordered = sorted(cuts)
-    return [trim(text, start + a, start + b) for a, b in zip(ordered, [*ordered[1:], len(paragraph)], strict=True)]
-
-
-def _follows_word(stop: re.Match[str]) -> bool:
-    """Whether a stop follows a plain word, and no abbreviation or initial."""
-    word = stop.string[stop.string.rfind(" ", 0, stop.start()) + 1 : stop.start()]
-    return len(word) > 1 and word.isalpha() and word.lower() not in _ABBREVIATIONS
+    return [trim(text, start + a, start + b) for a, b in itertools.pairwise([*sorted(cuts), len(paragraph)])]
 
 
 def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool | None:
@@ -113,7 +102,7 @@ def _first_word(text: str) -> str:
 def _is_whole_clause(before: str) -> bool:
     """Whether the clause so far has its verb, as "You must live in the U.S" has and "If the U.S" has not."""
     clause = _CLAUSE_OPENER.split(re.split(r"[.?!]\s", before)[-1])[-1]
-    return not (AUXILIARIES | PRONOUNS).isdisjoint(re.findall(r"\w+", clause.lower()))
+    return not (AUXILIARIES | SUBJECTS).isdisjoint(re.findall(r"\w+", clause.lower()))
 
 
 def _opens_clause(after: str) -> bool:
@@ -121,7 +110,7 @@ def _opens_clause(after: str) -> bool:
     for word in after.split()[1:5]:
         if word in AUXILIARIES:
             return True
-        if word in PRONOUNS or not word.isalnum() or word in ("and", "or", "that", "which", "who", "to", "if", "but"):
+        if word in SUBJECTS or not word.isalnum() or word in ("and", "or", "that", "which", "who", "to", "if", "but"):
             break
     return False
 

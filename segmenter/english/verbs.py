@@ -1,13 +1,31 @@
-"""Telling a clause from a phrase by its verb, with no tagger."""
+"""Finds a clause's verb and tells its form, with no tagger. Words are given in lower case."""
 
+import re
 from collections.abc import Sequence
 
-PRONOUNS = frozenset({"you", "they", "it", "we", "he", "she", "there"})
-AUXILIARIES = frozenset(
-    "is are was were has have had do does did must may might can cannot ca could will wo would shall should 're 've "
-    "’re ’ve".split()
+from segmenter.english.contractions import full_form
+from segmenter.english.lexicon import (
+    ADVERBS,
+    AUXILIARIES,
+    DETERMINERS,
+    IRREGULAR_PARTICIPLES,
+    IRREGULAR_PAST,
+    PREPOSITIONS,
+    RELATIVES,
+    SUBJECTS,
+    word_list,
 )
-# Verbs that rule texts use, in forms that are seldom nouns or adjectives.
+
+BASE_FORMS = word_list(
+    "agree appeal apply arrange arrive ask attend be become belong book bring buy care carry change choose claim come "
+    "complete contact contain cost cover depend do drive earn employ enter exceed expect fail fall get give go have "
+    "hold import include intend join keep know last leave live look lose maintain make meet move need offer operate "
+    "owe own pass pay plan produce prove provide qualify receive register remain rent report return run sell send "
+    "serve share show sign spend start stay stop store study submit suffer supply take tell think trade transport "
+    "travel understand use visit want weigh work"
+)
+"""The verbs that rule texts use."""
+# Forms of them, and of a few more, that are seldom nouns or adjectives.
 _FINITE_VERBS = frozenset(
     "agrees agree applies arrives arrived attends attend becomes became begins began belongs belong comes "
     "came consents contains continues depends dies died earns earn exceeds exceed expires expired fails "
@@ -17,23 +35,76 @@ _FINITE_VERBS = frozenset(
 )
 # These are verbs only before an object or an amount: "the repair costs less", but not "the repair costs of a car".
 _NOUNS_OR_VERBS = frozenset("costs works needs uses makes starts ends covers shows changes started ended cost".split())
-_DETERMINERS = frozenset({"the", "a", "an", "your", "their"})
+_BEFORE_NOUN = DETERMINERS | PREPOSITIONS | word_list("this that each any no")
+_OTHER_PARTICIPLES = word_list("been had done become come run let put")
 _AFTER_VERB = frozenset("a an the your less more over under at no before after within".split())
 
 
 def is_finite_verb(words: Sequence[str], i: int) -> bool:
     """Whether word i, in lower case, is a verb that has a subject."""
-    if i and (words[i - 1] == "to" or words[i - 1] in _DETERMINERS):
+    if i and (words[i - 1] == "to" or words[i - 1] in DETERMINERS):
         return False
     after = words[i + 1] if i + 1 < len(words) else ""
     takes_object = after in _AFTER_VERB or after[:1].isdigit() or after in ("£", "$", "€")
     if words[i].endswith(("s", "ed")) and len(words[i]) > 3 and i > 1:
         # Any other verb is known by its place: "this lowers your pay", "the shop offered a refund".
-        follows_noun = words[i - 2] in _DETERMINERS and words[i - 1].isalpha()
-        if (words[i - 1] == "this" or follows_noun) and after in _DETERMINERS and not _is_rate(words, i + 1):
+        follows_noun = words[i - 2] in DETERMINERS and words[i - 1].isalpha()
+        if (words[i - 1] == "this" or follows_noun) and after in DETERMINERS and not _is_rate(words, i + 1):
             return True
-    return words[i] in AUXILIARIES or words[i] in _FINITE_VERBS or (words[i] in _NOUNS_OR_VERBS and takes_object)
+    is_auxiliary = full_form(words[i]) in AUXILIARIES
+    return is_auxiliary or words[i] in _FINITE_VERBS or (words[i] in _NOUNS_OR_VERBS and takes_object)
 
 
 def _is_rate(words: Sequence[str], article: int) -> bool:
     return not {"hour", "day", "week", "month", "year"}.isdisjoint(words[article + 1 : article + 2])
+
+
+def base_form(verb: str) -> str:
+    """Return "live" for "lives", and "apply" for "applies"."""
+    return re.sub(r"ies$", "y", verb) if verb.endswith("ies") else re.sub(r"(?:(?<=ss|sh|ch|go|do)e)?s$", "", verb)
+
+
+def is_past(word: str) -> bool:
+    """Return whether a word in lower case has the form of a verb's past."""
+    return word in IRREGULAR_PAST or bool(re.fullmatch(r"(?!shed|hundred)[a-z]+[^e]ed|agreed", word))
+
+
+def opens_with_verb(words: list[str]) -> bool:
+    """Return whether words in lower case are a predicate, such as "already own a car", and lack their subject."""
+    first = next((word for word in words if word not in ADVERBS and word not in ("not", "never")), "")
+    return first in AUXILIARIES or first in BASE_FORMS or base_form(first) in BASE_FORMS or is_past(first)
+
+
+def verb_index(words: list[str]) -> int | None:
+    """Return where the verb is, if words in lower case are a clause with a subject."""
+    if words and words[0] in SUBJECTS and words[1:2] not in (["or"], ["and"]):
+        return next((i for i in range(1, len(words)) if words[i] not in ADVERBS and words[i] != "never"), None)
+    in_relative_clause = False
+    for i in range(1, min(len(words), 14)):
+        word, following = words[i], words[i + 1] if i + 1 < len(words) else ""
+        if word in RELATIVES or (word in SUBJECTS and words[i - 1] not in ("of", "for", "with", "to", "or", "and")):
+            in_relative_clause = True
+        elif is_finite_verb(words, i) or _is_verb_by_place(words, i):
+            if not in_relative_clause and not (following in AUXILIARIES and word not in AUXILIARIES):
+                return i
+            in_relative_clause = False
+    return None
+
+
+def _is_verb_by_place(words: list[str], i: int) -> bool:
+    """As in "the sales stay low", "the dispute concerns libel" and "the leak resulted from wear"."""
+    word, before, following = words[i], words[i - 1], words[i + 1] if i + 1 < len(words) else ""
+    if before in _BEFORE_NOUN or following in ("", "by", "of", "as", "and", "or", "who", "which"):
+        return False
+    if word in BASE_FORMS:
+        return before.endswith("s") or before in ("people", "together")
+    if words[0] not in _BEFORE_NOUN or i > 4:
+        return False
+    is_third_person = word.endswith("s") and not word.endswith(("ss", "'s", "’s"))
+    is_after_subject = i == 2 and following not in ("for", "from", "in", "on", "to", "with")
+    return is_past(word) or (is_third_person and (base_form(word) in BASE_FORMS or is_after_subject))
+
+
+def is_participle(word: str) -> bool:
+    """Return whether a word can follow "have" as its verb."""
+    return word in IRREGULAR_PARTICIPLES or word in _OTHER_PARTICIPLES or is_past(word)

@@ -7,44 +7,15 @@ import unicodedata
 from typing import Any, NamedTuple
 
 from segmenter.english.cleaning import plain_copy
+from segmenter.english.contractions import full_form, spelled_out
 from segmenter.english.copies import Copy
+from segmenter.english.lexicon import FUNCTION_WORDS, IRREGULAR_PARTICIPLES, IRREGULAR_PAST, IRREGULAR_PLURALS
 from segmenter.english.numerals import number_words
-from segmenter.units import words_in
+from segmenter.units import word_spans
 
-# Words that a question adds or changes whatever it asks about.
-FUNCTION_WORDS = frozenset(
-    "a an the this that these those some any i me my we us our you your yours yourself he him his she her it its "
-    "they them their themselves there am is are was were be been being do does did have has had having will would "
-    "shall should can could may might must not no of to in on at by for from with as into about and or but nor if "
-    "unless than then so also what which who whom whose when where how 's".split()
-)
-NEGATIVE_PREFIXES = ("un", "non", "in", "il", "dis")
-_EXPANDED = {
-    "n't": "not",
-    "'re": "are",
-    "'ve": "have",
-    "'ll": "will",
-    "'m": "am",
-    "'d": "would",
-    "ca": "can",
-    "wo": "will",
-    "sha": "shall",
-}
-# A text with none of these is not searched for numbers in words.
-_NUMBER_WORDS = frozenset(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion grand "
-    "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth "
-    "seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth".split()
-)
 _SCALES = {"k": 1e3, "grand": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 _SCALED = re.compile(r"(?<![\w.,])(\d{1,9}(?:\.\d+)?)(k|m|bn| (?:grand|thousand|million|billion))\b")
-_IRREGULAR = {
-    "paid": "pay", "made": "make", "got": "get", "gotten": "get", "took": "take", "taken": "take", "left": "leave",
-    "sold": "sell", "bought": "buy", "told": "tell", "gave": "give", "given": "give", "children": "child",
-    "women": "woman", "men": "man", "sent": "send", "spent": "spend", "lost": "lose", "met": "meet", "held": "hold",
-    "went": "go", "gone": "go", "began": "begin", "built": "build", "kept": "keep", "died": "die", "people": "person",
-}  # fmt: skip
+_BASE_FORMS = IRREGULAR_PAST | IRREGULAR_PARTICIPLES | IRREGULAR_PLURALS
 
 
 class Word(NamedTuple):
@@ -64,10 +35,6 @@ class Word(NamedTuple):
         return not self.form[0].isalnum() and self.form != "'s"
 
 
-_word = functools.partial(tuple.__new__, Word)
-"""`Word._make` without its checks, for the labellers' innermost loop."""
-
-
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """The words and punctuation marks of `text[start:end]`, with offsets into the whole text.
 
@@ -81,21 +48,19 @@ def content_stems(text: str) -> set[str]:
     return {word.stem for word in words_of(text) if word.is_content}
 
 
-@functools.lru_cache(maxsize=256)
+def lower_words(text: str) -> list[str]:
+    """What white space separates in `spelled_out(text)`, in lower case and without the marks around it."""
+    return [word.strip(".,;:()‘’“”\"'").lower() for word in spelled_out(text).split() if word != ":"]
+
+
+@functools.lru_cache(maxsize=4096)
 def _words_of(text: str, start: int, end: int) -> list[Word]:
     copy = plain_copy(text)
     if not copy.text.strip():
         copy = Copy.of(text)
     copy = copy.part(start, end)
-    plain, starts, ends = copy
-    words, offset, has_number = [], 0, False
-    for written in words_in(plain):
-        first = plain.index(written, offset)
-        offset = first + len(written)
-        form, stem, is_content = _analyse(written)
-        words.append(_word((starts[first], ends[offset - 1], form, stem, is_content)))
-        has_number = has_number or form in _NUMBER_WORDS
-    return _with_whole_numbers(copy, words) if has_number else words
+    words = [Word._make(copy.original(*span) + _analyse(copy.text[slice(*span)])) for span in word_spans(copy.text)]
+    return _with_whole_numbers(copy, words)
 
 
 def _with_whole_numbers(copy: Copy, words: list[Word]) -> list[Word]:
@@ -120,15 +85,10 @@ def _figures(number: str) -> str:
 
 @functools.lru_cache(maxsize=100_000)
 def _analyse(word: str) -> tuple[str, str, bool]:
+    """A `Word`'s form, stem and `is_content`."""
     folded = unicodedata.normalize("NFKD", word.lower().replace("’", "'"))
-    bare = folded if folded.isascii() else "".join(char for char in folded if not unicodedata.combining(char))
-    return _analyse_form(bare.strip() or word)
-
-
-@functools.lru_cache(maxsize=100_000)
-def _analyse_form(form: str) -> tuple[str, str, bool]:
-    form = _EXPANDED.get(form, form)
-    stem = _figures(form) if form[0].isdigit() else _stemmer().stem(_IRREGULAR.get(form, form))
+    form = full_form("".join(char for char in folded if not unicodedata.combining(char)).strip() or word)
+    stem = _figures(form) if form[0].isdigit() else _stemmer().stem(_BASE_FORMS.get(form, form))
     return form, stem, form[0].isalnum() and form not in FUNCTION_WORDS
 
 

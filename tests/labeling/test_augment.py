@@ -3,8 +3,8 @@ from records import GRANT, OWNER, STUDENT
 
 from labeling import Turn, Utterance, label
 from labeling.dialogue.augment import KINDS, augment
-from labeling.dialogue.retelling import retell
 from segmenter import rule_id
+from segmenter.english.questions import retell
 
 TEXT = f"{GRANT}\n* you live in town\n\nApply online."
 (FOUND,) = label(
@@ -57,4 +57,4 @@ def test_a_scenario_that_shares_words_with_the_rule_is_not_borrowed():
     ],
 )
 def test_a_turn_is_retold_in_the_first_person(question, answer, told):
-    assert retell(Turn(question, answer)) == told
+    assert retell(question, answer) == told

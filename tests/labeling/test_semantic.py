@@ -12,9 +12,10 @@ from labeling import CombinedLabeler, Correction, EditDistanceLabeler, Rule, Sem
 from labeling.alignment.functions.case import Case
 from labeling.alignment.functions.numbers import units_with_values
 from labeling.alignment.rarity import Rarity
-from labeling.evidence.statements import question_statement, unit_texts
+from labeling.alignment.statements import unit_texts
 from segmenter import segment
 from segmenter.english.abbreviations import abbreviates
+from segmenter.english.questions import question_statement
 
 TEXT = (
     "## Pool passes\n\nYou can get a pass if you:\n\n* are 16 or over\n* have a job\n* pay less than £1,500 in rent\n"

@@ -10,7 +10,8 @@ from rapidfuzz import fuzz, process
 
 from labeling.alignment.rarity import Rarity
 from labeling.rule import Rule
-from segmenter.english.words import NEGATIVE_PREFIXES, Word, words_of
+from segmenter.english.lexicon import NEGATIVE_PREFIXES
+from segmenter.english.words import Word, words_of
 from segmenter.units import Span
 
 _STEM = operator.attrgetter("stem")

@@ -2,14 +2,15 @@
 
 from labeling.alignment.functions.case import Case
 from labeling.quantities import Quantity, find_quantities, implies, is_opposite, same_value
+from segmenter.english.lexicon import MONTHS
 from segmenter.units import Span
 
-_MONTHS = frozenset("januari februari march april june juli august septemb octob novemb decemb".split())  # As stems.
+_MONTHS = frozenset(MONTHS) - {"may"}
 
 
 def numbers(case: Case) -> Span | None:
     """The match that has all of the question's numbers and months. It abstains unless exactly one has."""
-    asked_numbers = {word.stem for word in case.words if word.stem[0].isdigit() or word.stem in _MONTHS}
+    asked_numbers = {word.stem for word in case.words if word.stem[0].isdigit() or word.form in _MONTHS}
     if not asked_numbers:
         return None
     places = [span for _, span in case.windows if asked_numbers <= {word.stem for word in case.rule.words_in(span)}]

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from labeling.alignment.ranking.choice import Features
-from labeling.evidence.statements import UnitText
+from labeling.alignment.statements import UnitText
 from labeling.rule import Rule
+from segmenter.english.lexicon import IF
 
-_CONDITIONAL = re.compile(
-    r"\b(?:if|unless|except|(?:as|so) long as|provid(?:ed|ing) (?:that|you|they|the|it)|on condition)\b", re.IGNORECASE
-)
+_CONDITIONAL = re.compile(rf"\b(?:{IF}|unless|except)\b", re.IGNORECASE)
 _RESTRICTING = re.compile(r"\b(?:when|where|who|whose|that|until|while|once)\b", re.IGNORECASE)
 _REQUIRING = re.compile(
     r"\b(?:must|needs? to|ha(?:ve|s) to|only|requir\w+|(?:in)?eligib\w+|qualif\w+|cannot|can['’]t)\b", re.IGNORECASE

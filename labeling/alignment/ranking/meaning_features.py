@@ -8,7 +8,8 @@ import numpy as np
 from clausewise.networks.text_models import EncodedText, SentenceEncoder
 from labeling.alignment.functions.case import Case
 from labeling.alignment.ranking.choice import Features
-from labeling.evidence.statements import UnitText, question_statement
+from labeling.alignment.statements import UnitText
+from segmenter.english.questions import question_statement
 from segmenter.english.words import Word
 from segmenter.units import Span
 

@@ -21,8 +21,8 @@ from labeling.alignment.ranking.meaning_features import (
 )
 from labeling.alignment.ranking.word_features import word_features
 from labeling.alignment.records import Alignment, main_unit
+from labeling.alignment.statements import UnitText, unit_texts
 from labeling.alignment.user_votes import UserVote
-from labeling.evidence.statements import UnitText, unit_texts
 from labeling.rule import Rule
 
 ROUNDS = ("words", "vectors", "entailment")

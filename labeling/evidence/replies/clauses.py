@@ -2,8 +2,10 @@
 
 import re
 
-AUXILIARIES = "am|is|are|was|were|do|does|did|have|has|had|can|could|will|would|should|shall|must|may"
-PRONOUNS = "i|we|it|he|she|they|there|that|this|you"
+from segmenter.english.contractions import spelled_out
+from segmenter.english.lexicon import SUBJECTS
+
+PRONOUNS = SUBJECTS | {"that", "this"}
 
 _SPELLINGS = [
     (r"[’‘`´]", "'"),
@@ -11,20 +13,11 @@ _SPELLINGS = [
     (r"👎|❌|✖", ", no, "),
     (r"🤷|🤔|\bidk\b|\bdunno\b", ", i do not know, "),
     (r"([a-z])\1{2,}", r"\1"),
-    (r"\b(?:can'?t|cannot)\b", "can not"),
-    (r"\bwon'?t\b", "will not"),
     (r"\bain'?t\b", "am not"),
-    (r"\b(is|are|was|were|do|does|did|have|has|had|could|would|should|must|need)n'?t\b", r"\1 not"),
-    (r"\bi'?m\b", "i am"),
-    (r"\b(i|we|they|you)'?ve\b", r"\1 have"),
-    (r"\b(we'|they'?|you'?)re\b", lambda match: f"{match[1].rstrip(chr(39))} are"),
-    (r"\b(it|he|she|that|there)'s (?=got\b|been\b)", r"\1 has "),
-    (r"\b(it|he|she|that|there|what)'s\b", r"\1 is"),
-    (r"\b(that|there|he|she)s\b", r"\1 is"),
+    # Where a rule text would mean another word, chat has lost an apostrophe.
+    (r"\b(i(?=m\b|ve\b)|we(?=ve\b)|(?:that|there|he|she)(?=s\b))", r"\1'"),
     (r"\bits (?=not\b|an?\b|in\b|on\b|the\b|my\b|\W|\d)", "it is "),
-    (r"\b(?:i am )?afraid so\b|\b(?:sadly|unfortunately) so\b", "yes"),
-    (r"'ll\b", " will"),
-    (r"'d\b", " would"),
+    (r"\b(?:(?:i am|i'm) )?afraid so\b|\b(?:sadly|unfortunately) so\b", "yes"),
     (r"\bany more\b", "anymore"),
     (r"(?<=[a-z])-(?=[a-z])", " "),
 ]
@@ -42,8 +35,8 @@ def plain_text(text: str) -> str:
     """Return `text` in lower case, with its contractions spelled out."""
     plain = text.lower()
     for pattern, spelling in _SPELLINGS:
-        plain = re.sub(pattern, spelling, plain)  # type: ignore[call-overload]
-    return plain
+        plain = re.sub(pattern, spelling, plain)
+    return spelled_out(plain)
 
 
 def bare_words(text: str) -> str:

@@ -3,13 +3,12 @@
 import re
 
 from labeling.evidence.replies.question import Question
+from segmenter.english.lexicon import ABOVE, BELOW
 
-_MORE = "more|over|above|higher|older|longer|bigger|larger|heavier|later|after|greater"
-_LESS = "less|fewer|under|below|lower|younger|shorter|smaller|lighter|earlier|before"
 _COMPARATIVE = re.compile(
     r"(?:(?:it|they|i|he|she) (?:is|was|are|am|were) )?(?P<denied>not )?"
     r"(?:(?:well|way|much|far|long|just|slightly|a (?:fair |little |good )?(?:bit|lot)) )?"
-    rf"(?:(?P<more>{_MORE})|{_LESS})(?: than that| that| then)?"
+    rf"(?:(?P<more>{ABOVE})|{BELOW})(?: than that| that| then)?"
 )
 _FALLS_SHORT = re.compile(r"not (?:that|so|as) (?:many|much|long|old|high|big)(?: as that)?|not quite")
 _COUNT = (
@@ -32,7 +31,7 @@ _DONE = re.compile(r"(?:all |already )?(?:done|sorted)(?: that| it)?(?: already)
 
 def fragment_answer(question: Question, clause: str) -> bool | None:
     """Return what one of a reply's `clauses_of` says, if it is such a piece and fits this question."""
-    asks_more, asks_less = question.has(f"{_MORE}|at least"), question.has(f"{_LESS}|within|at most")
+    asks_more, asks_less = question.has(f"{ABOVE}|at least"), question.has(f"{BELOW}|within|at most")
     if asks_more != asks_less and not question.has("not|no|and|if|when"):
         if comparative := _COMPARATIVE.fullmatch(clause):
             return (bool(comparative["more"]) == asks_more) != bool(comparative["denied"])

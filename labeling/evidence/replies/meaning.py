@@ -6,9 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from clausewise.networks.text_models import EntailmentModel
-from labeling.dialogue.retelling import in_first_person, retell
-from labeling.evidence.statements import question_statement
-from labeling.records import Turn
+from segmenter.english.questions import yes_and_no
 
 SURE = 0.7
 _DENIES_BOTH = 0.95
@@ -27,7 +25,7 @@ def answer_features(pairs: Sequence[tuple[str, str]], model: EntailmentModel) ->
 
     A model that is sure that a reply contradicts both answers has not understood it, and its row is all zeros.
     """
-    hypotheses = [(reply, statement) for question, reply in pairs for statement in _yes_and_no(question)]
+    hypotheses = [(reply, statement) for question, reply in pairs for statement in yes_and_no(question)]
     probabilities = model.probabilities(hypotheses).astype(float)
     is_understood = probabilities[:, 1].reshape(len(pairs), 2).min(axis=1, keepdims=True) < _DENIES_BOTH
     logs = np.log(probabilities + 1e-4)
@@ -38,8 +36,3 @@ def answer_features(pairs: Sequence[tuple[str, str]], model: EntailmentModel) ->
 def answer_probabilities(features: np.ndarray, coefficients: np.ndarray = _COEFFICIENTS) -> np.ndarray:
     """Return, for each row of `answer_features`, the probability of Yes, of No and of neither."""
     return softmax(np.column_stack([features @ coefficients.T, np.zeros(len(features))]), axis=1)
-
-
-def _yes_and_no(question: str) -> tuple[str, str]:
-    yes = in_first_person(question_statement(question))
-    return yes, retell(Turn(question, False)) or f"It is not true that {yes}"

@@ -2,9 +2,11 @@
 
 import re
 
-from labeling.evidence.replies.clauses import AUXILIARIES, bare_words
-from labeling.evidence.replies.question import NEGATION, OTHER_PEOPLE, Question
+from labeling.evidence.replies.clauses import bare_words
+from labeling.evidence.replies.question import NEGATION, Question
 from labeling.quantities import Quantity, find_quantities, implies, text_implies
+from segmenter.english.lexicon import AUXILIARIES
+from segmenter.english.person import OTHER_PEOPLE
 
 _TOPICS = (
     r"earn\w*|income|salary|wages?|take home|turnover|profits?",

@@ -2,10 +2,11 @@
 
 import re
 
-from labeling.evidence.replies.clauses import AUXILIARIES, PRONOUNS, bare_words, clauses_of
+from labeling.evidence.replies.clauses import PRONOUNS, bare_words, clauses_of
 from labeling.evidence.replies.fragments import fragment_answer
 from labeling.evidence.replies.question import NEGATION, Question
-from segmenter.english.words import words_of
+from segmenter.english.lexicon import AUXILIARIES
+from segmenter.english.words import content_stems
 
 _YES = (
     r"yes+|yea+h*|yeh|yah?|ye|yep+|yup+|yip|aye|yas|yessir|affirmative|uh huh|m+ ?h+m+|yse|eys|ys|yesh|yeha|yaeh"
@@ -177,7 +178,7 @@ def _restated(question: Question, clause: str) -> bool | None:
 
 
 def _content(text: str) -> set[str]:
-    return {word.stem for word in words_of(text) if word.is_content} - _EMPTY
+    return content_stems(text) - _EMPTY
 
 
 def _tense(text: str) -> set[str]:

@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple, Self
 
-from labeling.evidence.replies.clauses import AUXILIARIES, bare_words
+from labeling.evidence.replies.clauses import bare_words
+from segmenter.english.lexicon import AUXILIARIES, NEGATIONS, WordList
+from segmenter.english.negations import is_negative
+from segmenter.english.person import OTHER_PEOPLE
 
-NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|nobody|neither|nor|without)\b")
-OTHER_PEOPLE = (
-    "wife|husband|partner|spouse|son|daughter|child|children|kids?|baby|youngest|eldest|oldest|mum|mom|mother|dad"
-    "|father|parents?|brother|sister|relative|friend|neighbou?r|landlord|employer|he|she"
-)
+NEGATION = re.compile(rf"\b{NEGATIONS | {'without'}}\b")
 _LEAD_IN = re.compile(
     r"^(?:(?:and|so|ok|okay|now|also|just to (?:check|confirm)|(?:can|could|may) i (?:just )?(?:ask|check)) )+"
 )
@@ -47,15 +46,15 @@ class Question(NamedTuple):
         opening = _OPENING.match(clause)
         if not opening:  # A statement that asks to be confirmed, whose tag is no negation: "You rent, don't you?"
             clause = _TAG.sub("", clause)
-        is_negative = bool(NEGATION.search(re.sub(r"\bnot? \w+ than\b|\bwithout\b", "", _SUBORDINATE.sub("", clause))))
+        is_denied = is_negative(_SUBORDINATE.sub("", clause))
         auxiliary, fronted_not, subject = opening.groups() if opening else ("", None, clause.partition(" ")[0])
-        return cls(clause, auxiliary, subject, bool(_OPEN.match(words)), is_negative, bool(fronted_not))
+        return cls(clause, auxiliary, subject, bool(_OPEN.match(words)), is_denied, bool(fronted_not))
 
     @property
     def is_about_the_person(self) -> bool:
         """Whether it asks about the person who replies, and names nobody else."""
         return self.subject in ("you", "your") and not self.has(f"{OTHER_PEOPLE}|they|them|their|anyone|someone")
 
-    def has(self, pattern: str) -> bool:
+    def has(self, pattern: str | WordList) -> bool:
         """Whether some whole words of the question match `pattern`."""
         return bool(re.search(rf"\b(?:{pattern})\b", self.words))

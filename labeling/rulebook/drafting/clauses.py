@@ -5,26 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from labeling.rulebook.drafting.verbs import (
-    BASE_FORMS,
-    SUBJECTS,
-    base_form,
-    is_past,
-    lower_words,
-    opens_with_verb,
-    spelled_out,
-    verb_index,
-)
 from labeling.rulebook.logic import Formula, joined, negated
+from segmenter.english.contractions import spelled_out
+from segmenter.english.lexicon import IF, NEGATIONS, PREPOSITIONS, SUBJECTS
+from segmenter.english.verbs import BASE_FORMS, base_form, is_past, opens_with_verb, verb_index
+from segmenter.english.words import lower_words
 from segmenter.units import Span
 
-IF = (
-    r"(?:only |but only )?(?:if|when(?:ever)?|where|once|while|(?:as|so) long as|on condition that"
-    r"|provid(?:ed|ing)(?: that|(?= (?:you|they|it|the|your|their|an?|at|there)\b)))\b"
-)
+OPENS_CONDITION = rf"(?:only |but only )?(?:{IF}|when(?:ever)?|where|once|while)\b"
 UNLESS = re.compile(r"[,(]?\s*(?:- )?\b(?:unless|except(?: (?:if|when|where|for))?)\b", re.IGNORECASE)
 _JOINT = re.compile(r"(?:[,;] ?| )(?P<word>and|or|but)\b(?!/)|[,;](?= )", re.IGNORECASE)
-_OPENER = re.compile(rf"(?:[\s,;:(]|\b(?:and|or|but|either|both|also|{IF})(?!-))*", re.IGNORECASE)
+_OPENER = re.compile(rf"(?:[\s,;:(]|\b(?:and|or|but|either|both|also|{OPENS_CONDITION})(?!-))*", re.IGNORECASE)
 _ASIDE = re.compile(r" [-–—] |,? \(?(?:for example|for instance|such as|e\.g\.)|, (?:including|which)\b", re.IGNORECASE)
 _CLOSER = re.compile(r"(?:[\s,;:.–—-]|\b(?:and|or|either|both)\b|(?<= )\([^()]{12,}\))*$", re.IGNORECASE)
 _ANY = re.compile(r"\b(?:(?:one|any|1|either|none)(?: or more)? of|either|at least (?:one|1)|any (?:one|that))\b", re.I)
@@ -34,7 +25,6 @@ _DENIES_ITEMS = re.compile(r"\b(?:not|never|none of \w+(?: \w+){0,2})(?: (?:be|b
 _REFERS_BACK = re.compile(
     r"(?:(?:\w+ of )?(?:these|this|that) (?:do(?:es)?(?: not|n.t) )?(?:all )?appl|so\b|not$)", re.I
 )
-_PREPOSITIONS = frozenset("in to for from with of at".split())
 _MOST_DEMANDS = 6
 _LEAD_IN_WORDS = frozenset(
     "you they it he she we your the a an are is was were be been have has had do does not get can will must also all "
@@ -91,7 +81,7 @@ class ClauseReader:
         operator = self._stated_operator(items, lead)
         if not operator and len(items) > 1:
             self.guesses.add(first_id)
-        if _DENIES_ITEMS.search(spelled_out(lead).lower()):
+        if _DENIES_ITEMS.search(" ".join(spelled_out(lead).lower().split())):
             return negated(joined("any", operands))
         return joined(operator or usual or self._likely_operator(items, lead), operands)
 
@@ -164,7 +154,7 @@ class ClauseReader:
         words = [lower_words(self.text[slice(*item.span)]) or [""] for item in items]
         if len(items) > _MOST_DEMANDS:
             return "any"
-        if any({"not", "no", "never"} & set(item[:4]) for item in words):
+        if any(NEGATIONS & set(item[:4]) for item in words):
             return "all"
         clauses = sum(verb_index(item) is not None or opens_with_verb(item) for item in words)
         return "all" if 2 * clauses > len(items) else "any"
@@ -179,9 +169,13 @@ def _are_two_conditions(before: str, after: str) -> bool:
     if len(left) < 2 or not right or (verb_index(left) is None and not opens_with_verb(left)):
         return False
     # The left side must be whole: not "live in | or move to Wales", nor "an assured | or secured tenancy".
-    if right[0] not in SUBJECTS and (left[-1] in _PREPOSITIONS or (left[-2] in ("a", "an") and is_past(left[-1]))):
+    if right[0] not in SUBJECTS and (left[-1] in PREPOSITIONS or (left[-2] in ("a", "an") and is_past(left[-1]))):
         return False
-    if re.match(rf"\s*{IF}", after, re.IGNORECASE) or _ANY.match(after.strip()) or _ALL.match(after.strip()):
+    if (
+        re.match(rf"\s*{OPENS_CONDITION}", after, re.IGNORECASE)
+        or _ANY.match(after.strip())
+        or _ALL.match(after.strip())
+    ):
         return True
     if after.strip().endswith(":") and right[0] in SUBJECTS:
         return True

@@ -2,13 +2,14 @@
 
 import re
 
-from labeling.rulebook.drafting.verbs import spelled_out
-from segmenter.english.words import words_of
+from segmenter.english.contractions import spelled_out
+from segmenter.english.lexicon import AUXILIARIES
+from segmenter.english.negations import is_negative
+from segmenter.english.words import content_stems
 
 UNRELATED = 0.25
 """The `relevance` of an outcome that shares nothing with the question. Only advice, such as "Call us", has less."""
 
-_NEGATION = re.compile(r"(?<!at )\b(?:not|no|never|none|nothing|neither)\b(?! (?:only|more|later|less|longer than)\b)")
 _DENIAL = re.compile(
     r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|banned|prohibited|ends ?$"
     r"|(?:will|will you|to|may|must|payments?|benefits?) stop"
@@ -34,14 +35,13 @@ _ADVICE = re.compile(
     r" (?:also )?(?:contact|call|check|find out|read|tell|phone|ask your)|.*(?:calculator|to find out|instead))\b"
 )
 _SANCTION = re.compile(r"\b(?:fined?|penalt(?:y|ies)|prosecuted)\b")
+_BEFORE_QUESTION = re.compile(rf"^.*[.,] (?={AUXILIARIES} .*\?$)")
 _VAGUE = frozenset("get need abl one usual also still may follow appli onli use".split())
 
 
 def _plain(text: str) -> str:
     """In lower case, and for a question, without what the person says of themselves first."""
-    return re.sub(
-        r"^(?:.*[.,] )(?=(?:can|could|do|does|am|is|will|must|may|might) .*\?$)", "", spelled_out(text).lower()
-    )
+    return _BEFORE_QUESTION.sub("", " ".join(spelled_out(text).lower().split()))
 
 
 def is_burden(text: str) -> bool:
@@ -52,7 +52,7 @@ def is_burden(text: str) -> bool:
 def is_relief(outcome: str) -> bool:
     """Return whether an outcome lets someone off, as "you do not need a permit" and "it is free" do."""
     plain = _plain(outcome)
-    is_lifted = is_burden(plain) and bool(_NEGATION.search(plain)) and "must not" not in plain
+    is_lifted = is_burden(plain) and is_negative(plain) and "must not" not in plain
     return is_lifted or bool(_RELIEF.search(plain) or _FOR_NOTHING.search(plain))
 
 
@@ -68,7 +68,7 @@ def is_welcome(text: str) -> bool:
         or plain
     )
     is_unwelcome = bool(_BURDEN.search(main)) and not _RELIEF.search(main)
-    return (is_unwelcome + bool(_NEGATION.search(main)) + bool(_DENIAL.search(main))) % 2 == 0
+    return (is_unwelcome + is_negative(main) + bool(_DENIAL.search(main))) % 2 == 0
 
 
 def answers_yes(outcome: str, question: str) -> bool:
@@ -95,7 +95,7 @@ def _is_sanction(plain: str) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    return {word.stem for word in words_of(text) if word.is_content} - _VAGUE
+    return content_stems(text) - _VAGUE
 
 
 def _shared_share(outcome: str, question: str) -> float:

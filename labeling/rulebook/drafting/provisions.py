@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from labeling.rulebook.drafting.clauses import IF, UNLESS, Block, ClauseReader
+from labeling.rulebook.drafting.clauses import OPENS_CONDITION, UNLESS, Block, ClauseReader
 from labeling.rulebook.drafting.outcomes import answers_yes, is_burden, is_relief, is_welcome, relevance
-from labeling.rulebook.drafting.verbs import SUBJECTS, lower_words, verb_index
 from labeling.rulebook.logic import Formula, joined, negated
+from segmenter.english.lexicon import NEGATIONS, SUBJECTS
+from segmenter.english.negations import is_negative
+from segmenter.english.verbs import verb_index
+from segmenter.english.words import lower_words
 from segmenter.layout import sentences
 from segmenter.nesting import lead_in_indices
 from segmenter.units import Span
 
-_OPENS_WITH_IF = re.compile(rf"(?:however,? |but )?({IF})", re.IGNORECASE)
-_IF = re.compile(rf"(?<![\w-]){IF}", re.IGNORECASE)
+_OPENS_WITH_IF = re.compile(rf"(?:however,? |but )?({OPENS_CONDITION})", re.IGNORECASE)
+_IF = re.compile(rf"(?<![\w-]){OPENS_CONDITION}", re.IGNORECASE)
 _NOT_A_CONDITION = re.compile(r"\b(?:even|check|ask|know|see|decide|out|tell (?:you|us)|as|about|sure|of|from) $", re.I)
 _DEMAND = re.compile(
     r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))need)\b(?: also\b)?",
@@ -137,7 +140,7 @@ def _unconditional(reader: ClauseReader, block: Block, question: str, has_except
     """As in "You must be 18", "It is for people who…" and "You cannot return:"."""
     text, (start, end) = reader.text, block.span
     sentence = text[start:end]
-    if (demand := _DEMAND.search(text, start, end)) and not re.search(r"\bnot?\b|n['’]t", text[start : demand.start()]):
+    if (demand := _DEMAND.search(text, start, end)) and not is_negative(text[start : demand.start()]):
         is_asked = is_burden(question) and relevance(sentence, question) >= 0.7
         if not is_asked and not (has_exception and re.match(r" not\b", text[demand.end() :])):
             return _demand(reader, block, demand.span(), question)
@@ -217,4 +220,4 @@ def _provision(
 
 def _has_denial(reader: ClauseReader, block: Block) -> bool:
     """Ways out are seldom put as denials. A list with several describes the one case that is let off."""
-    return sum(bool({"not", "no"} & set(lower_words(reader.text[slice(*item.span)])[:5])) for item in block.items) > 1
+    return sum(bool(NEGATIONS & set(lower_words(reader.text[slice(*item.span)])[:5])) for item in block.items) > 1

@@ -2,19 +2,11 @@
 
 import re
 
-from labeling.rulebook.drafting.verbs import (
-    ADVERBS,
-    AUXILIARIES,
-    BASE_FORMS,
-    IRREGULAR_PAST,
-    SUBJECTS,
-    base_form,
-    is_past,
-    lower_words,
-    opens_with_verb,
-    spelled_out,
-    verb_index,
-)
+from segmenter.english.contractions import spelled_out
+from segmenter.english.lexicon import ADVERBS, AUXILIARIES, DETERMINERS, IRREGULAR_PAST, SUBJECTS
+from segmenter.english.person import in_first_person
+from segmenter.english.verbs import BASE_FORMS, base_form, is_participle, is_past, opens_with_verb, verb_index
+from segmenter.english.words import lower_words
 
 _ANNOUNCEMENT = re.compile(
     r",? ?\b(?:(?:at least )?(?:one|1|any|all|both|either|each|none)(?: or more)?(?: of)? )?(?:the following|these)\b.*"
@@ -24,9 +16,6 @@ _ANNOUNCEMENT = re.compile(
 _MODAL = re.compile(r"\b(?:will )?(?:must|should|needs? to|ha(?:ve|s) to)(?: also)? ", re.IGNORECASE)
 _ADJECTIVAL = re.compile(
     r"(?:not )?(?:\w+(?:ing|ed)|aged?|over|under|at|in|on|between|born|(?:un)?able|\d+ (?:or|and|to|years))\b", re.I
-)
-_PARTICIPLES = frozenset(
-    "been got had taken given done gone seen begun become come run written shown let put known".split()
 )
 _PLURAL_SUBJECTS = frozenset({"you", "they", "we", "i", "people", "children"})
 _NO_DECISION = re.compile(
@@ -70,7 +59,7 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
 
 def main_question(outcome: str) -> str | None:
     """Return the question that an outcome answers, if any: "You cannot get the grant" gives "Can I get the grant?"."""
-    plain = spelled_out(outcome).strip(" ,:")
+    plain = " ".join(spelled_out(outcome).split()).strip(" ,:")
     hedges = r"(?:(?:not|also|only|usually|still|normally|be able to) )*"
     if match := re.match(rf"(?i)you (?:can|could|may|might|must(?= not)) {hedges}+(\w.+)", plain):
         opening = "Can I"
@@ -93,10 +82,7 @@ def main_question(outcome: str) -> str | None:
         return None
     if opening == "Will you":
         asked = re.sub(r"^(\w+) you\b", r"\1 me", asked)
-    for theirs, mine in ((r"\byou are\b", "I am"), (r"\byourself\b", "myself"), (r"\byour\b", "my")):
-        asked = re.sub(theirs, mine, asked)
-    asked = re.sub(r"\byou\b(?= \w)", "I", re.sub(r"\b(to|for|with|from|by) you\b", r"\1 me", asked))
-    return re.sub(r"^Can I be (?=eligible|entitled|exempt)", "Am I ", f"{opening} {asked}?")
+    return re.sub(r"^Can I be (?=eligible|entitled|exempt)", "Am I ", f"{opening} {in_first_person(asked)}?")
 
 
 def _statement(words: str, lead: str) -> list[str]:
@@ -137,7 +123,7 @@ def _finite(predicate: list[str], is_plural: bool) -> list[str]:
     verb, *rest = predicate[len(denial) + len(adverbs) :] or [""]
     if verb.lower() == "be":
         return ["are" if is_plural else "is", *denial, *adverbs, *rest]
-    if verb.lower() == "have" and rest and _is_participle(rest):
+    if verb.lower() == "have" and rest and _opens_with_participle(rest):
         return ["have" if is_plural else "has", *denial, *adverbs, *rest]
     if verb.lower() == "do" and rest[:1] == ["not"]:
         return predicate
@@ -146,7 +132,7 @@ def _finite(predicate: list[str], is_plural: bool) -> list[str]:
 
 def _inverted(subject: list[str], verb: str, rest: list[str], adverb_count: int) -> str:
     is_plural = _is_plural(subject)
-    is_possession = verb in ("have", "has", "had") and not _is_participle(rest)
+    is_possession = verb in ("have", "has", "had") and not _opens_with_participle(rest)
     if verb in AUXILIARIES and not is_possession:
         auxiliary, main = verb, []
     elif verb == "had" or verb in IRREGULAR_PAST:
@@ -163,9 +149,9 @@ def _inverted(subject: list[str], verb: str, rest: list[str], adverb_count: int)
     return " ".join([*words, *rest[adverb_count:]]).rstrip(" .,;:?") + "?"
 
 
-def _is_participle(words: list[str]) -> bool:
+def _opens_with_participle(words: list[str]) -> bool:
     first = next((word.lower() for word in words if word.lower() not in ADVERBS | {"not", "never"}), "")
-    return first in _PARTICIPLES or is_past(first)
+    return is_participle(first)
 
 
 def _is_plural(subject: list[str]) -> bool:
@@ -176,5 +162,5 @@ def _is_plural(subject: list[str]) -> bool:
 def _uncapitalised(word: str, is_subject: bool = False) -> str:
     """A name keeps its capital. Without a dictionary, only common words are known not to be names."""
     lower = word.lower()
-    is_common = lower in SUBJECTS | AUXILIARIES | BASE_FORMS | {"a", "an", "the", "your", "their", "each", "not", "no"}
+    is_common = lower in SUBJECTS | AUXILIARIES | BASE_FORMS | DETERMINERS | {"each", "not", "no"}
     return lower if is_common or (is_subject and word[1:].islower() and lower.endswith("s")) else word

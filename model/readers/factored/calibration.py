@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from labeling.alignment.polarity import negations
 from labeling.evidence.facts import facts_in
 from labeling.quantities import text_implies
 from model.readers.factored.boosting import Classifier
 from model.readers.factored.cues import Cues
+from segmenter.english.negations import negations
 from segmenter.english.words import Word, words_of
 
 UnitScores = Mapping[int, Sequence[float]]

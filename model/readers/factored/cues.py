@@ -4,10 +4,11 @@ import functools
 import re
 from collections.abc import Sequence
 
-from labeling.alignment.polarity import negations
 from labeling.alignment.rarity import Rarity
 from labeling.rule import Rule
 from model.readers.factored.tree import UnitTree
+from segmenter.english.lexicon import NEGATIONS
+from segmenter.english.negations import negations
 from segmenter.english.words import Word, words_of
 
 _UNIT_CUES = {
@@ -34,7 +35,7 @@ _UNIT_CUES = {
     "one_of": r"\b(one of|any of|either|at least one|one or more)\b",
     "all_of": r"\b(all of|all the|both|each of|all these)\b",
     "following": r"\b(following|these)\b",
-    "negation": r"\b(not|no|never|cannot)\b|n't\b",
+    "negation": rf"\b{NEGATIONS}\b|n't\b",
     "exempt": r"\b(exempt\w*|free|ban|banned|prohibit\w*|restrict\w*|illegal|stop\w*|lose)\b",
     "number": r"\d",
     "or": r"\bor\b",

@@ -15,12 +15,12 @@ from clausewise.networks.descriptions import damaged, read_description
 from clausewise.networks.pretrained import load_pretrained, max_length
 from clausewise.networks.storing import choose_device, load_network, save_network
 from clausewise.settings import Job
-from labeling.dialogue.retelling import in_first_person
 from labeling.records import STATES, Utterance
 from model.examples import Example, split_tuning, texts_of
 from model.readers.factored.folds import folds_by_tree
 from model.readers.factored.pair_windows import PAIR_ENCODINGS, Pair, PairTokens, pair_windows, plain_pair
 from model.readers.factored.settings import ScenarioSettings
+from segmenter.english.person import in_first_person
 from segmenter.units import Span
 
 _LEADING = re.compile(r"^(?:[#*•\-\s]+|(?:and|or|but|if|when|as long as)\s+)+", re.IGNORECASE)

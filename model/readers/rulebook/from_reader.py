@@ -1,7 +1,7 @@
 """Drafts a rule with a trained reader, which finds the conditions and their logic, and writes their questions."""
 
 from labeling.alignment.polarity import is_negated
-from labeling.evidence.statements import unit_texts
+from labeling.alignment.statements import unit_texts
 from labeling.rule import Rule
 from labeling.rulebook.drafting.drafts import Passage, assembled, draft_rule, write_main_question
 from labeling.rulebook.drafting.questions import condition_question

@@ -11,12 +11,11 @@ import numpy as np
 from scipy.special import softmax
 
 from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
-from labeling.dialogue.retelling import in_first_person, retell
 from labeling.evidence.facts import facts_in
-from labeling.evidence.statements import question_statement
 from labeling.quantities import find_quantities, text_implies
-from labeling.records import Turn
-from segmenter.english.words import words_of
+from segmenter.english.person import in_first_person
+from segmenter.english.questions import yes_and_no
+from segmenter.english.words import content_stems
 
 COEFFICIENTS_FILE = Path(__file__).with_name("scenario_coefficients.json")
 _LEAST_COSINE = 0.12
@@ -101,17 +100,11 @@ class ScenarioReader:
 
 
 def _both_wordings(claims: Sequence[Claim]) -> list[str]:
-    return [text for claim in claims for text in (_answers(claim.question)[0], in_first_person(claim.quote))]
-
-
-@functools.lru_cache(maxsize=10_000)
-def _answers(question: str) -> tuple[str, str]:
-    yes = in_first_person(question_statement(question))
-    return yes, retell(Turn(question, False)) or f"It is not true that {yes}"
+    return [text for claim in claims for text in (yes_and_no(claim.question)[0], in_first_person(claim.quote))]
 
 
 def _pairs(fact: str, claim: Claim) -> list[tuple[str, str]]:
-    yes, no = _answers(claim.question)
+    yes, no = yes_and_no(claim.question)
     quote = in_first_person(claim.quote)
     return [(fact, yes), (fact, no), (fact, f"{quote[:1].upper()}{quote[1:]}.")]
 
@@ -125,10 +118,6 @@ def _by_numbers(fact: str, claim: Claim) -> bool | None:
     """The answer to the question that the quantities give, from the rule's own words if they suffice."""
     holds = text_implies(fact, claim.quote)
     return text_implies(fact, claim.question) if holds is None else holds != claim.negated
-
-
-def _stems(text: str) -> set[str]:
-    return {word.stem for word in words_of(text) if word.is_content}
 
 
 def _features(
@@ -165,7 +154,9 @@ def _features(
             "quote_cosine": 5 * (cosines[index, 1] - 0.4),
             "behind_rival": 5 * min(0.0, closeness[index] - rival),
             "ahead_of_rival": 5 * max(0.0, closeness[index] - rival),
-            "shared_words": float(np.log1p(len(_stems(fact) & _stems(f"{claim.question} {claim.quote}")))),
+            "shared_words": float(
+                np.log1p(len(content_stems(fact) & content_stems(f"{claim.question} {claim.quote}")))
+            ),
         }
     return rows
 

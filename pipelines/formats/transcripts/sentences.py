@@ -3,12 +3,10 @@
 import itertools
 import re
 
-from labeling.evidence.replies.clauses import AUXILIARIES, bare_words
+from labeling.evidence.replies.clauses import bare_words
+from segmenter.english.lexicon import AUXILIARIES, DETERMINERS, SUBJECTS
+from segmenter.english.sentences import sentence_spans
 
-# Chat often lacks capitals, which the rule texts' sentence splitter goes by.
-_SENTENCE_END = re.compile(
-    r"(?<=[.?!])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\bapprox\.)\s+(?!\()|\s*\n\s*"
-)
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _GREETING = r"(?:hi|hiya|hello|hey|dear|good (?:morning|afternoon|evening|day)|morning|afternoon|evening)"
 _COURTESY = (
@@ -48,7 +46,7 @@ _LEAD_IN = re.compile(
     rf"|(?:can|may) i (?:just )?(?:ask|check))\s*[,:;!–—-]+\s*|(?:{_GREETING}(?: there)?|and|so|ok) (?=\w))+",
     re.IGNORECASE,
 )
-_SUBJECT = r"(?:i|we|you|your|my|our|it|there|this|that|the|they|he|she|an?|any\w*)"
+_SUBJECT = rf"(?:{SUBJECTS | DETERMINERS}|this|that|any\w*)"
 _INVERTED = rf"(?:{AUXILIARIES})(?:n['’]?t)? {_SUBJECT}\b"
 _OPENS_QUESTION = re.compile(
     rf"(?!have an? |do not |do it|do this|do that){_INVERTED}|(?:what|how|who|which|where"
@@ -74,7 +72,13 @@ def sentences_of(text: str) -> list[str]:
     text = re.sub(r"(?<!\*)\*\*(?=\S)|(?<=\S)\*\*(?!\*)", "", text)
     text = re.sub(r" ?\((?:yes|y) ?(?:/|or) ?(?:no|n)\)", "", text, flags=re.IGNORECASE)
     lines = _with_lists_joined([line.strip() for line in text.split("\n") if line.strip()])
-    return [sentence for line in lines for sentence in _SENTENCE_END.split(line) if sentence]
+    return [sentence for line in lines for sentence in _sentences_in(line)]
+
+
+def _sentences_in(line: str) -> list[str]:
+    """A remark in brackets stays with the sentence before it."""
+    starts = [start for start, _ in sentence_spans(line, is_chat=True) if not start or line[start] != "("]
+    return [line[start:end].rstrip() for start, end in itertools.pairwise([*starts, len(line)])]
 
 
 def _with_lists_joined(lines: list[str]) -> list[str]:
@@ -83,7 +87,7 @@ def _with_lists_joined(lines: list[str]) -> list[str]:
         items = [_LIST_MARK.sub("", line) for line in group]
         has_lead_in = is_list and joined and re.search(r":$|(?:following|these)\b[^.?]*\?$", joined[-1])
         if has_lead_in and not any(_OPENS_QUESTION.match(item) for item in items):
-            mark = "?" if is_question(_SENTENCE_END.split(joined[-1])[-1]) else "."
+            mark = "?" if is_question(_sentences_in(joined[-1])[-1]) else "."
             joined[-1] = f"{joined[-1][:-1]}: {'; '.join(item.rstrip('.,;?') for item in items)}{mark}"
         else:
             joined += items

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from labeling.evidence.replies.clauses import bare_words, clauses_of
 from labeling.evidence.replies.question import Question
+from segmenter.english.lexicon import AUXILIARIES, IF
 
 UNSURE = "unsure"
 """The verdict of a message that hedges, sets a condition or says both."""
@@ -13,7 +14,7 @@ _HEDGE = re.compile(
     r"\b(?:might|may (?:be|not|still|qualify|need|have)|could (?:be|still|qualify)|maybe|perhaps|possibly|probably"
     r"|(?:un)?likely|depend\w*|not (?:sure|certain|know)|not (?:\w+ )?(?:say|tell|confirm|guarantee)|i think|whether)\b"
 )
-_CONDITION = re.compile(r"\b(?:if|unless|provided|providing|as long as|so long as|once|until|only when|assuming)\b")
+_CONDITION = re.compile(rf"\b(?:{IF}|unless|once|until|only when|assuming)\b")
 _IRRELEVANT = re.compile(
     r"\bcan only (?:help with|answer) questions (?:about|on)|^irrelevant$|\b(?:question|that"
     r"|this) is (?:not (?:related|relevant) to|unrelated to|irrelevant"
@@ -47,7 +48,7 @@ def read_verdict(question: str, sentences: Sequence[str], after_side_question: b
         lambda match: f"{match[2] or 'do'} {match[1]} ",
         bare_words(question),
     )
-    is_direct = re.match(r"(?:can|could|may|am|are|is|do|does|will|would|must) (?!you)", bare_words(question))
+    is_direct = re.match(rf"{AUXILIARIES} (?!you)", bare_words(question))
     asked = Question.parse(question if is_direct else indirect)
     verdicts: set[str] = set()
     for sentence in sentences:
