@@ -7,6 +7,7 @@ condition, and leave "cropland, rangeland or forest" whole, which is three.
 import itertools
 from collections.abc import Iterator, Sequence
 
+from segmenter.english.contractions import full_form
 from segmenter.english.lexicon import (
     COORDINATORS,
     PAIRED_SUBORDINATORS,
@@ -15,7 +16,7 @@ from segmenter.english.lexicon import (
     SUBJECTS,
     SUBORDINATORS,
 )
-from segmenter.english.verbs import is_finite_verb
+from segmenter.english.verbs import is_finite_verb, is_verb_by_place, shares_subject
 
 _PAUSES = frozenset(",;:-–—")
 _JOINTS = COORDINATORS | {"("}
@@ -108,8 +109,14 @@ def _brackets_condition(words: Sequence[str], depth: Sequence[int], i: int) -> b
 
 
 def _joins_predicates(words: Sequence[str], i: int) -> bool:
-    """As in "be a citizen or have a visa", which the segmenter sometimes misses."""
-    return words[i] in ("and", "or") and words[i + 1] in _BE_OR_HAVE
+    """As in "be a citizen or have a visa" and "if you were ill and earned less", which the segmenter may miss."""
+    if words[i] not in ("and", "or"):
+        return False
+    if words[i + 1] in _BE_OR_HAVE or words[i + 1] == "either":
+        return True
+    start = _clause_start(words, i)
+    is_condition = start < 0 or words[start] in SUBORDINATORS
+    return is_condition and shares_subject(list(map(full_form, words[start + 1 : i])), words[i + 1 : i + 4])
 
 
 def _joins_clauses(words: Sequence[str], i: int) -> bool:
@@ -119,7 +126,7 @@ def _joins_clauses(words: Sequence[str], i: int) -> bool:
         is_new_subject = last in SUBJECTS and verb > i + 2 and words[verb - 2] != "of"
         if last in COORDINATORS or last == "(" or is_new_subject or _breaks_clause(words, verb - 1):
             return False
-        if is_finite_verb(words, verb):
+        if is_finite_verb(words, verb) or is_verb_by_place(words[i + 1 : verb + 2], verb - i - 1):
             return words[i + 1] in ("this", "there") or _has_verb(words, i)
     return False
 
@@ -130,10 +137,15 @@ def _breaks_clause(words: Sequence[str], i: int) -> bool:
     return (words[i] in _CLAUSE_BREAKS and words[i] not in COORDINATORS) or words[i - 1 : i + 1] == ["long", "as"]
 
 
+def _clause_start(words: Sequence[str], end: int) -> int:
+    """The word that opens the clause which reaches word `end`, or -1."""
+    return next((i for i in range(end - 1, max(-1, end - 40), -1) if _breaks_clause(words, i)), -1)
+
+
 def _has_verb(words: Sequence[str], end: int) -> bool:
     """Whether the clause that reaches word `end` has had its verb. In "people who have a car", it is yet to come."""
     end -= words[end - 1] == ","
-    start = next((i for i in range(end - 1, max(-1, end - 40), -1) if _breaks_clause(words, i)), -1)
+    start = _clause_start(words, end)
     if start >= 0 and words[start] in RELATIVES and words[start - 1] not in ("provided", "providing", "condition"):
         return False
     first = max(start + 1, end - 40)

@@ -40,7 +40,8 @@ def _begins_edu(words: list[str], i: int, previous: int) -> bool:
         is_one_subject = before in ("you", "they") and after in ("your", "their")  # "You and your partner"
         return not is_one_subject and (word == "but" or before == "," or after in _CLAUSE_OPENERS)
     if word in _SUBJECTS or word == "the":
-        return before == "," and (words[previous] in SUBORDINATORS or words[previous] in ("when", "to", "in"))
+        is_in_condition = word in SUBJECTS and words[previous] in _CUES
+        return before == "," and (is_in_condition or words[previous] in SUBORDINATORS | {"when", "to", "in"})
     if previous == i - 1 and before != ",":
         return False
     if word in ("when", "provided", "providing"):

@@ -7,6 +7,7 @@ from segmenter.english.contractions import full_form
 from segmenter.english.lexicon import (
     ADVERBS,
     AUXILIARIES,
+    BE,
     DETERMINERS,
     IRREGULAR_PARTICIPLES,
     IRREGULAR_PAST,
@@ -69,6 +70,27 @@ def is_past(word: str) -> bool:
     return word in IRREGULAR_PAST or bool(re.fullmatch(r"(?!shed|hundred)[a-z]+[^e]ed|agreed", word))
 
 
+def shares_subject(clause: list[str], following: Sequence[str]) -> bool:
+    """Return whether the words after a clause and its "and" or "or" open a second predicate of its subject.
+
+    Such a verb has the form of the first: "he lives here and works in town", "you are ill and getting care".
+    """
+    place = 0 if opens_with_verb(clause) else verb_index(clause)
+    # The first must have its object: not "he buys or sells waste", nor "you live in or move to Wales".
+    if place is None or place == len(clause) - 1 or clause[-1] in PREPOSITIONS or len(following) < 3:
+        return False
+    verb, word = clause[place], following[0]
+    if word in BASE_FORMS:
+        # Not "money to live and pay the fees", nor "food and travel costs".
+        is_plural = verb in BASE_FORMS or verb == "are"
+        return is_plural and "to" not in clause[-4:] and following[1] in DETERMINERS | PREPOSITIONS - {"of"}
+    if word.endswith("ing"):
+        return verb in BE and not BASE_FORMS.isdisjoint({word[:-3], f"{word[:-3]}e"}) and not clause[-1].endswith("ing")
+    if is_past(verb) or verb in ("was", "were", "had"):
+        return word in IRREGULAR_PAST or (is_past(word) and not BASE_FORMS.isdisjoint({word[:-1], word[:-2]}))
+    return verb not in BASE_FORMS and {base_form(verb), base_form(word)} <= BASE_FORMS
+
+
 def opens_with_verb(words: list[str]) -> bool:
     """Return whether words in lower case are a predicate, such as "already own a car", and lack their subject."""
     first = next((word for word in words if word not in ADVERBS and word not in ("not", "never")), "")
@@ -84,15 +106,20 @@ def verb_index(words: list[str]) -> int | None:
         word, following = words[i], words[i + 1] if i + 1 < len(words) else ""
         if word in RELATIVES or (word in SUBJECTS and words[i - 1] not in ("of", "for", "with", "to", "or", "and")):
             in_relative_clause = True
-        elif is_finite_verb(words, i) or _is_verb_by_place(words, i):
+        elif is_finite_verb(words, i) or is_verb_by_place(words, i):
             if not in_relative_clause and not (following in AUXILIARIES and word not in AUXILIARIES):
                 return i
             in_relative_clause = False
     return None
 
 
-def _is_verb_by_place(words: list[str], i: int) -> bool:
-    """As in "the sales stay low", "the dispute concerns libel" and "the leak resulted from wear"."""
+def has_verb(words: list[str]) -> bool:
+    """Return whether the words are a clause or a predicate, and not just a phrase."""
+    return verb_index(words) is not None or opens_with_verb(words)
+
+
+def is_verb_by_place(words: Sequence[str], i: int) -> bool:
+    """Whether word i follows a subject as its verb does: "the sales stay low", "the leak resulted from wear"."""
     word, before, following = words[i], words[i - 1], words[i + 1] if i + 1 < len(words) else ""
     if before in _BEFORE_NOUN or following in ("", "by", "of", "as", "and", "or", "who", "which"):
         return False

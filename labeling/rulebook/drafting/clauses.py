@@ -1,5 +1,6 @@
-"""Cuts the conditional part of a sentence, and the list that it opens, into conditions joined by and and or."""
+"""Joins the units of a sentence's conditional part, and of the list that it opens, by and and or."""
 
+import bisect
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,20 +8,28 @@ from typing import NamedTuple
 
 from labeling.rulebook.logic import Formula, joined, negated
 from segmenter.english.contractions import spelled_out
-from segmenter.english.lexicon import IF, NEGATIONS, PREPOSITIONS, SUBJECTS
-from segmenter.english.verbs import BASE_FORMS, base_form, is_past, opens_with_verb, verb_index
+from segmenter.english.lexicon import IF, NEGATIONS, SUBJECTS
+from segmenter.english.verbs import (
+    BASE_FORMS,
+    has_verb,
+    opens_with_verb,
+    shares_subject,
+    verb_index,
+)
 from segmenter.english.words import lower_words
 from segmenter.units import Span
 
 OPENS_CONDITION = rf"(?:only |but only )?(?:{IF}|when(?:ever)?|where|once|while)\b"
 UNLESS = re.compile(r"[,(]?\s*(?:- )?\b(?:unless|except(?: (?:if|when|where|for))?)\b", re.IGNORECASE)
 _JOINT = re.compile(r"(?:[,;] ?| )(?P<word>and|or|but)\b(?!/)|[,;](?= )", re.IGNORECASE)
-_OPENER = re.compile(rf"(?:[\s,;:(]|\b(?:and|or|but|either|both|also|{OPENS_CONDITION})(?!-))*", re.IGNORECASE)
+_OPENER = re.compile(rf"(?:[\s,;:(]|\b(?:and|or|but|either|both|also|{OPENS_CONDITION})\b(?!-))*", re.IGNORECASE)
 _ASIDE = re.compile(r" [-–—] |,? \(?(?:for example|for instance|such as|e\.g\.)|, (?:including|which)\b", re.IGNORECASE)
 _CLOSER = re.compile(r"(?:[\s,;:.–—-]|\b(?:and|or|either|both)\b|(?<= )\([^()]{12,}\))*$", re.IGNORECASE)
 _ANY = re.compile(r"\b(?:(?:one|any|1|either|none)(?: or more)? of|either|at least (?:one|1)|any (?:one|that))\b", re.I)
 _ALL = re.compile(r"\b(?:all(?: \d| three| four)?(?: of| the| these|:)|both|each of)", re.IGNORECASE)
 _ANNOUNCES = re.compile(r"\b(?:following|these|below)\b", re.IGNORECASE)
+_OPENS_MORE = re.compile(f"{OPENS_CONDITION}|{_ANY.pattern}|{_ALL.pattern}", re.IGNORECASE)
+_OPENS_LIST = re.compile(rf"\s*(?:{SUBJECTS}(?:\W\w+)?|{OPENS_CONDITION}|either|both) ?:", re.IGNORECASE)
 _DENIES_ITEMS = re.compile(r"\b(?:not|never|none of \w+(?: \w+){0,2})(?: (?:be|been|have|had|get|any of \w+ ?\w*))*:$")
 _REFERS_BACK = re.compile(
     r"(?:(?:\w+ of )?(?:these|this|that) (?:do(?:es)?(?: not|n.t) )?(?:all )?appl|so\b|not$)", re.I
@@ -51,6 +60,8 @@ class ClauseReader:
     """Reads conditions out of a plain `text`, and gathers them in `leaves`. A condition's id is its index there."""
 
     text: str
+    unit_starts: Sequence[int]
+    """Where the segmenter's units begin in `text`. Only there does a clause come apart."""
     leaves: list[Leaf] = field(default_factory=list)
     guesses: set[str] = field(default_factory=set)
     """The first id of each list whose text does not say whether all of it is needed."""
@@ -136,8 +147,11 @@ class ClauseReader:
         limit = aside.start() if aside and not self.text[start:end].endswith(":") else end
         pieces, word = [], ""
         for joint in _JOINT.finditer(self.text, start, limit):
-            before = self.text[start : joint.start()]
-            if before.count("(") == before.count(")") and _are_two_conditions(before, self.text[joint.end() : end]):
+            following = bisect.bisect_left(self.unit_starts, joint.start())
+            is_cut = following < bisect.bisect_right(self.unit_starts, joint.end() + 1)
+            before, after = self.text[start : joint.start()], self.text[joint.end() : end]
+            # The "and you:" that opens a list is no unit, since it states nothing.
+            if (is_cut or _OPENS_LIST.fullmatch(after)) and _stands_alone(before, after):
                 pieces.append((word, (start, joint.start())))
                 start, word = joint.end(), (joint["word"] or "").lower()
         return [*pieces, (word, (start, end))]
@@ -156,46 +170,23 @@ class ClauseReader:
             return "any"
         if any(NEGATIONS & set(item[:4]) for item in words):
             return "all"
-        clauses = sum(verb_index(item) is not None or opens_with_verb(item) for item in words)
+        clauses = sum(map(has_verb, words))
         return "all" if 2 * clauses > len(items) else "any"
 
 
-def _are_two_conditions(before: str, after: str) -> bool:
+def _stands_alone(before: str, after: str) -> bool:
+    """Whether a unit can be asked about alone. The things in "you live in Wales, | Scotland | or England" cannot."""
     # A phrase may come before the first clause: "after the deadline, you fall ill".
     before = _OPENER.sub("", before, count=1)
-    last_phrase = before.rpartition(", ")[2]
-    left, opener = lower_words(last_phrase if verb_index(lower_words(last_phrase)) else before), _OPENER.match(after)
+    left, opener = lower_words(before.rpartition(", ")[2]), _OPENER.match(after)
+    left = left if verb_index(left) else lower_words(before)
     right = lower_words(re.split(r"[,;]| (?:and|or|if|unless|[-–—]) ", after[opener.end() if opener else 0 :])[0])
-    if len(left) < 2 or not right or (verb_index(left) is None and not opens_with_verb(left)):
+    if len(left) < 2 or not right or not has_verb(left):
         return False
-    # The left side must be whole: not "live in | or move to Wales", nor "an assured | or secured tenancy".
-    if right[0] not in SUBJECTS and (left[-1] in PREPOSITIONS or (left[-2] in ("a", "an") and is_past(left[-1]))):
-        return False
-    if (
-        re.match(rf"\s*{OPENS_CONDITION}", after, re.IGNORECASE)
-        or _ANY.match(after.strip())
-        or _ALL.match(after.strip())
-    ):
-        return True
-    if after.strip().endswith(":") and right[0] in SUBJECTS:
-        return True
-    # Not "buy or sell waste", nor "money to live and pay fees".
-    shares_object = base_form(left[-1]) in BASE_FORMS and (
-        verb_index(left) == len(left) - 1 or left[-2] in ("not", "to")
-    )
-    has_infinitive = "to" in left[-4:-1] and right[0] in BASE_FORMS - {"be", "have"}
-    if (verb := verb_index(left)) and left[verb] in ("are", "is") and _is_complement(left[verb + 1 :], right):
-        return True
-    if opens_with_verb(right) and right[0] not in SUBJECTS:
-        # In "a new or altered road", the past form is an adjective.
-        return len(right) > 1 + is_past(right[0]) and not shares_object and not has_infinitive
-    return verb_index(right) is not None and (right[0] in SUBJECTS or not shares_object)
-
-
-def _is_complement(first: list[str], second: list[str]) -> bool:
-    """After one "you are": "a nanny or a relative", "under 24 and studying law"."""
-    has_articles = len(first) > 1 and first[0] in ("a", "an") and second[0] in ("a", "an")
-    return has_articles or (len(first) > 1 and len(second) > 2 and second[0].endswith("ing"))
+    if left[-1] in BASE_FORMS and left[-2] in ("not", "to") and right[0] not in SUBJECTS:
+        return False  # Two verbs share an object: "you did not buy, or did not sell, the goods".
+    opens_more = _OPENS_MORE.match(after.strip()) or (after.strip().endswith(":") and right[0] in SUBJECTS)
+    return bool(opens_more) or (has_verb(right) and len(right) > 1) or shares_subject(left, right)
 
 
 def _combined(operands: Sequence[tuple[str, Formula | None]]) -> Formula | None:

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from clausewise.limits import QUESTION_CHARACTERS, TURNS
 from labeling.quotes import loosely
+from labeling.rule import Rule
 from labeling.rulebook.drafting.questions import condition_question, main_question
 from labeling.rulebook.drafting.structure import Clause, Structure, deciding_outcomes, read_structure
 from labeling.rulebook.logic import Formula, ids_in, negated, with_ids, without_needless
 from labeling.rulebook.rules import BookRule, Condition
+from segmenter.cutting import segment
 from segmenter.english.cleaning import plain_copy
 from segmenter.english.words import words_of
 from segmenter.layout import sentences
-from segmenter.units import Span
+from segmenter.units import Span, Unit
 
 _ANY_QUESTION = "Am I eligible?"
 _ON_ELIGIBILITY = re.compile(
@@ -29,6 +31,13 @@ class Passage(NamedTuple):
     """None for a section of a document, whose question is then written."""
     source: str | None = None
     headings: Sequence[str] = ()
+    units: Sequence[Unit] = ()
+    """The text's units. Without them, the `rules` segmenter cuts it."""
+
+    @property
+    def rule(self) -> Rule:
+        """The text with its units."""
+        return Rule(self.rule_text, self.units or segment(self.rule_text))
 
 
 Drafter = Callable[[Passage], BookRule | None]
@@ -40,25 +49,25 @@ def draft_rule(passage: Passage) -> BookRule | None:
     question = passage.question or write_main_question(passage)
     if question is None:
         return None
-    structure = read_structure(passage.rule_text, question) or _first_sentence(passage.rule_text)
+    structure = read_structure(passage.rule, question) or _first_sentence(passage.rule_text)
     asked = [(clause.span, *condition_question(clause.words, clause.lead)) for clause in structure.clauses]
     return assembled(passage._replace(question=question), asked, structure.logic, structure.certainty)
 
 
 def write_main_question(passage: Passage) -> str | None:
     """Return the question that a section answers with Yes or No, or None if it decides nothing."""
-    text, headings = passage.rule_text, passage.headings
+    rule, headings = passage.rule, passage.headings
     if (
         headings
         and re.match(r"(?i)(?:can|do|am|will|must) I .*\?$", headings[-1])
-        and read_structure(text, headings[-1])
+        and read_structure(rule, headings[-1])
     ):
         return headings[-1]
     # What "you can" do is nearer to a person's question than what "we will".
-    outcomes = sorted(deciding_outcomes(text), key=lambda outcome: outcome.lower().startswith(("we ", "we'", "we’")))
+    outcomes = sorted(deciding_outcomes(rule), key=lambda outcome: outcome.lower().startswith(("we ", "we'", "we’")))
     question = next(filter(None, map(main_question, outcomes)), None)
     is_on_eligibility = _ON_ELIGIBILITY.search(" ".join([*headings[-1:], *outcomes]))
-    if question is None and not (is_on_eligibility and read_structure(text, _ANY_QUESTION)):
+    if question is None and not (is_on_eligibility and read_structure(rule, _ANY_QUESTION)):
         return None
     # "Can I apply?" would not tell a search, or a person, which rule is meant.
     if question and (not headings or sum(word.is_content for word in words_of(question)) > 1):

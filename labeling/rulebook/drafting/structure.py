@@ -1,10 +1,10 @@
 """A whole rule text's conditions, and the logic that joins them."""
 
-import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from labeling.rule import Rule
 from labeling.rulebook.drafting.clauses import Block, ClauseReader, Leaf
 from labeling.rulebook.drafting.outcomes import UNRELATED
 from labeling.rulebook.drafting.provisions import Provision, blocks_of, read_provision
@@ -37,11 +37,9 @@ class Structure(NamedTuple):
     """From 0 to 1. It falls with each list whose "and" or "or" was guessed, and each sentence that was a close call."""
 
 
-@functools.lru_cache(maxsize=10_000)
-def read_structure(rule_text: str, question: str) -> Structure | None:
+def read_structure(rule: Rule, question: str) -> Structure | None:
     """Return the conditions on which the answer to `question` is Yes, or None if the text sets no condition."""
-    copy = plain_copy(rule_text)
-    reader = ClauseReader(copy.text)
+    copy, reader = plain_copy(rule.text), _clause_reader(rule)
     blocks = list(blocks_of(copy.text))
     readable = list(filter(_is_readable, blocks))
     provisions = [provision for block in readable if (provision := read_provision(reader, block, question))]
@@ -62,15 +60,15 @@ def read_structure(rule_text: str, question: str) -> Structure | None:
     doubts = len(reader.guesses & set(ids)) + close_calls + max(0, len(used) - 2)
     places = {name: str(place) for place, name in enumerate(ids)}
     return Structure(
-        [_clause(rule_text, copy, reader.leaves[int(name)]) for name in ids],
+        [_clause(rule.text, copy, reader.leaves[int(name)]) for name in ids],
         with_ids(logic, places.get) or logic,
         round(best * 0.75**doubts, 2) if len(readable) == len(blocks) else 0.0,
     )
 
 
-def deciding_outcomes(rule_text: str) -> list[str]:
+def deciding_outcomes(rule: Rule) -> list[str]:
     """Return the outcomes that the text makes depend on something, in order. Advice and plain lists are none."""
-    reader = ClauseReader(plain_copy(rule_text).text)
+    reader = _clause_reader(rule)
     return [
         provision.outcome
         for block in filter(_is_readable, blocks_of(reader.text))
@@ -78,6 +76,11 @@ def deciding_outcomes(rule_text: str) -> list[str]:
         and provision.relevance >= UNRELATED
         and _SETS_CONDITION.search(reader.text, *block.span)
     ]
+
+
+def _clause_reader(rule: Rule) -> ClauseReader:
+    copy = plain_copy(rule.text)
+    return ClauseReader(copy.text, [copy.copied(unit.start, unit.end)[0] for unit in rule.units])
 
 
 def _is_readable(block: Block, depth: int = 0) -> bool:

@@ -24,7 +24,7 @@ class UnitTree(NamedTuple):
     @classmethod
     def read(cls, rule: Rule, question: str) -> Self:
         """Return the tree that the rule text's wording gives. It has no logic if the text sets no condition."""
-        structure = read_structure(rule.text, question)
+        structure = read_structure(rule, question)
         if structure is None:
             return cls(None, 0.0)
         return cls(
