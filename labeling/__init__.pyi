@@ -5,7 +5,7 @@ from .alignment.labelers.edit_distance import EditDistanceLabeler
 from .alignment.labelers.semantic import SemanticLabeler
 from .alignment.rarity import Rarity
 from .alignment.records import Alignment, Correction, Vote
-from .evidence.replies.reading import read_reply
+from .evidence.reader import read_reply
 from .in_memory import Labelled, label
 from .positions import token_positions
 from .quality.analysis import analyse_functions

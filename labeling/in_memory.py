@@ -53,7 +53,7 @@ def label(
     def labelled(u: Utterance) -> Labelled:
         units, alignments = rules[u.rule_text].units, aligned[u.rule_text]
         utterance_label = label_utterance(u, len(units), alignments, labeler.entailment_rule)
-        logical_type = logic[u.rule_text][u.split, u.tree_id or u.question].logical_type
+        logical_type, _ = logic[u.rule_text][u.split, u.tree_id or u.question]
         return Labelled(
             u,
             units,

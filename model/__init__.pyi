@@ -1,4 +1,4 @@
-from .answers import Answer, Explained, Logic, Reason, UnitState, Verdict
+from .answers import Answer, Logic, Reason, UnitState, Verdict
 from .bundle import Reader
 from .dataset import LabelCollator, LabelDataset
 from .flow.bundle import FlowReader
@@ -13,7 +13,6 @@ __all__ = [
     "Case",
     "Conversation",
     "Decider",
-    "Explained",
     "Flow",
     "FlowReader",
     "LabelCollator",

@@ -1,12 +1,12 @@
 """What a reader gives back: the answer, and why."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from labeling.rulebook.logic import Logic, as_data
 from labeling.rulebook.rules import BookRule
 from segmenter.units import Span
-
-COMBINATIONS = ("single", "all", "any", "mixed")
 
 
 class UnitState(NamedTuple):
@@ -20,43 +20,15 @@ class UnitState(NamedTuple):
     probability: float
     settled_by: str | None = None
     """Such as `turn 1` or `scenario`, if the reader can tell."""
-
-
-class Logic(NamedTuple):
-    """What a reader took the rule to mean."""
-
-    conditions: list[int]
-    """Indices of units."""
-    combination: str
-    """`single`, `all`, `any` or `mixed`."""
-    outcome: str
-    """The answer when the conditions are met: `yes` or `no`."""
-
-
-class Answer(NamedTuple):
-    """A reader's answer to one utterance: the decision, its probability, and the reasons for it."""
-
-    decision: str
-    """`yes`, `no`, `inquire` or `irrelevant`."""
-    probability: float
-    units: list[UnitState]
-    """Empty if the reader gives no states."""
-    logic: Logic | None = None
-    follow_up: str | None = None
-    span: Span | None = None
-    """The words of the rule text that `follow_up` asks about."""
-
-    @property
-    def text(self) -> str:
-        """The answer in ShARC's form: Yes, No, Irrelevant, or the follow-up question."""
-        return self.follow_up if self.decision == "inquire" and self.follow_up else self.decision.title()
+    words: str | None = None
+    """The person's words that settled it."""
 
 
 class Reason(NamedTuple):
     """A condition that is settled, and the words that settled it."""
 
     condition: str
-    """Its id."""
+    """Its id in the rulebook, or the index of its unit."""
     quote: str
     holds: bool
     settled_by: str
@@ -65,27 +37,48 @@ class Reason(NamedTuple):
     probability: float = 1.0
 
 
-class Explained(Answer):
-    """An `Answer` that says why. It is an inquiry with no `follow_up` where nothing is left that could be asked."""
+@dataclass(frozen=True)
+class Answer:
+    """Any reader's answer to one utterance: the decision, its probability, and the reasons for it."""
 
+    decision: str
+    """`yes`, `no`, `inquire` or `irrelevant`."""
+    probability: float
+    units: Sequence[UnitState] = ()
+    """Empty if the reader gives no states."""
+    logic: Logic | None = None
+    follow_up: str | None = None
+    """An inquiry has none where nothing is left that could be asked."""
+    span: Span | None = None
+    """The words of the rule text that `follow_up` asks about."""
     reasons: Sequence[Reason] = ()
-    """For a verdict, the conditions that decided it. For an inquiry, those that are settled so far."""
+    """The conditions that are settled. For a rulebook's verdict, only those that decided it."""
     depends_on: Sequence[str] = ()
-    """For an inquiry, the quotes of the conditions that can still change the answer."""
+    """For an inquiry, the quotes of the conditions that can still change the answer, if the reader can tell."""
     rule: BookRule | None = None
     """The rulebook's rule that was used."""
 
-    def with_reasons(self, reasons: Sequence[Reason], depends_on: Sequence[str], rule: BookRule | None = None) -> Self:
-        """Set the attributes that a plain `Answer` lacks, and return this answer."""
-        self.reasons, self.depends_on, self.rule = reasons, depends_on, rule
-        return self
-
     @property
     def text(self) -> str:
-        """As for an `Answer`; or where there is nothing left to ask, a sentence on what the answer depends on."""
-        if self.decision != "inquire" or self.follow_up or not self.depends_on:
-            return super().text
-        return f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}."
+        """Yes, No, Irrelevant or the follow-up question; or with nothing left to ask, what the answer depends on."""
+        if self.decision != "inquire" or not (self.follow_up or self.depends_on):
+            return self.decision.title()
+        return self.follow_up or f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}."
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the `text` and every field as plain JSON values. Of the `rule`, that is its question and its logic."""
+        return {
+            "decision": self.decision,
+            "text": self.text,
+            "probability": self.probability,
+            "follow_up": self.follow_up,
+            "span": self.span and list(self.span),
+            "reasons": [reason._asdict() for reason in self.reasons],
+            "depends_on": list(self.depends_on),
+            "units": [unit._asdict() for unit in self.units],
+            "logic": self.logic and self.logic._asdict(),
+            "rule": self.rule and {"question": self.rule.question, "logic": as_data(self.rule.logic)},
+        }
 
 
 class Verdict(NamedTuple):

@@ -1,5 +1,6 @@
 """A trained reader: `Reader.load(folder).answer(rule_text, question)`."""
 
+import dataclasses
 import functools
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -12,16 +13,15 @@ from clausewise.networks.descriptions import check_files, check_keys, damaged, r
 from clausewise.plugins import Plugin
 from labeling.alignment.labelers.base import Labeler, UserFunction
 from labeling.alignment.labelers.storing import open_labeler
-from labeling.evidence.replies.model_choice import DEFAULT_MODEL
-from labeling.evidence.replies.reading import ReplyReader
+from labeling.evidence.reader import EvidenceReader
 from labeling.quality.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from model.answers import Answer, Explained, UnitState, Verdict
+from model.answers import Answer, Reason, UnitState, Verdict
 from model.history import HistoryAligner
-from model.inputs import checked_inputs
+from model.inputs import with_plain_answers
 from model.protocol import Case, Decider, Runtime
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.reader import chat_answers
@@ -74,17 +74,16 @@ class Reader:
         aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         runtime = Runtime(device, aligner)
         self._decider = _decider(folder, description, reader, runtime)
-        reply_model = str(description.get("reply_model", DEFAULT_MODEL))
-        self.replies = ReplyReader(None if reply_model == "none" else reply_model, device)
+        self.evidence = EvidenceReader(str(description.get("reply_model", ENTAILMENT_MODEL)), device)
         """Reads replies in the person's own words, with the model that --reply-model named in training."""
         self.asks: bool = description["ask_about"] != "nothing"
         """Whether the bundle writes a follow-up question for each inquiry that its reader leaves without one."""
         if self.asks:
-            from model.questions.writer import QuestionWriter  # Here, since a rulebook's reader may need no torch.
+            from model.questions.follow_ups import FollowUps  # Here, since a rulebook's reader may need no torch.
 
             skips_answered = description["ask_about"] == "open"
             is_tight = bool(description.get("tight_spans"))
-            self._writer = QuestionWriter(folder, runtime, skips_answered, description["rephraser_beams"], is_tight)
+            self._follow_ups = FollowUps(folder, runtime, skips_answered, description["rephraser_beams"], is_tight)
 
     @classmethod
     def load(
@@ -113,13 +112,14 @@ class Reader:
         entailment_model: str = ENTAILMENT_MODEL,
         retrieval_model: str = retrieval.DEFAULT_MODEL,
     ) -> "Reader":
-        """Return a reader that answers from the rulebook at `path`, with no bundle. Its answers are `Explained`.
+        """Return a reader that answers from the rulebook at `path`, with no bundle.
 
         Its `answer` also takes an empty rule text, to search for the rule, and None as a reply, for "I don't know".
         Each model is a hub name, a folder or `none`, and loads when it is first needed.
         """
         rules = sound_rules(read_rulebook(Path(path)), path)
-        return _RulebookReader(RulebookAnswerer(rules, embedding_model, entailment_model, retrieval_model, device))
+        evidence = EvidenceReader(entailment_model, device, embedding_model)
+        return _RulebookReader(RulebookAnswerer(rules, evidence, retrieval_model))
 
     @staticmethod
     def from_chat(
@@ -156,7 +156,7 @@ class Reader:
 
         With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
         """
-        inputs = map(checked_inputs, self.replies.with_plain_answers(utterances))
+        inputs = with_plain_answers(utterances, self.evidence)
         cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in inputs]
         if not cases:
             return []
@@ -164,7 +164,7 @@ class Reader:
         needs_question = [always_ask or verdict.decision == "inquire" for verdict in verdicts]
         if self.asks:
             unwritten = [i for i, verdict in enumerate(verdicts) if needs_question[i] and not verdict.follow_up]
-            written = self._writer.write([cases[i] for i in unwritten], [verdicts[i] for i in unwritten])
+            written = self._follow_ups.write([cases[i] for i in unwritten], [verdicts[i] for i in unwritten])
             for index, verdict in zip(unwritten, written, strict=True):
                 verdicts[index] = verdict
         answers = [_answer(verdict, asks) for verdict, asks in zip(verdicts, needs_question, strict=True)]
@@ -173,12 +173,6 @@ class Reader:
     def units(self, rule_text: str) -> list[Unit]:
         """Return the units that the bundle's segmenter cuts `rule_text` into."""
         return list(self._rule(rule_text).units)
-
-    def questions_about(self, rule_text: str, spans: Sequence[Span]) -> list[str]:
-        """Return the follow-up question that the bundle would write for each (start, end) of `rule_text`."""
-        if not self.asks:
-            raise ClausewiseError("This reader has no model that writes questions.")
-        return self._writer.rephrase([(rule_text, span) for span in spans])
 
     @property
     def may_ask(self) -> bool:
@@ -192,7 +186,7 @@ class _RulebookReader(Reader):
     asks, may_ask = False, True
 
     def __init__(self, answerer: RulebookAnswerer) -> None:
-        self.description, self.replies, self._answerer = {"reader": "rulebook"}, answerer.replies, answerer
+        self.description, self.evidence, self._answerer = {"reader": "rulebook"}, answerer.evidence, answerer
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         return self._answerer.answer_many(utterances)
@@ -207,11 +201,11 @@ class ChatReader(Reader):
     asks, may_ask = False, True
 
     def __init__(self, chat: ChatModel) -> None:
-        self.description, self.replies, self.chat = {"reader": "chat"}, ReplyReader(DEFAULT_MODEL, "auto"), chat
+        self.description, self.evidence, self.chat = {"reader": "chat"}, EvidenceReader(), chat
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         """Return an `Answer` for each utterance. A chat model cannot be made to ask."""
-        inputs = list(map(checked_inputs, self.replies.with_plain_answers(utterances)))
+        inputs = with_plain_answers(utterances, self.evidence)
         cases = [Case(Rule(utterance.rule_text, self.units(utterance.rule_text)), utterance) for utterance in inputs]
         return list(map(_unless_spent, chat_answers(self.chat, inputs), cases))
 
@@ -244,8 +238,16 @@ def _corrections(folder: Path, description: dict[str, Any]) -> Corrections:
 
 def _answer(verdict: Verdict, with_question: bool) -> Answer:
     units = [unit for unit in verdict.units if isinstance(unit, UnitState)]
-    answer = Answer(verdict.decision, verdict.probability, units, verdict.logic)
-    return answer._replace(follow_up=verdict.follow_up, span=verdict.span) if with_question else answer
+    conditions = [(i, units[i]) for i in verdict.logic.conditions] if verdict.logic and units else []
+    reasons = [
+        Reason(str(index), unit.text, unit.state == "entailment", unit.settled_by, unit.words or "", unit.probability)
+        for index, unit in conditions
+        if unit.state != "neutral" and unit.settled_by and verdict.decision != "irrelevant"
+    ]
+    follow_up, span = (verdict.follow_up, verdict.span) if with_question else (None, None)
+    asks = verdict.decision == "inquire" and follow_up
+    still_open = [unit.text for _, unit in conditions if unit.state == "neutral"] if asks else []
+    return Answer(verdict.decision, verdict.probability, units, verdict.logic, follow_up, span, reasons, still_open)
 
 
 def _unless_spent(answer: Answer, case: Case) -> Answer:
@@ -253,10 +255,8 @@ def _unless_spent(answer: Answer, case: Case) -> Answer:
     is_too_long = len(case.history) >= min(TURNS, max(_LEAST_TURNS_ALLOWED, 2 * len(case.units)))
     if not answer.follow_up or not (is_too_long or case.has_asked(answer.follow_up)):
         return answer
-    conditions = answer.logic.conditions if answer.logic and answer.units else []
-    still_open = [answer.units[index].text for index in conditions if answer.units[index].state == "neutral"]
     asked_about = case.rule_text[slice(*answer.span)] if answer.span else answer.follow_up
-    return Explained(*answer._replace(follow_up=None)).with_reasons((), still_open or [asked_about])
+    return dataclasses.replace(answer, follow_up=None, depends_on=answer.depends_on or [asked_about])
 
 
 def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime: Runtime) -> Decider | UserDecider:

@@ -6,7 +6,8 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from labeling.records import DECISIONS, STATES
-from model.answers import COMBINATIONS, Answer, Logic, UnitState, Verdict
+from labeling.rulebook.logic import COMBINATIONS, Logic
+from model.answers import Answer, UnitState, Verdict
 from model.protocol import Case
 from segmenter.units import Span
 
@@ -37,7 +38,7 @@ def checked_verdicts(reader_name: str, returned: Any, cases: Sequence[Case]) -> 
 
 
 def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | Verdict | Answer)
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | Verdict)
 
 
 def _fault(field: str, value: Any, expected: str) -> ClausewiseError:
@@ -48,7 +49,7 @@ def _verdict(result: Any, case: Case) -> Verdict:
     if isinstance(result, str):
         result = Verdict(result)
     elif isinstance(result, Answer):
-        result = Verdict(*result)
+        result = Verdict(result.decision, result.probability, result.units, result.logic, result.follow_up, result.span)
     elif not isinstance(result, Verdict):
         raise _fault("it", result, f"a Verdict or one of {', '.join(DECISIONS)}")
     return Verdict(
@@ -108,11 +109,12 @@ def _unit_states(value: Any, case: Case) -> list[UnitState]:
         given = state if isinstance(state, UnitState) else UnitState(start, end, text, state, 1.0)
         if _integers(given[:2]) != [start, end]:
             raise _fault(f"the (start, end) of unit {index}", given[:2], str((start, end)))
-        if not isinstance(given.settled_by, str | None):
-            raise _fault(f"settled_by of unit {index}", given.settled_by, "text or None")
+        for field, said in (("settled_by", given.settled_by), ("words", given.words)):
+            if not isinstance(said, str | None):
+                raise _fault(f"{field} of unit {index}", said, "text or None")
         label = _choice(f"the state of unit {index}", given.state, STATES)
         probability = _probability(f"the probability of unit {index}", given.probability)
-        unit_states.append(UnitState(start, end, text, label, probability, given.settled_by))
+        unit_states.append(UnitState(start, end, text, label, probability, given.settled_by, given.words))
     return unit_states
 
 

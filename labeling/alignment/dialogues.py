@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.records import Alignment, Correction
-from labeling.dialogue.trees import Ending, TreeLogic, tree_logic
+from labeling.dialogue.trees import Ending, logical_type, tree_logic
 from labeling.records import Utterance
 from labeling.rule import Rule
+from labeling.rulebook.logic import Logic
 
 
 @dataclass
@@ -69,7 +70,10 @@ class Dialogues:
                 alignments = labeler.align(rule, questions, paths, corrections) | alignments
         return dict(sorted(alignments.items()))
 
-    def logic(self, alignments: Mapping[str, Alignment]) -> dict[tuple[str, str], TreeLogic]:
+    def logic(self, alignments: Mapping[str, Alignment]) -> dict[tuple[str, str], tuple[str | None, Logic]]:
         """Return each dialogue tree's logic, by (split, tree id), given the result of `align`."""
         trees = sorted(self._trees.items())
-        return {key: tree_logic(tree.questions, list(tree.endings), alignments) for key, tree in trees}
+        return {
+            key: (logical_type(tree.endings), tree_logic(tree.questions, list(tree.endings), alignments))
+            for key, tree in trees
+        }

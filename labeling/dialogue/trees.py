@@ -1,28 +1,15 @@
 """What a dialogue tree shows of its rule's logic."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from labeling.alignment.records import Alignment
 from labeling.records import Turn
+from labeling.rulebook.logic import Logic
 
 LOGICAL_TYPES = ("simple", "disjunction", "conjunction", "other")
 
 Ending = tuple[Sequence[Turn], bool]
 """A whole dialogue with no scenario, and whether its answer was Yes."""
-
-
-class TreeLogic(NamedTuple):
-    """How the conditions of one dialogue tree lead to its answer. A field is None if no dialogue shows it."""
-
-    logical_type: str | None
-    """The paper's type, read from the answers as they were given."""
-    conditions: list[int]
-    """The units that the tree asks about."""
-    combination: str | None
-    """How the conditions, as written, combine: `single`, `all`, `any` or `mixed`."""
-    outcome: str | None
-    """The answer when they are met: `yes` or `no`."""
 
 
 def logical_type(endings: Iterable[Ending]) -> str | None:
@@ -43,8 +30,8 @@ def logical_type(endings: Iterable[Ending]) -> str | None:
     return "other"
 
 
-def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: Mapping[str, Alignment]) -> TreeLogic:
-    """Read a tree's logic from its questions, its finished dialogues and the questions' alignments."""
+def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: Mapping[str, Alignment]) -> Logic:
+    """Read how a tree's conditions, as written, lead to its answer, from its questions, endings and alignments."""
     conditions = sorted({index for q in questions if (index := alignments[q].unit_index) is not None})
     truths = [
         ([turn.answer != bool(alignments[turn.question].negated) for turn in turns], outcome)
@@ -52,9 +39,9 @@ def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: 
         if turns
     ]
     if not truths:
-        return TreeLogic(logical_type(endings), conditions, None, None)
+        return Logic(conditions, None, None)
     onward = {truth for path, _ in truths for truth in path[:-1]}
     combination = "single" if not onward else "mixed" if len(onward) > 1 else "all" if True in onward else "any"
     # The last condition asked settles a dialogue, so the answer follows its truth, or goes against it.
     following = sum(path[-1] == outcome for path, outcome in truths)
-    return TreeLogic(logical_type(endings), conditions, combination, "yes" if 2 * following >= len(truths) else "no")
+    return Logic(conditions, combination, "yes" if 2 * following >= len(truths) else "no")

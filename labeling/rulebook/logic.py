@@ -1,6 +1,7 @@
 """Trees of all, any and not, and what they give when only some conditions are known."""
 
 import functools
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -16,6 +17,37 @@ Formula = str | Gate
 """A condition's id, or a `Gate`."""
 Known = Mapping[str, bool]
 """By id, the truth of the conditions that are settled."""
+Chances = tuple[float, float]
+"""The probabilities that something is known to be true, and known to be false. What they leave is that it is open."""
+
+COMBINATIONS = ("single", "all", "any", "mixed")
+
+
+class Logic(NamedTuple):
+    """A tree in outline: as much of it as dialogues show, or a trained reader can tell."""
+
+    conditions: list[int]
+    """Indices of units."""
+    combination: str | None
+    """One of `COMBINATIONS`. It and `outcome` are None where no dialogue shows them."""
+    outcome: str | None
+    """The answer when the conditions are met: `yes` or `no`."""
+
+
+def outline(formula: Formula, conditions: Iterable[int]) -> Logic:
+    """Return the outline of a formula whose ids stand for the units `conditions`."""
+    top, is_denied = affirmed(formula)
+    is_flat = isinstance(top, Gate) and all(isinstance(operand, str) for operand in top.operands)
+    combination = "single" if isinstance(top, str) else top.operator if is_flat else "mixed"
+    return Logic(list(conditions), combination, "no" if is_denied else "yes")
+
+
+def affirmed(formula: Formula) -> tuple[Formula, bool]:
+    """Return the formula without the `not`s around it, and whether they deny it."""
+    is_denied = False
+    while isinstance(formula, Gate) and formula.operator == "not":
+        formula, is_denied = formula.operands[0], not is_denied
+    return formula, is_denied
 
 
 def joined(operator: str, operands: Iterable[Formula | None]) -> Formula | None:
@@ -78,6 +110,18 @@ def deciding(formula: Formula, known: Known) -> list[str]:
         if verdict(formula, fewer := {other: truth for other, truth in kept.items() if other != name}) == outcome:
             kept = fewer
     return list(kept)
+
+
+def chances_of(formula: Formula, of_ids: Mapping[str, Chances]) -> Chances:
+    """Return the formula's chances, were those of its ids independent."""
+    if isinstance(formula, str):
+        return of_ids.get(formula, (0.0, 0.0))
+    trues, falses = zip(*(chances_of(operand, of_ids) for operand in dict.fromkeys(formula.operands)), strict=True)
+    if formula.operator == "not":
+        return falses[0], trues[0]
+    if formula.operator == "all":
+        return math.prod(trues), 1 - math.prod(1 - chance for chance in falses)
+    return 1 - math.prod(1 - chance for chance in trues), math.prod(falses)
 
 
 def without_needless(formula: Formula) -> Formula | None:

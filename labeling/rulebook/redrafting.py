@@ -39,7 +39,9 @@ def drafted_yaml(
         if rule.rule_text in by_text:
             parts["kept"].append(typed or rule_yaml(rule, comments))
         elif text := _successor(rule, unclaimed, by_text):
-            rule = carried_over(rule, drafter(Passage(text, rule.question)) or rule, comments)
+            rule = carried_over(
+                rule, drafter(Passage(text, rule.question, units=by_text[text][0].units)) or rule, comments
+            )
             parts["changed"].append(rule_yaml(rule, comments))
         else:
             parts["gone"].append(

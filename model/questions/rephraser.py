@@ -16,6 +16,7 @@ from clausewise.networks.batching import IGNORE, infer, pad, pad_tokens
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.storing import load_network, save_network
 from clausewise.settings import Job
+from labeling.question_writers import PatternWriter, Topic, Written
 from model.examples import Example, split_tuning, texts_of
 from model.metrics.bleu import bleu, tokenize
 from model.settings import RephraserSettings
@@ -79,8 +80,8 @@ class Rephraser:
         """Return whether these sources may share a batch. One that is read in windows goes alone."""
         return all(len(source) <= self.limit for source in sources)
 
-    def rephrase(self, spans: Sequence[tuple[str, Span]], beams: int | None = None) -> list[str]:
-        """Return a question for each (rule text, span). `beams` overrules the settings' beam width."""
+    def write(self, topics: Sequence[Topic], beams: int | None = None) -> list[Written]:
+        """Return a question for each topic, as a `QuestionWriter`. `beams` overrules the settings' beam width."""
 
         def step(**inputs: Tensor) -> list[str]:
             token_limit = min(inputs["input_ids"].size(1) + 10, self.limit - 1)
@@ -93,8 +94,8 @@ class Rephraser:
             )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 
-        distinct = list(dict.fromkeys(spans))
-        sources = [self.encode(*item) for item in distinct]
+        distinct = list(dict.fromkeys(topics))
+        sources = [self.encode(topic.rule_text, topic.span) for topic in distinct]
         generated = infer(
             self.network,
             step,
@@ -104,8 +105,8 @@ class Rephraser:
             16,
             self.fit_together,
         )
-        questions = {item: _as_question(text, *item) for item, text in zip(distinct, generated, strict=True)}
-        return [questions[item] for item in spans]
+        questions = {topic: _as_question(text, topic) for topic, text in zip(distinct, generated, strict=True)}
+        return [questions[topic] for topic in topics]
 
 
 def _untied(network: Any) -> Any:
@@ -115,10 +116,10 @@ def _untied(network: Any) -> Any:
     return network
 
 
-def _as_question(generated: str, rule_text: str, span: Span) -> str:
+def _as_question(generated: str, topic: Topic) -> Written:
     """An undertrained model may write nothing, or a bare "yes", which would be read as a decision."""
-    words = generated.split() if len(generated.split()) > 1 else rule_text[slice(*span)].split()
-    return " ".join(words).rstrip(" .?") + "?"
+    words = generated.split()
+    return Written(" ".join(words).rstrip(" .?") + "?") if len(words) > 1 else PatternWriter().write([topic])[0]
 
 
 def train_rephraser(
@@ -152,7 +153,7 @@ def train_rephraser(
 
     def bleu_4() -> float:
         gold = pairs(tuning)
-        generated = rephraser.rephrase([(text, span) for text, span, _ in gold], beams=1)
+        generated = [w.question for w in rephraser.write([Topic(text, span) for text, span, _ in gold], beams=1)]
         return bleu([tokenize(question) for *_, question in gold], [tokenize(question) for question in generated], 4)
 
     items = []

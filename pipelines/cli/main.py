@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         "--chat-workers", type=int, default=ChatSettings.workers, metavar="N", help="requests at a time"
     )
     bundle.add_argument("--device", default="auto")
+    bundle.add_argument("--entailment-model", metavar="NAME", help="what reads a person's own words, or none")
     bundle.add_argument("--segmenter", help="your module:function or units file, if the bundle was made with one")
     bundle.add_argument("--reader", help="your module:name, if the bundle was made with your own reader")
     bundle.add_argument("--labeler", help="your module:name, if the bundle was made with it")

@@ -67,7 +67,7 @@ def write_predictions(
 
 def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: list[str]) -> list[Utterance]:
     """An unread reply is left out of its history, so the reader may ask its question again. `notes` is told so."""
-    settled = reader.replies.settle(reply for utterance in utterances for reply in utterance.replies)
+    settled = reader.evidence.settle(reply for utterance in utterances for reply in utterance.replies)
     if unread := [reply for reply in settled.values() if reply.answer is None]:
         notes.append(
             f"Distinct replies left unread, and out of their histories: {counted(Counter(r.reading for r in unread))}. "

@@ -1,5 +1,6 @@
 """`clausewise predict` and `clausewise ask`."""
 
+import dataclasses
 import functools
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from clausewise.user_cache import user_cache
 from labeling.quantities import find_quantities
 from labeling.records import Reading
 from labeling.registry import LABELERS
-from model.answers import Answer, Explained
+from labeling.semantic_models import ENTAILMENT_MODEL
+from model.answers import Answer
 from model.bundle import ChatReader, Reader, read_bundle_description
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.settings import CHAT
@@ -46,6 +48,7 @@ def _reader(
     labeler: str | None,
     rulebook: Path | None = None,
     retrieval_model: str | None = None,
+    entailment_model: str | None = None,
     **chat: Any,
 ) -> Reader:
     if chat.get("chat_url"):
@@ -53,18 +56,30 @@ def _reader(
             raise ClausewiseError(
                 "--segmenter, --functions, --reader and --labeler are for a bundle, not a chat model."
             )
-        return ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat"))
+        return _reading_with(ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat")), entailment_model)
     if rulebook:
         if segmenter or functions or reader or labeler:
             raise ClausewiseError("--segmenter, --functions, --reader and --labeler are for a bundle, not a rulebook.")
-        return Reader.from_rulebook(rulebook, device=device, retrieval_model=retrieval_model or DEFAULT_MODEL)
+        return Reader.from_rulebook(
+            rulebook,
+            device=device,
+            entailment_model=entailment_model or ENTAILMENT_MODEL,
+            retrieval_model=retrieval_model or DEFAULT_MODEL,
+        )
     user_segmenter = segmenter_choice(segmenter).user_part if segmenter else None
     if segmenter and user_segmenter is None:
         raise ClausewiseError("A bundle brings its segmenter. --segmenter is only for your own function or units file.")
     user_functions = Plugin.find(functions) if functions else None
     reader_plugin = READERS.find(reader) if reader else None
     labeler_plugin = LABELERS.find(labeler) if labeler else None
-    return load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin)
+    loaded = load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin)
+    return _reading_with(loaded, entailment_model)
+
+
+def _reading_with(reader: Reader, entailment_model: str | None) -> Reader:
+    if entailment_model:
+        reader.evidence = dataclasses.replace(reader.evidence, entailment_model=entailment_model)
+    return reader
 
 
 def predict(
@@ -132,7 +147,7 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
         answer = reader.answer(text, question, scenario, history)
         if not is_rulebook:
             _explain(text, answer)
-        elif isinstance(answer, Explained) and answer.rule and not history:
+        elif answer.rule and not history:
             show("Rule: ", plain(answer.rule.question, "bold"), " ", plain(str(answer.rule.extras.get("source", ""))))
         if answer.decision == "inquire" and answer.follow_up:
             history.append((answer.follow_up, _reply(reader, answer.follow_up, takes_unsure=is_rulebook)))
@@ -144,7 +159,7 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
         if answer.text == "Inquire":
             raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
         show("Answer: ", plain(answer.text, "bold"))
-        for reason in answer.reasons if isinstance(answer, Explained) else ():
+        for reason in answer.reasons:
             show(plain(f"- “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
         return
 
@@ -155,7 +170,7 @@ def _explain(text: str, answer: Answer) -> None:
         source = f"  ({unit.settled_by})" if unit.settled_by else ""
         state = Text(f"{unit.state:<13} {unit.probability:4.0%}", STATE_STYLES[unit.state])
         show(f"{index:>3}  ", state, "  ", plain(unit.text), source)
-    if logic := answer.logic:
+    if (logic := answer.logic) and logic.outcome and logic.combination:
         units = ", ".join(map(str, logic.conditions))
         show(f"Logic: the rule says {logic.outcome.title()} on {_COMBINATIONS[logic.combination]} (units {units}).")
     if answer.span:
@@ -170,10 +185,10 @@ def _reply(reader: Reader, question: str, takes_unsure: bool) -> bool | str | No
         # "1" may be how many children the person has.
         if (truth := truth_of(typed)) is not None and not (typed.strip()[0].isdigit() and find_quantities(question)):
             return truth
-        (reply,) = reader.replies.read([(question, typed)]).values()
-        if reply.answer is not None:
-            show(f"Taken as {'yes' if reply.answer else 'no'}.")
-            return typed if takes_unsure else reply.answer  # A rulebook's reader quotes the words.
+        (reply,) = reader.evidence.replies([(question, typed)]).values()
+        if reply.holds is not None:
+            show(f"Taken as {'yes' if reply.holds else 'no'}.")
+            return typed if takes_unsure else reply.holds  # A rulebook's reader quotes the words.
         if takes_unsure and reply.reading == Reading.UNSURE:
             return None
         show(f"That cannot be read as yes or no ({reply.reading}). Put it another way, or type yes or no.")

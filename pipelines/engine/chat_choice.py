@@ -20,8 +20,6 @@ def chat_choices(options: Mapping[str, Any]) -> dict[str, Any]:
         raise ClausewiseError("--predictions and --reader chat both give the answers. Keep one of them.")
     if options.get("reader") == CHAT and "predictions" not in options:
         raise ClausewiseError("The chat reader is not trained. Run Evaluate --reader chat.")
-    if options.get("drafter") == CHAT and options["bundle"]:
-        raise ClausewiseError("--bundle and --drafter chat both draft the rules. Keep one of them.")
     if uses_chat({**options, **changed}):
         chat_settings(options)
     return changed

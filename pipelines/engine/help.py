@@ -11,7 +11,7 @@ from luigi.interface import core
 from pipelines.engine.options import declared_by
 
 _EVERYDAY = (
-    "data rules rulebook bundle format columns skip_invalid edu_corpus segmenter labeler min_confidence functions "
+    "data rules rulebook format columns skip_invalid edu_corpus segmenter labeler min_confidence functions "
     "corrections gold reader chat_url chat_model predictions drafter dataset variant paper rows seeds split profile "
     "out name"
 ).split()

@@ -41,6 +41,7 @@ NETWORKS: dict[str, Any] = {
     "flow": FlowSettings,
 }
 _NAMES: set[str] = set()
+_SEGMENTERS = f"{', '.join(SEGMENTERS.names)}, module:name, a trained segmenter or a units file."
 
 
 class Option(luigi.OptionalParameter):
@@ -156,7 +157,7 @@ class PointerOptions(_network_options("segmenter")):  # type: ignore[misc]
 
 
 class SegmenterOptions(PointerOptions):
-    segmenter = Option("pointer", f"{', '.join(SEGMENTERS.names)}, module:name, a trained segmenter or a units file.")
+    segmenter = Option("pointer", _SEGMENTERS)
 
 
 class UnitOptions(DataOptions, SegmenterOptions):
@@ -207,11 +208,11 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
     device = PointerOptions.device
 
 
-class DraftOptions(DataOptions, ChatOptions):
-    drafter = Option("wording", "What drafts a rule, without --bundle.", choices=["wording", CHAT])
+class DraftOptions(DataOptions, SegmenterOptions, ChatOptions):
+    drafter = Option("wording", "What drafts a rule.", choices=["wording", CHAT])
     rulebook = Option(None, "An earlier rulebook, whose edits are kept. It is never written to.", _path())
-    bundle = Option(None, "A trained reader, to find the conditions and write their questions.", _path())
-    device = PointerOptions.device
+    segmenter = Option("rules", _SEGMENTERS)  # A draft should need no training.
+    conditions = UnitOptions.conditions
 
 
 class RetrievalOptions:

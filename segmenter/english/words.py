@@ -9,8 +9,17 @@ from typing import Any, NamedTuple
 from segmenter.english.cleaning import plain_copy
 from segmenter.english.contractions import full_form, spelled_out
 from segmenter.english.copies import Copy
-from segmenter.english.lexicon import FUNCTION_WORDS, IRREGULAR_PARTICIPLES, IRREGULAR_PAST, IRREGULAR_PLURALS
+from segmenter.english.lexicon import (
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    IRREGULAR_PARTICIPLES,
+    IRREGULAR_PAST,
+    IRREGULAR_PLURALS,
+    SUBJECTS,
+)
 from segmenter.english.numerals import number_words
+from segmenter.english.verbs import BASE_FORMS
 from segmenter.units import word_spans
 
 _SCALES = {"k": 1e3, "grand": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
@@ -46,6 +55,13 @@ def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
 def content_stems(text: str) -> set[str]:
     """The stems of the text's content words."""
     return {word.stem for word in words_of(text) if word.is_content}
+
+
+def uncapitalised(word: str, is_subject: bool = False) -> str:
+    """Return a word that no longer opens its sentence. Without a dictionary, any but a common word may be a name."""
+    lower = word.lower()
+    is_common = lower in SUBJECTS | AUXILIARIES | BASE_FORMS | DETERMINERS | {"each", "not", "no"}
+    return lower if is_common or (is_subject and word[1:].islower() and lower.endswith("s")) else word
 
 
 def lower_words(text: str) -> list[str]:

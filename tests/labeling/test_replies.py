@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from clausewise import ClausewiseError
 from clausewise.networks.text_models import EntailmentModel
 from labeling import read_reply
-from labeling.evidence.replies import model_choice
-from labeling.evidence.replies.reading import ReplyReader, read_without_model
+from labeling.evidence.finding import Claim
+from labeling.evidence.reader import EvidenceReader
+from labeling.evidence.replies.reading import read_without_model
 
 STUDENT, RENT = "Are you a student?", "Is your rent under £1,000?"
 CASES = {
@@ -85,21 +86,17 @@ def test_plain_words_load_no_torch():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_a_model_that_cannot_be_had_is_named_and_looked_for_once(monkeypatch):
-    tries = []
-
+def test_a_model_that_cannot_be_had_stops_only_what_needs_it(monkeypatch):
     def refuse(name):
-        tries.append(name)
         raise ClausewiseError(f"{name} is out of reach.")
 
-    monkeypatch.setattr(model_choice, "model_folder", refuse)
-    monkeypatch.setattr(model_choice, "_failures", {})
+    monkeypatch.setattr("clausewise.networks.hub.model_folder", refuse)
+    case = ("I teach.", [Claim(STUDENT, "a student", False)])
     assert read_reply(STUDENT, "nope") is False
-    assert not tries
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="plain words and numbers alone. .* is out of reach"):
-            assert read_reply(STUDENT, "I teach") is None
-    assert tries == [model_choice.DEFAULT_MODEL]
+    assert EvidenceReader("none").scenarios([case])[0][0].holds is None
+    for read in (lambda: read_reply(STUDENT, "I teach"), lambda: EvidenceReader().scenarios([case])):
+        with pytest.raises(ClausewiseError, match=r"is out of reach\. .* name the entailment model `none`"):
+            read()
 
 
 def test_the_model_reads_the_rest_in_one_batch_and_only_a_sure_answer_counts(monkeypatch):
@@ -116,8 +113,9 @@ def test_the_model_reads_the_rest_in_one_batch_and_only_a_sure_answer_counts(mon
 
     monkeypatch.setattr(EntailmentModel, "probabilities", probabilities)
     texts = ["I go to college", "I'm retired", "I live near one", "I'm tall", "I'm retired", "yes", "dunno"]
-    replies = ReplyReader("tiny").read((STUDENT, text) for text in texts)
-    assert [reply.answer for reply in replies.values()] == [True, False, None, None, True, None]
+    replies = EvidenceReader("tiny").replies((STUDENT, text) for text in texts)
+    assert [reply.holds for reply in replies.values()] == [True, False, None, None, True, None]
+    assert 0.7 < replies[STUDENT, "I go to college"].probability < replies[STUDENT, "yes"].probability == 1
     assert len(batches) == 1
     assert len(set(batches[0])) == len(batches[0])
     assert {hypothesis for _, hypothesis in batches[0]} >= {"I am a student."}

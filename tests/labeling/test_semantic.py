@@ -1,6 +1,5 @@
 """The semantic labeller. Its tiny models know no meaning, so those tests hold whatever the models say."""
 
-import os
 import subprocess
 import sys
 
@@ -127,17 +126,6 @@ def test_a_users_vote_counts_by_its_weight():
     assert words(tiny(functions=[boats]).align(RULE, REWORDED)["Is a yacht yours?"]) == "a boat"
     boats.weight = 0.1
     assert "library card" in words(tiny(functions=[boats]).align(RULE, [COPIED])[COPIED])
-
-
-@pytest.mark.skipif(not os.environ.get("CLAUSEWISE_REAL_MODELS"), reason="CLAUSEWISE_REAL_MODELS=1 allows the download")
-def test_the_real_models_read_paraphrases():
-    alignments = SemanticLabeler().align(RULE, REWORDED)
-    assert [(words(a), a.negated) for a in alignments.values()] == [
-        ("are 16 or over", False),
-        ("have a job", True),
-        ("own a boat", True),
-        (None, None),
-    ]
 
 
 @pytest.mark.parametrize(

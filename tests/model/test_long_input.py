@@ -9,6 +9,7 @@ import transformers
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.training import Job
 from labeling import Turn, Utterance
+from labeling.question_writers import Topic
 from model.encoding import collate_windows, encode, states_at
 from model.examples import Example
 from model.questions.rephraser import train_rephraser
@@ -124,7 +125,7 @@ def test_the_rephraser_reads_a_span_longer_than_its_positions_and_says_what_it_c
     ]
     rephraser, _ = train_rephraser(data, RephraserSettings(**{**ONE_STEP, "model": str(tmp_path)}), JOB)
     assert "does not learn from the question 'w0 w1" in capsys.readouterr().err
-    assert all(question.endswith("?") for question in rephraser.rephrase([(text, (0, len(text))), (text, (0, 5))]))
+    assert all(w.question.endswith("?") for w in rephraser.write([Topic(text, (0, len(text))), Topic(text, (0, 5))]))
 
     def logits(source_text):
         ids = torch.tensor([rephraser.encode(source_text, (0, len(source_text)))])

@@ -14,6 +14,7 @@ from clausewise.networks.deberta import narrow_relative_attention
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.training import Job
 from labeling import Turn, Utterance, label
+from labeling.question_writers import Topic
 from labeling.records import STATES
 from model.answers import likeliest
 from model.encoding import encode
@@ -114,7 +115,8 @@ def test_the_extractor_learns_spans_and_never_leaves_a_sentence(tmp_path, device
 def test_the_rephraser_learns_to_write_questions(tmp_path, device):
     data = [example for example in examples() if example.span][:2] * 2
     train_rephraser(data, RephraserSettings(**TINY, epochs=200), Job(device=device))[0].save(tmp_path)
-    written = Rephraser.load(tmp_path, device).rephrase([(e.utterance.rule_text, e.span) for e in data])
+    topics = [Topic(e.utterance.rule_text, e.span) for e in data]
+    written = [question for question, _ in Rephraser.load(tmp_path, device).write(topics)]
     assert written == [example.utterance.follow_up.lower() for example in data]
 
 

@@ -12,6 +12,7 @@ from clausewise.networks.deferred import Deferred
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.text_models import EntailmentModel
 from clausewise.networks.weights import distinct_weights, filled_network, packed, save_weights
+from labeling.question_writers import Topic
 from model.questions.rephraser import Rephraser, _untied
 from model.readers.factored.scenario import ScenarioModel
 from model.readers.factored.settings import ScenarioSettings
@@ -147,5 +148,5 @@ def test_a_trained_rephraser_reads_each_token_that_it_writes_once():
     rephraser.network.config.use_cache = rephraser.network.generation_config.use_cache = False  # As Trainer leaves it.
     widths = []
     rephraser.network.decoder.block[0].register_forward_pre_hook(lambda _, inputs: widths.append(inputs[0].size(1)))
-    rephraser.rephrase([("w1 w2 w3", (0, 5))])
+    rephraser.write([Topic("w1 w2 w3", (0, 5))])
     assert len(widths) > 1 and set(widths) == {1}

@@ -24,11 +24,13 @@ from rulebooks import (
 )
 
 from clausewise import ClausewiseError
+from labeling.evidence.facts import facts_in
+from labeling.evidence.finding import Claim
+from labeling.evidence.scenarios import ScenarioReader
 from labeling.rulebook.logic import as_data, verdict, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.simulation import simulate
 from model import Reader
-from model.readers.rulebook.scenario import Claim, ScenarioReader, facts_in
 from segmenter.english.words import words_of
 
 TEXT = " ".join(f"Fact {name} holds." for name in IDS)
@@ -113,6 +115,20 @@ def test_questions_in_other_words_reach_their_rule_and_condition(reader, text, q
     assert reader.answer(text, question, history=history).text == expected
 
 
+def test_an_answer_keeps_its_reasons_as_json(reader):
+    def as_json(*history):
+        fields = reader.answer(GRANT, QUESTION, history=history).to_dict()
+        assert json.loads(json.dumps(fields)) == fields
+        return fields
+
+    refused, undecided = as_json((OWNER, "I do")), as_json((AGE, None), (CARER, False), (OWNER, False))
+    assert (refused["text"], refused["rule"]["question"]) == ("No", QUESTION)
+    assert [(r["holds"], r["settled_by"], r["words"]) for r in refused["reasons"]] == [
+        (False, "turn 1", f"{OWNER} I do")
+    ]
+    assert (undecided["decision"], undecided["follow_up"], undecided["depends_on"]) == ("inquire", None, ["over 60"])
+
+
 def test_a_text_that_the_rulebook_lacks_is_refused(reader):
     with pytest.raises(ClausewiseError, match="has no rule with the text"):
         reader.answer(GRANT.replace("60", "65"), QUESTION)
@@ -156,7 +172,7 @@ class ByWords:
 def test_a_scenario_settles_the_conditions_that_it_speaks_of(scenario, expected):
     claims = [Claim("Are you aged over 60?", "aged over 60", False), Claim(OWNER, "you do not own your home", True)]
     (findings,) = ScenarioReader(ByWords(), ByWords()).read([(scenario, claims)])
-    assert [true > false if max(true, false) > 0.5 else None for true, false, _ in findings] == expected
+    assert [finding.holds for finding in findings] == expected
 
 
 def test_a_scenario_is_cut_into_facts():

@@ -26,7 +26,7 @@ def test_a_reader_takes_words_and_refuses_those_that_it_cannot_read(reader):
         return reader.answer(GRANT, "Can I apply?", history=[(OWNER, reply)])
 
     assert answer("No") == answer("afraid not") == answer(False) != answer("I sure do") == answer(True)
-    assert reader.replies.model is None
+    assert not reader.evidence.has_models
     with pytest.raises(ClausewiseError, match=r"'no idea' to 'Do you own a café\?' cannot be read .*\(unsure\)"):
         answer("no idea")
 

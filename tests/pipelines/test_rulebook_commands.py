@@ -43,7 +43,9 @@ def test_documents_are_drafted_again_around_edits_that_are_never_written_over(tm
     save(first / "rulebook.yaml", edited)
     save(pages / "quay.html", PAGE.replace("18", "21"))
     assert "review" not in drafted(luigi("DraftRules", store, "--data", pages))[0]
-    second = luigi("DraftRules", store, "--data", pages, "--rulebook", store / "latest" / "rulebook.yaml")
+    moved_on = luigi_error("DraftRules", store, "--data", pages, "--rulebook", store / "latest" / "rulebook.yaml")
+    assert str(first / "rulebook.yaml") in moved_on
+    second = luigi("DraftRules", store, "--data", pages, "--rulebook", first / "rulebook.yaml")
     assert [c["question"] for c in drafted(second)[0]["conditions"]] == ["Is the boat yours?", "Are you over 21?"]
     assert "to review: The text has changed" in clausewise("rules", "check", second / "rulebook.yaml").stdout
     clausewise("gc", "--out", store, "--keep", 0)
@@ -52,17 +54,21 @@ def test_documents_are_drafted_again_around_edits_that_are_never_written_over(tm
     assert "broken.yaml, line" in luigi_error("DraftRules", store, "--data", pages, "--rulebook", broken)
 
 
-def test_records_give_a_rule_for_each_text_and_question_whatever_their_answers(tmp_path, smoke_run):
+def test_a_draft_comes_apart_only_where_the_chosen_segmenter_cuts(tmp_path):
+    pages = save(tmp_path / "pages" / "quay.html", PAGE).parent
+    (rule,) = drafted(luigi("DraftRules", tmp_path / "store", "--data", pages, "--segmenter", "sentences"))
+    assert [condition["quote"] for condition in rule["conditions"]] == ["you own a boat and you are over 18"]
+
+
+def test_records_give_a_rule_for_each_text_and_question_whatever_their_answers(tmp_path):
     records = [*RECORDS, record("d", "The office is shut. ", question="Is it open? ")]
     draft = functools.partial(
         luigi, "DraftRules", tmp_path / "store", "--data", save(tmp_path / "a.jsonl", as_lines(records))
     )
     plain = draft()
-    for folder in (plain, draft("--bundle", smoke_run / "bundle")):
-        assert sorted((r["rule_text"], r["question"]) for r in drafted(folder)) == sorted(
-            {(r["snippet"], r["question"]) for r in records}
-        )
-        assert main(["rules", "check", str(folder / "rulebook.yaml")]) == 0
+    pairs = sorted((rule["rule_text"], rule["question"]) for rule in drafted(plain))
+    assert pairs == sorted({(r["snippet"], r["question"]) for r in records})
+    assert main(["rules", "check", str(plain / "rulebook.yaml")]) == 0
     certainties = [rule["certainty"] for rule in drafted(plain)]
     assert certainties == sorted(certainties)
     save(tmp_path / "a.jsonl", as_lines([{**r, "history": [], "answer": "No"} for r in records]))

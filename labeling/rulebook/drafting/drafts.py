@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from clausewise.limits import QUESTION_CHARACTERS, TURNS
+from labeling.question_writers import PatternWriter, Topic, Written
 from labeling.quotes import loosely
 from labeling.rule import Rule
-from labeling.rulebook.drafting.questions import condition_question, main_question
-from labeling.rulebook.drafting.structure import Clause, Structure, deciding_outcomes, read_structure
+from labeling.rulebook.drafting.main_question import main_question
+from labeling.rulebook.drafting.structure import Structure, deciding_outcomes, read_structure
 from labeling.rulebook.logic import Formula, ids_in, negated, with_ids, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from segmenter.cutting import segment
-from segmenter.english.cleaning import plain_copy
 from segmenter.english.words import words_of
 from segmenter.layout import sentences
 from segmenter.units import Span, Unit
@@ -46,15 +46,14 @@ Drafter = Callable[[Passage], BookRule | None]
 
 def draft_rule(passage: Passage) -> BookRule | None:
     """Return the rule that the passage's wording states. A passage that comes with a question always gives one."""
-    question = passage.question or write_main_question(passage)
+    question = passage.question or _main_question_of(passage)
     if question is None:
         return None
     structure = read_structure(passage.rule, question) or _first_sentence(passage.rule_text)
-    asked = [(clause.span, *condition_question(clause.words, clause.lead)) for clause in structure.clauses]
-    return assembled(passage._replace(question=question), asked, structure.logic, structure.certainty)
+    return _assembled(passage._replace(question=question), structure, PatternWriter().write(structure.conditions))
 
 
-def write_main_question(passage: Passage) -> str | None:
+def _main_question_of(passage: Passage) -> str | None:
     """Return the question that a section answers with Yes or No, or None if it decides nothing."""
     rule, headings = passage.rule, passage.headings
     if (
@@ -77,12 +76,13 @@ def write_main_question(passage: Passage) -> str | None:
     return f"{question[:-1]} ({': '.join(topics)})?" if topics else question
 
 
-def assembled(passage: Passage, asked: Sequence[tuple[Span, str, bool]], logic: Formula, certainty: float) -> BookRule:
-    """Return a rule from each condition's span, question and `negated`. The ids in `logic` are indices of `asked`."""
+def _assembled(passage: Passage, structure: Structure, questions: Sequence[Written]) -> BookRule:
+    asked, logic, certainty = structure
     conditions: dict[str, Condition] = {}
     by_question: dict[str, Condition] = {}
     formulas: dict[str, Formula | None] = {}
-    for index, (span, question, is_negated) in enumerate(asked[:TURNS]):
+    for index, (topic, written) in enumerate(zip(asked[:TURNS], questions, strict=False)):
+        span, question, is_negated = topic.span, written.question, bool(written.negated)
         name = _new_id(passage.rule_text[slice(*span)], conditions)
         new = Condition(name, _findable_quote(passage.rule_text, span), question[:QUESTION_CHARACTERS], is_negated)
         condition = by_question.setdefault(loosely(new.question), new)  # What is asked twice is one condition.
@@ -119,6 +119,5 @@ def _first_sentence(rule_text: str) -> Structure:
     """Where no condition is found, a person has to write them, and this gives them a place to start."""
     parts = sentences(rule_text)
     first = next((part for part in parts if part.kind != "title" and part.body < part.end), parts[0])
-    span = (first.body if first.body < first.end else first.start, first.end)
-    words = " ".join(plain_copy(rule_text).part(*span).text.split())[:300].rstrip(".:") or rule_text[slice(*span)][:300]
-    return Structure([Clause(span, words, "")], "0", 0.0)
+    start = first.body if first.body < first.end else first.start
+    return Structure([Topic(rule_text, (start, min(first.end, start + QUESTION_CHARACTERS // 2)))], "0", 0.0)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from labeling.question_writers import Topic
 from labeling.rule import Rule
 from labeling.rulebook.drafting.clauses import Block, ClauseReader, Leaf
 from labeling.rulebook.drafting.outcomes import UNRELATED
@@ -11,7 +12,6 @@ from labeling.rulebook.drafting.provisions import Provision, blocks_of, read_pro
 from labeling.rulebook.logic import Formula, ids_in, joined, negated, with_ids
 from segmenter.english.cleaning import plain_copy
 from segmenter.english.copies import Copy
-from segmenter.units import Span
 
 RELEVANT = 0.6
 _FURTHER_GRANT = 0.75
@@ -20,18 +20,10 @@ _LONGEST_SENTENCE, _DEEPEST_LIST = 1_500, 10
 _LINK = re.compile(r"\[([^][]*)\]\([^()\s]*\)")
 
 
-class Clause(NamedTuple):
-    """A condition: where it stands in the rule text, its plain words, and the words that it completes."""
-
-    span: Span
-    words: str
-    lead: str
-
-
 class Structure(NamedTuple):
-    """What a rule text says in answer to one question. The ids in `logic` are indices into `clauses`."""
+    """What a rule text says in answer to one question. The ids in `logic` are indices into `conditions`."""
 
-    clauses: list[Clause]
+    conditions: list[Topic]
     logic: Formula
     certainty: float
     """From 0 to 1. It falls with each list whose "and" or "or" was guessed, and each sentence that was a close call."""
@@ -60,7 +52,7 @@ def read_structure(rule: Rule, question: str) -> Structure | None:
     doubts = len(reader.guesses & set(ids)) + close_calls + max(0, len(used) - 2)
     places = {name: str(place) for place, name in enumerate(ids)}
     return Structure(
-        [_clause(rule.text, copy, reader.leaves[int(name)]) for name in ids],
+        [_topic(rule.text, copy, reader.leaves[int(name)]) for name in ids],
         with_ids(logic, places.get) or logic,
         round(best * 0.75**doubts, 2) if len(readable) == len(blocks) else 0.0,
     )
@@ -102,10 +94,10 @@ def _together(provisions: Sequence[Provision]) -> Formula | None:
     return joined("all", parts)
 
 
-def _clause(rule_text: str, copy: Copy, leaf: Leaf) -> Clause:
+def _topic(rule_text: str, copy: Copy, leaf: Leaf) -> Topic:
     start, end = copy.original(*leaf.span)
     for link in _LINK.finditer(rule_text, rule_text.rfind("\n", 0, start) + 1, end + _LONGEST_SENTENCE):
         is_inside = link.start(1) <= start and end <= link.end(1)
         if link.start() < end and start < link.end() and not is_inside:
             start, end = min(start, link.start()), max(end, link.end())
-    return Clause((start, end), " ".join(copy.text[slice(*leaf.span)].split()), " ".join(leaf.lead.split()))
+    return Topic(rule_text, (start, end), " ".join(leaf.lead.split()))

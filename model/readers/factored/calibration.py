@@ -6,28 +6,32 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from labeling.evidence.facts import facts_in
+from labeling.evidence.finding import Finding
 from labeling.quantities import text_implies
 from model.readers.factored.boosting import Classifier
 from model.readers.factored.cues import Cues
 from segmenter.english.negations import negations
 from segmenter.english.words import Word, words_of
 
-UnitScores = Mapping[int, Sequence[float]]
-"""By unit, the probabilities of entailment, contradiction and neutral."""
+Findings = Mapping[int, Finding]
+"""By unit, what the scenario says of it."""
 
 
-def calibrate(calibrator: Classifier, cues: Cues, scenario: str, raw_scores: UnitScores) -> UnitScores:
-    """Return the scenario model's `raw_scores` as the calibrator corrects them; as they are, if it is untrained."""
-    if not calibrator.trees:
-        return raw_scores
-    return dict(
-        zip(raw_scores, calibrator.probabilities(calibration_features(cues, scenario, raw_scores)), strict=True)
-    )
+def calibrate(calibrator: Classifier, cues: Cues, scenario: str, raw: Findings) -> Findings:
+    """Return the scenario model's `raw` findings as the calibrator corrects them, with the closest fact's words."""
+    if not raw:
+        return raw
+    facts = _facts(scenario)
+    closest = _likeness(cues, list(map(words_of, facts))).argmax(axis=0)
+    if calibrator.trees:
+        rows = calibrator.probabilities(calibration_features(cues, scenario, raw))
+        raw = {index: Finding(true, false) for index, (true, false, _) in zip(raw, rows, strict=True)}
+    return {index: finding._replace(words=facts[closest[index]]) for index, finding in raw.items()}
 
 
-def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> list[dict[str, float]]:
-    """Return the calibrator's features for each unit in `raw_scores`, in order."""
-    if not raw_scores:
+def calibration_features(cues: Cues, scenario: str, raw: Findings) -> list[dict[str, float]]:
+    """Return the calibrator's features for each unit in `raw`, in order."""
+    if not raw:
         return []
     scenario_words = words_of(scenario)
     stem_positions = {word.stem: place for place, word in enumerate(scenario_words) if word.is_content}
@@ -40,11 +44,12 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
 
     overlaps = [shared(words) for words in cues.unit_words]
     on_topic, best_share = shared(cues.rule.words)[0], max(share for _, share in overlaps)
-    least_neutral = min(scores[2] for scores in raw_scores.values())
-    facts = [words_of(fact) for fact in facts_in(scenario) or [scenario]]
+    least_neutral = min(finding.open for finding in raw.values())
+    facts = [words_of(fact) for fact in _facts(scenario)]
     likeness = _likeness(cues, facts)
     rows = []
-    for index, (entailment, contradiction, neutral) in raw_scores.items():
+    for index, finding in raw.items():
+        entailment, contradiction, neutral = finding.true, finding.false, finding.open
         words = cues.unit_words[index]
         first_shared = min(
             (stem_positions[word.stem] for word in words if word.is_content and word.stem in stem_positions), default=0
@@ -69,13 +74,17 @@ def calibration_features(cues: Cues, scenario: str, raw_scores: UnitScores) -> l
                 "unit_words": len(words),
                 "bullets": len(cues.bullets) * (cues.rule.units[index].kind == "bullet"),
                 "settled": math.log((1 - neutral + 1e-6) / (neutral + 1e-6)),
-                "all_settled": sum(1 - scores[2] for scores in raw_scores.values()),
-                "units_read": len(raw_scores),
-                "units_unread": len(cues.unit_words) - len(raw_scores),
+                "all_settled": sum(1 - other.open for other in raw.values()),
+                "units_read": len(raw),
+                "units_unread": len(cues.unit_words) - len(raw),
                 **_of_closest_fact(facts, words, likeness, index),
             }
         )
     return rows
+
+
+def _facts(scenario: str) -> list[str]:
+    return facts_in(scenario) or [scenario]
 
 
 def _likeness(cues: Cues, facts: Sequence[Sequence[Word]]) -> np.ndarray:

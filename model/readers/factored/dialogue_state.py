@@ -4,12 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from labeling.evidence.finding import Finding
+from labeling.rulebook.logic import Chances
 from model.history import AlignedTurn
 from model.readers.factored.cues import Cues
 from model.readers.factored.logic import LogicProbabilities
-from model.readers.factored.tree import Chances
-
-NEUTRAL = (0.0, 0.0, 1.0)
 
 
 class DialogueState(NamedTuple):
@@ -18,8 +17,12 @@ class DialogueState(NamedTuple):
     cues: Cues
     logic: LogicProbabilities
     history: Sequence[AlignedTurn]
-    scenario_scores: Mapping[int, Sequence[float]]
-    """For each of the `units_to_read`, the probability of each of `STATES`, given the scenario."""
+    findings: Mapping[int, Finding]
+    """For each of the `units_to_read`, what the scenario says of it."""
+
+    def finding(self, index: int) -> Finding:
+        """Return what the scenario says of a unit. One that was not read is open."""
+        return self.findings.get(index, Finding())
 
     @property
     def open_units(self) -> list[int]:
@@ -35,21 +38,22 @@ class DialogueState(NamedTuple):
     @property
     def chances(self) -> dict[int, Chances]:
         """By unit, how surely the history or the scenario has shown it to be true, and false."""
-        told = {index: (scores[0], scores[1]) for index, scores in self.scenario_scores.items()}
+        told = {index: (finding.true, finding.false) for index, finding in self.findings.items()}
         return told | {i: (float(t.truth), float(not t.truth)) for t in self.history for i in t.alignment.unit_indices}
 
     def still_to_ask(self) -> dict[int, float]:
         """Return, for each open unit, the probability that it is a condition which the scenario does not settle."""
-        return {i: self.logic.conditions[i] * self.scenario_scores.get(i, NEUTRAL)[2] for i in self.open_units}
+        return {i: self.logic.conditions[i] * self.finding(i).open for i in self.open_units}
 
 
 def decision_features(state: DialogueState) -> dict[str, float]:
     """Return the features that the decision classifier reads. Their names are stored with its trees."""
-    cues, logic, history, scenario_scores = state
+    cues, logic, history, findings = state
     single, all_needed, any_enough, mixed = logic.combinations
     truths = [turn.truth for turn in history]
     to_ask = state.still_to_ask()
-    met, failed = ([logic.conditions[i] * scenario_scores.get(i, NEUTRAL)[column] for i in to_ask] for column in (0, 1))
+    met = [logic.conditions[i] * state.finding(i).true for i in to_ask]
+    failed = [logic.conditions[i] * state.finding(i).false for i in to_ask]
     some_met = 1.0 if any(truths) else _at_least_one(met)
     some_failed = 1.0 if not all(truths) else _at_least_one(failed)
     some_open = _at_least_one(list(to_ask.values()))
@@ -88,8 +92,8 @@ def decision_features(state: DialogueState) -> dict[str, float]:
         "scenario_met_sum": sum(met),
         "scenario_failed_sum": sum(failed),
         "scenario_leaning": (max(met, default=0.0) - max(failed, default=0.0)) * toward_yes,
-        "scenario_entails": max((scores[0] for scores in scenario_scores.values()), default=0.0),
-        "scenario_contradicts": max((scores[1] for scores in scenario_scores.values()), default=0.0),
+        "scenario_entails": max((finding.true for finding in findings.values()), default=0.0),
+        "scenario_contradicts": max((finding.false for finding in findings.values()), default=0.0),
         "some_open": some_open,
         "open_sum": sum(to_ask.values()),
         "open_most": max(to_ask.values(), default=0.0),

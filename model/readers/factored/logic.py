@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from labeling.dialogue.trees import TreeLogic
+from labeling.rulebook.logic import Logic
 from model.readers.factored.boosting import PRIOR, Classifier, Features
 from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.cues import Cues
@@ -39,7 +39,7 @@ class LogicModel:
     """Whether meeting the conditions means Yes."""
 
     @classmethod
-    def fit(cls, trees: Sequence[tuple[Cues, TreeLogic]], settings: CombinerSettings, seed: int) -> Self:
+    def fit(cls, trees: Sequence[tuple[Cues, Logic]], settings: CombinerSettings, seed: int) -> Self:
         """Return a model fitted on each dialogue tree's cues and labelled logic."""
         fit = functools.partial(Classifier.fit, settings=settings, seed=seed)
         with_conditions = [(cues, logic) for cues, logic in trees if logic.conditions]

@@ -1,7 +1,7 @@
 """What tells which unit to ask about next."""
 
 from labeling.rulebook.logic import still_open
-from model.readers.factored.dialogue_state import NEUTRAL, DialogueState
+from model.readers.factored.dialogue_state import DialogueState
 
 _ASKED_IN_ORDER = 0.7
 """How surely an open condition is asked before those that follow it in the text."""
@@ -42,7 +42,7 @@ def next_unit_features(state: DialogueState) -> list[dict[str, float]]:
                 "in_order": in_order.get(index, 0.0),
                 "in_order_behind_best": best_in_order - in_order.get(index, 0.0),
                 "open_before": open_before,
-                "neutral": state.scenario_scores.get(index, NEUTRAL)[2],
+                "neutral": state.finding(index).open,
                 "settled_just_before": sum(chances.get(index - 1, (0, 0))),
                 "settled_later": max((sum(pair) for i, pair in chances.items() if i > index), default=0.0),
                 "can_matter": index in can_matter,

@@ -8,14 +8,15 @@ from typing import Self
 from clausewise.networks.deferred import Deferred
 from labeling.records import STATES
 from labeling.rule import Rule
-from model.answers import COMBINATIONS, Logic, UnitState, Verdict, likeliest
+from labeling.rulebook.logic import COMBINATIONS, Logic
+from model.answers import UnitState, Verdict, likeliest
 from model.history import HistoryAligner
 from model.protocol import Case, Runtime
 from model.readers.factored.calibration import calibrate
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.cues import Cues
-from model.readers.factored.dialogue_state import NEUTRAL, DialogueState
-from model.readers.factored.scenario import ScenarioModel, pair_of
+from model.readers.factored.dialogue_state import DialogueState
+from model.readers.factored.scenario import ScenarioModel, finding_of, pair_of
 
 
 class FactoredDecider:
@@ -61,9 +62,9 @@ class FactoredDecider:
         pair_scores = self.scenario_model().score(all_pairs) if all_pairs else {}
         scored_states = []
         for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):
-            raw_scores = {index: pair_scores[pair] for index, pair in pairs.items()}
-            scores = calibrate(self.combiner.calibrator, state.cues, case.scenario, raw_scores)
-            scored_states.append(state._replace(scenario_scores=scores))
+            raw = {index: finding_of(pair_scores, pair) for index, pair in pairs.items()}
+            findings = calibrate(self.combiner.calibrator, state.cues, case.scenario, raw)
+            scored_states.append(state._replace(findings=findings))
         return scored_states
 
 
@@ -73,14 +74,16 @@ def _unit_states(state: DialogueState) -> list[UnitState]:
     turns = {i: (number, turn) for number, turn in enumerate(state.history, 1) for i in turn.alignment.unit_indices}
     unit_states = []
     for index, (start, end, *_) in enumerate(rule.units):
-        source: str | None
+        unit, finding = (start, end, rule.text[start:end]), state.finding(index)
         if index in turns:
             number, turn = turns[index]
-            label, probability, source = STATES[not turn.truth], turn.alignment.confidence or 0.0, f"turn {number}"
+            words = f"{turn.alignment.question} {'Yes' if turn.answer else 'No'}"
+            probability = turn.alignment.confidence
+            unit_states.append(UnitState(*unit, STATES[not turn.truth], probability or 0.0, f"turn {number}", words))
+        elif finding.holds is None:
+            unit_states.append(UnitState(*unit, finding.state, finding.probability))
         else:
-            label, probability = likeliest(STATES, state.scenario_scores.get(index, NEUTRAL))
-            source = None if label == "neutral" else "scenario"
-        unit_states.append(UnitState(start, end, rule.text[start:end], label, probability, source))
+            unit_states.append(UnitState(*unit, finding.state, finding.probability, "scenario", finding.words))
     return unit_states
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from clausewise.networks.descriptions import damaged, read_description
 from clausewise.networks.pretrained import load_pretrained, max_length
 from clausewise.networks.storing import choose_device, load_network, save_network
 from clausewise.settings import Job
+from labeling.evidence.finding import Finding
 from labeling.records import STATES, Utterance
 from model.examples import Example, split_tuning, texts_of
 from model.readers.factored.folds import folds_by_tree
@@ -34,6 +35,12 @@ def pair_of(utterance: Utterance, unit: Span) -> Pair:
     """
     text = " ".join(utterance.rule_text[unit[0] : unit[1]].replace("’", "'").split())
     return " ".join(utterance.scenario.split()), in_first_person(_LEADING.sub("", text).rstrip(",;:") or text)
+
+
+def finding_of(scores: Mapping[Pair, Sequence[float]], pair: Pair) -> Finding:
+    """Return a pair's `scores` as a finding. A pair that was not scored is open."""
+    true, false, _ = scores.get(pair, (0.0, 0.0, 1.0))
+    return Finding(true, false)
 
 
 class ScenarioModel:

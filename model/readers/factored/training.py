@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from labeling.alignment.records import main_unit
-from labeling.dialogue.trees import TreeLogic
 from labeling.records import DECISIONS, STATES
 from labeling.rule import Rule
+from labeling.rulebook.logic import Logic
 from model.examples import SCENARIO_SHARE, Example, split_tuning
 from model.history import HistoryAligner
 from model.readers.factored.boosting import Classifier
@@ -22,16 +22,16 @@ from model.readers.factored.calibration import calibrate, calibration_features
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.cues import Cues
-from model.readers.factored.dialogue_state import NEUTRAL, DialogueState, decision_features
+from model.readers.factored.dialogue_state import DialogueState, decision_features
 from model.readers.factored.folds import folds_by_tree
 from model.readers.factored.logic import LogicModel
 from model.readers.factored.next_unit import next_unit_features
 from model.readers.factored.pair_windows import Pair
-from model.readers.factored.scenario import pair_of
+from model.readers.factored.scenario import finding_of, pair_of
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Span, rule_id
 
-Trees = Mapping[tuple[str, str], TreeLogic]
+Trees = Mapping[tuple[str, str], Logic]
 """By `rule_id` and `tree_id`."""
 PairScores = Mapping[Pair, Sequence[float]]
 """The scenario model's probability of each of `STATES`, by (scenario, unit)."""
@@ -83,8 +83,8 @@ class CombinerTrainer:
             if utterance.scenario:
                 read = state.units_to_read(self.settings.least_condition)
                 pairs = {index: pair_of(utterance, example.units[index]) for index in read}
-                scores = {index: self.pair_scores.get(pair, NEUTRAL) for index, pair in pairs.items()}
-                state = state._replace(scenario_scores=scores)
+                scores = {index: finding_of(self.pair_scores, pair) for index, pair in pairs.items()}
+                state = state._replace(findings=scores)
             kind = "settling" if example.settled_by_scenario else "idle" if utterance.scenario else "absent"
             labeled_states.append(LabeledState(example, state, kind))
         return labeled_states
@@ -100,8 +100,8 @@ class CombinerTrainer:
                 continue
             utterance = example.utterance
             conditions = self.trees[rule_id(utterance.rule_text), utterance.tree_id].conditions
-            unit_features = calibration_features(state.cues, utterance.scenario, state.scenario_scores)
-            for index, row in zip(state.scenario_scores, unit_features, strict=True):
+            unit_features = calibration_features(state.cues, utterance.scenario, state.findings)
+            for index, row in zip(state.findings, unit_features, strict=True):
                 if index in conditions and example.entailment[index]:
                     rows.append(row)
                     labels.append(STATES.index(example.entailment[index]))
@@ -161,8 +161,8 @@ def _without(parts: Sequence[Sequence[Item]], left_out: int | None) -> list[Item
 def _calibrated(labeled_states: Sequence[LabeledState], calibrator: Classifier) -> list[LabeledState]:
     calibrated = []
     for example, state, kind in labeled_states:
-        scores = calibrate(calibrator, state.cues, example.utterance.scenario, state.scenario_scores)
-        calibrated.append(LabeledState(example, state._replace(scenario_scores=scores), kind))
+        scores = calibrate(calibrator, state.cues, example.utterance.scenario, state.findings)
+        calibrated.append(LabeledState(example, state._replace(findings=scores), kind))
     return calibrated
 
 
@@ -172,7 +172,7 @@ def _simulate_scenarios(
     """Dialogues with turns moved into a scenario, whose scores are drawn from real ones with the same label."""
     generator, scores_by_label = random.Random(seed), defaultdict(list)
     for example, state, _ in labeled_states:
-        for index, unit_scores in state.scenario_scores.items():
+        for index, unit_scores in state.findings.items():
             scores_by_label[example.entailment[index]].append(unit_scores)
     if not all(scores_by_label[label] for label in STATES):
         return
@@ -184,7 +184,7 @@ def _simulate_scenarios(
             labels = {i: "entailment" if t.truth else "contradiction" for t in moved for i in t.alignment.unit_indices}
             read = shortened.units_to_read(settings.least_condition)
             scores = {i: generator.choice(scores_by_label[labels.get(i, "neutral")]) for i in read}
-            yield LabeledState(example, shortened._replace(scenario_scores=scores), "settling" if moved else "idle")
+            yield LabeledState(example, shortened._replace(findings=scores), "settling" if moved else "idle")
 
 
 def train_combiner(examples: Sequence[Example], trainer: CombinerTrainer) -> tuple[Combiner, list[LabeledState]]:

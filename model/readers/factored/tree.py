@@ -1,18 +1,14 @@
 """A rule's logic as a tree of all, any and not over its units, read from its wording, and what that tree gives."""
 
-import math
-import re
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from labeling.alignment.records import main_unit
 from labeling.rule import Rule
-from labeling.rulebook.drafting.structure import Clause, read_structure
-from labeling.rulebook.logic import Formula, Gate, ids_in, joined, negated, with_ids
+from labeling.rulebook.drafting.structure import read_structure
+from labeling.rulebook.logic import Chances, Formula, Gate, affirmed, chances_of, ids_in, joined, negated, with_ids
 from labeling.rulebook.polarity import is_denied_by_frame
-
-Chances = tuple[float, float]
-"""The probabilities that something is known to be true, and known to be false. What they leave is that it is open."""
+from segmenter.units import Span
 
 
 class UnitTree(NamedTuple):
@@ -28,7 +24,8 @@ class UnitTree(NamedTuple):
         if structure is None:
             return cls(None, 0.0)
         return cls(
-            with_ids(structure.logic, lambda i: _over_units(rule, structure.clauses[int(i)])), structure.certainty
+            with_ids(structure.logic, lambda i: _over_units(rule, structure.conditions[int(i)].span)),
+            structure.certainty,
         )
 
     @property
@@ -39,9 +36,7 @@ class UnitTree(NamedTuple):
     @property
     def shape(self) -> dict[str, float]:
         """Features of the tree as a whole."""
-        top, is_denied = self.logic, False
-        while isinstance(top, Gate) and top.operator == "not":
-            top, is_denied = top.operands[0], not is_denied
+        top, is_denied = affirmed(self.logic) if self.logic else (None, False)
         parts = top.operands if isinstance(top, Gate) else ()
         return {
             "tree_certainty": self.certainty,
@@ -53,26 +48,16 @@ class UnitTree(NamedTuple):
 
     def chances(self, of_units: Mapping[int, Chances]) -> Chances:
         """Return the chances of Yes and of No, were the units' chances independent."""
-        return _chances(self.logic, of_units) if self.logic else (0.0, 0.0)
+        by_id = {str(index): chances for index, chances in of_units.items()}
+        return chances_of(self.logic, by_id) if self.logic else (0.0, 0.0)
 
 
-def _over_units(rule: Rule, clause: Clause) -> Formula | None:
+def _over_units(rule: Rule, clause: Span) -> Formula | None:
     """A clause may hold a short list, which the segmenter takes apart."""
-    main = main_unit(rule, clause.span)
+    main = main_unit(rule, clause)
     parts: list[Formula | None] = []
-    for index in rule.units_in(clause.span):
-        span = rule.shared(clause.span, index)
+    for index in rule.units_in(clause):
+        span = rule.shared(clause, index)
         if index == main or any(word.is_content for word in rule.words_in(span)):
             parts.append(negated(str(index)) if is_denied_by_frame(rule, span) else str(index))
-    return joined("any" if re.search(r"\bor\b", clause.words) else "all", parts)
-
-
-def _chances(formula: Formula, of_units: Mapping[int, Chances]) -> Chances:
-    if isinstance(formula, str):
-        return of_units.get(int(formula), (0.0, 0.0))
-    trues, falses = zip(*(_chances(operand, of_units) for operand in dict.fromkeys(formula.operands)), strict=True)
-    if formula.operator == "not":
-        return falses[0], trues[0]
-    if formula.operator == "all":
-        return math.prod(trues), 1 - math.prod(1 - chance for chance in falses)
-    return 1 - math.prod(1 - chance for chance in trues), math.prod(falses)
+    return joined("any" if any(word.form == "or" for word in rule.words_in(clause)) else "all", parts)

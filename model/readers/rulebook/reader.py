@@ -1,58 +1,49 @@
 """Answers from a rulebook. The verdict follows from the logic; models only read what the person has said."""
 
 import functools
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.networks.hub import TINY, model_folder
-from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
+from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.combined import CombinedLabeler
 from labeling.alignment.labelers.semantic import SemanticLabeler
-from labeling.evidence.replies.reading import ReplyReader
+from labeling.evidence.finding import Claim, Finding
+from labeling.evidence.reader import EvidenceReader, fetched
 from labeling.quotes import loosely
-from labeling.records import Utterance
+from labeling.records import STATES, Utterance
 from labeling.rulebook.drafting.outcomes import is_welcome
-from labeling.rulebook.logic import Gate, deciding, still_open, verdict
-from labeling.rulebook.rules import BookRule
-from model.answers import Answer, Explained, Logic, Reason, UnitState
+from labeling.rulebook.logic import deciding, outline, still_open, verdict
+from labeling.rulebook.rules import BookRule, Condition
+from model.answers import Answer, Reason, UnitState
 from model.inputs import checked_inputs
-from model.readers.rulebook.scenario import Claim, Finding, ScenarioReader
 from model.readers.rulebook.turns import TurnMatcher
 from model.retrieval.retriever import Retriever
 
-_SURE = 0.5
-"""The probability from which the scenario settles a condition. Below it, the reader asks."""
-
 
 class RulebookAnswerer:
-    """The `rules`, and the models that read scenarios, questions and replies. They load when first needed."""
+    """The `rules`, and what reads a person's words for them. Models load when first needed."""
 
-    def __init__(
-        self, rules: Sequence[BookRule], embedding_model: str, entailment_model: str, retrieval_model: str, device: str
-    ) -> None:
-        self.rules, self._device = rules, device
-        self._models, self._retrieval_model = (embedding_model, entailment_model), retrieval_model
-        self.replies = ReplyReader(None if "none" in self._models else entailment_model, device)
+    def __init__(self, rules: Sequence[BookRule], evidence: EvidenceReader, retrieval_model: str) -> None:
+        self.rules, self.evidence = rules, evidence
         self._by_text: dict[str, list[BookRule]] = defaultdict(list)
         for rule in rules:
             self._by_text[_spaced(rule.rule_text)].append(rule)
+        self._matcher = TurnMatcher(functools.cache(self._labeler))
         self._retriever = functools.cache(
-            lambda rules: Retriever(map(_searched, rules), model=retrieval_model, device=device)
+            lambda rules: Retriever(map(_searched, rules), model=retrieval_model, device=evidence.device)
         )
 
     def answer_many(self, utterances: Sequence[Utterance]) -> list[Answer]:
-        """Return an `Explained` answer for each utterance. One with no rule text gets the rule that a search finds."""
+        """Return an answer for each utterance. One with no rule text gets the rule that a search finds."""
         rules = [self.rule_for(u.rule_text, u.question, u.scenario or "") for u in utterances]
-        inputs = [checked_inputs(u._replace(rule_text=u.rule_text or "-"), takes_words=True) for u in utterances]
-        turns = [self._from_history(rule, u) if rule else ({}, set()) for rule, u in zip(rules, inputs, strict=True)]
-        asked = [(u.scenario, _claims(rule)) for rule, u in zip(rules, inputs, strict=True)]
-        findings = self._scenario_findings(asked)
+        inputs = [checked_inputs(u._replace(rule_text=u.rule_text or "-")) for u in utterances]
+        cases = list(zip(rules, inputs, strict=True))
+        replies = self.evidence.histories([u.history if rule else () for rule, u in cases])
+        told = self.evidence.scenarios([(u.scenario, _claims(rule)) for rule, u in cases])
         return [
-            _answer(rule, _with_scenario(rule, reasons, found), unknown) if rule else Explained("irrelevant", 1.0, [])
-            for rule, (reasons, unknown), found in zip(rules, turns, findings, strict=True)
+            _answer(rule, *self._settled(rule, u, in_scenario, in_turns)) if rule else Answer("irrelevant", 1.0)
+            for (rule, u), in_scenario, in_turns in zip(cases, told, replies, strict=True)
         ]
 
     def rule_for(self, rule_text: str | None, question: str, scenario: str) -> BookRule | None:
@@ -75,58 +66,30 @@ class RulebookAnswerer:
                 return rule
         return None
 
-    @functools.cached_property
-    def _has_models(self) -> bool:
-        if "none" in self._models:
-            return False
-        try:
-            for name in set(self._models) - {TINY}:
-                model_folder(name)
-        except ClausewiseError as error:
-            warnings.warn(f"Scenarios are not read, so the reader asks about each condition. {error}", stacklevel=2)
-            return False
-        return True
+    def _labeler(self) -> Labeler:
+        if not self.evidence.has_models:
+            return CombinedLabeler()
+        return SemanticLabeler(
+            embedding_model=fetched(self.evidence.embedding_model),
+            entailment_model=fetched(self.evidence.entailment_model),
+            device=self.evidence.device,
+        )
 
-    @functools.cached_property
-    def _matcher(self) -> TurnMatcher:
-        def labeler() -> Any:
-            embedding, entailment = self._models
-            models = {"embedding_model": embedding, "entailment_model": entailment, "device": self._device}
-            return SemanticLabeler(**models) if self._has_models else CombinedLabeler()  # type: ignore[arg-type]
-
-        return TurnMatcher(functools.cache(labeler))
-
-    def _scenario_findings(self, asked: Sequence[tuple[str, Sequence[Claim]]]) -> list[list[Finding]]:
-        if not any(scenario.strip() and claims for scenario, claims in asked) or not self._has_models:
-            return [[Finding() for _ in claims] for _, claims in asked]
-        embedding, entailment = self._models
-        models = SentenceEncoder.shared(embedding, self._device), EntailmentModel.shared(entailment, self._device)
-        return ScenarioReader(*models).read(asked)
-
-    def _from_history(self, rule: BookRule, utterance: Utterance) -> tuple[dict[str, Reason], set[str]]:
-        """What the turns settle, the later overruling the earlier; and the ids that were asked about in vain."""
-        history: list[Any] = list(utterance.history)
-        worded = self.replies.read((q, a) for q, a in history if isinstance(a, str) and a.lower() not in ("yes", "no"))
-        reasons: dict[str, Reason] = {}
-        unknown: set[str] = set()
-        for number, (question, said) in enumerate(history, 1):
-            is_text = isinstance(said, str)
-            answer = (
-                worded[question, said].answer
-                if (question, said) in worded
-                else said.lower() == "yes"
-                if is_text
-                else said
-            )
-            for name, negated in self._matcher.ties(rule, question):
-                if answer is None:
-                    unknown.add(name)
-                    continue
-                words = f"{question} {said if is_text else 'Yes' if said else 'No'}"
-                reasons[name] = Reason(
-                    name, rule.condition(name).quote, bool(answer) != negated, f"turn {number}", words
-                )
-        return reasons, unknown
+    def _settled(
+        self, rule: BookRule, utterance: Utterance, in_scenario: Sequence[Finding], in_turns: Sequence[Finding]
+    ) -> tuple[dict[str, Reason], set[str]]:
+        """What is settled, the later words overruling the earlier; and the ids that were asked about in vain."""
+        said = [(c.id, finding, "scenario") for c, finding in zip(rule.conditions, in_scenario, strict=True)]
+        for number, ((question, _), reply) in enumerate(zip(utterance.history, in_turns, strict=True), 1):
+            turn = reply._replace(words=f"{question} {reply.words}")
+            ties = self._matcher.ties(rule, question)
+            said += [(name, turn.reversed_if(negated), f"turn {number}") for name, negated in ties]
+        reasons = {
+            name: Reason(name, rule.condition(name).quote, finding.holds, source, finding.words, finding.probability)
+            for name, finding, source in said
+            if finding.holds is not None
+        }
+        return reasons, {name for name, finding, source in said if finding.holds is None and source != "scenario"}
 
 
 def _spaced(text: str) -> str:
@@ -141,43 +104,31 @@ def _claims(rule: BookRule | None) -> list[Claim]:
     return [Claim(c.question, c.quote.lstrip("*-• "), c.negated) for c in rule.conditions] if rule else []
 
 
-def _with_scenario(rule: BookRule, reasons: dict[str, Reason], findings: Sequence[Finding]) -> dict[str, Reason]:
-    """A reply overrules the scenario, which was said before it."""
-    told = {
-        c.id: Reason(c.id, c.quote, true > false, "scenario", words, max(true, false))
-        for c, (true, false, words) in zip(rule.conditions, findings, strict=True)
-        if max(true, false) >= _SURE
-    }
-    return told | reasons
-
-
-def _answer(rule: BookRule, reasons: dict[str, Reason], unknown: set[str]) -> Explained:
+def _answer(rule: BookRule, reasons: dict[str, Reason], unknown: set[str]) -> Answer:
     known = {name: reason.holds for name, reason in reasons.items()}
-    units = [_unit_state(rule, index, reasons) for index in range(len(rule.conditions))]
+    units = [_unit_state(rule, condition, reasons.get(condition.id)) for condition in rule.conditions]
+    answer = functools.partial(Answer, units=units, logic=outline(rule.logic, range(len(units))), rule=rule)
     outcome = verdict(rule.logic, known)
     if outcome is not None:
         decisive = [reasons[name] for name in deciding(rule.logic, known)]
         probability = min((reason.probability for reason in decisive), default=1.0)
-        return Explained("yes" if outcome else "no", probability, units, _flat(rule)).with_reasons(decisive, (), rule)
+        return answer("yes" if outcome else "no", probability, reasons=decisive)
     open_conditions = [rule.condition(name) for name in still_open(rule.logic, known)]
-    answer = Explained("inquire", 1.0, units, _flat(rule))
-    if to_ask := next((condition for condition in open_conditions if condition.id not in unknown), None):
-        answer = answer._replace(follow_up=to_ask.question, span=rule.span_of(to_ask))
-    return answer.with_reasons(list(reasons.values()), [condition.quote for condition in open_conditions], rule)
+    to_ask = next((condition for condition in open_conditions if condition.id not in unknown), None)
+    return answer(
+        "inquire",
+        1.0,
+        follow_up=to_ask.question if to_ask else None,
+        span=rule.span_of(to_ask) if to_ask else None,
+        reasons=list(reasons.values()),
+        depends_on=[condition.quote for condition in open_conditions],
+    )
 
 
-def _unit_state(rule: BookRule, index: int, reasons: dict[str, Reason]) -> UnitState:
-    condition = rule.conditions[index]
-    if (reason := reasons.get(condition.id)) is None:
+def _unit_state(rule: BookRule, condition: Condition, reason: Reason | None) -> UnitState:
+    if reason is None:
         return UnitState(*rule.span_of(condition), condition.quote, "neutral", 1.0)
-    state = "entailment" if reason.holds else "contradiction"
-    return UnitState(*rule.span_of(condition), condition.quote, state, reason.probability, reason.settled_by)
-
-
-def _flat(rule: BookRule) -> Logic:
-    """The logic in the short form that every reader gives."""
-    is_denied = isinstance(rule.logic, Gate) and rule.logic.operator == "not"
-    top = rule.logic.operands[0] if isinstance(rule.logic, Gate) and is_denied else rule.logic
-    is_flat = isinstance(top, Gate) and top.operator != "not" and all(isinstance(part, str) for part in top.operands)
-    combination = "single" if isinstance(top, str) else top.operator if is_flat else "mixed"
-    return Logic(list(range(len(rule.conditions))), combination, "no" if is_denied else "yes")
+    state = STATES[not reason.holds]
+    return UnitState(
+        *rule.span_of(condition), condition.quote, state, reason.probability, reason.settled_by, reason.words
+    )

@@ -75,10 +75,8 @@ def _figures(
 
 
 def _explanation(utterance: Utterance, answer: Answer, has_probability: bool) -> dict[str, Any]:
-    units = [{**unit._asdict(), "probability": round(unit.probability, 3)} for unit in answer.units]
-    parts = {
-        "units": units,
-        "logic": answer.logic and answer.logic._asdict(),
-        "probability": round(answer.probability, 3) if has_probability else None,
-    }
-    return {"utterance_id": utterance.utterance_id, "answer": answer.text, **answer._asdict(), **parts}
+    fields = answer.to_dict()
+    fields["probability"] = round(answer.probability, 3) if has_probability else None
+    for part in (*fields["units"], *fields["reasons"]):
+        part["probability"] = round(part["probability"], 3)
+    return {"utterance_id": utterance.utterance_id, "answer": fields.pop("text"), **fields}

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from labeling.evidence.replies.reading import ReplyReader
+from labeling.evidence.reader import EvidenceReader
 from labeling.records import Reading, Reply, history_of
 from pipelines.formats.reply_sheet import read_reply_sheet, reply_key, write_reply_sheet
 from pipelines.formats.utterances import counted
@@ -26,7 +26,7 @@ def settle_replies(
     set_answers = read_reply_sheet(sheet) if sheet else {}
     files = shard_files(utterances)
     distinct = dict.fromkeys(Reply(**reply) for row in read_rows(files, ["replies"]) for reply in row["replies"] or ())
-    settled = _settled(distinct, set_answers, ReplyReader(model, device))
+    settled = _settled(distinct, set_answers, EvidenceReader(model, device))
     tally = _Tally()
     for file in files:
         rows = [tally.settle(row, settled) for row in open_shard(file).read(use_threads=False).to_pylist()]
@@ -54,7 +54,7 @@ def settle_replies(
 
 
 def _settled(
-    replies: Collection[Reply], set_answers: dict[tuple[str, str], bool | None], reader: ReplyReader
+    replies: Collection[Reply], set_answers: dict[tuple[str, str], bool | None], reader: EvidenceReader
 ) -> dict[Reply, Reply]:
     corrected = {
         reply: reply._replace(answer=set_answers[key], reading=Reading.CORRECTED)

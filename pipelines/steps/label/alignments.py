@@ -130,8 +130,8 @@ class AlignShard:
             own = asked.align(rule, labeler, exact) if overruled else {}
             checks = {question: check_outcome(own[question], by_question[question]) for question in overruled}
             rows += [(identity, *_columns(a), asked.touched[q], checks.get(q)) for q, a in by_question.items()]
-            for (split, tree_id), logic in asked.logic(by_question).items():
-                trees[split].append((identity, split, tree_id, *logic))
+            for (split, tree_id), (logical_type, logic) in asked.logic(by_question).items():
+                trees[split].append((identity, split, tree_id, logical_type, *logic))
         if rows:
             write_table(self.out / "alignments" / self.rules.name, table_of(rows, schemas.ALIGNMENTS))
         for split, logic_rows in trees.items():

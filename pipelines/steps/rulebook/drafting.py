@@ -1,6 +1,5 @@
 """`rule_texts/` or `utterances/` to `rulebook.yaml`."""
 
-import functools
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +7,12 @@ from clausewise.errors import ClausewiseError
 from labeling.rulebook.drafting.drafts import Drafter, Passage, draft_rule
 from labeling.rulebook.file.reading import parse_rulebook, read_rulebook, sound_rules
 from labeling.rulebook.redrafting import drafted_yaml
-from model.bundle import Reader
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.drafting import chat_drafts
 from model.readers.chat.settings import ChatSettings
-from model.readers.rulebook.from_reader import draft_with_reader
 from pipelines.report.rulebook import write_rulebook_page
 from pipelines.tables.shards import read_rows, shard_files
+from segmenter.segmenters.base import Segmenter
 
 _CAPTIONS = {
     "new": "drafted",
@@ -28,8 +26,7 @@ def draft_rules(
     out: Path,
     table: Path,
     earlier: Path | None,
-    bundle: Path | None,
-    device: str,
+    segmenter: Segmenter,
     chat: ChatSettings | None = None,
     reply_cache: Path | None = None,
 ) -> dict[str, Any]:
@@ -37,10 +34,11 @@ def draft_rules(
     book = read_rulebook(earlier) if earlier else None
     if book:
         sound_rules(book, earlier)  # A rule that could not be read would be lost.
-    drafter: Drafter = (
-        functools.partial(draft_with_reader, Reader.load(bundle, device=device)) if bundle else draft_rule
-    )
-    passages, chat_model = _passages(table), chat and ChatModel(chat, reply_cache)
+    uncut = _passages(table)
+    units = segmenter.units([passage.rule_text for passage in uncut])
+    passages = [passage._replace(units=tuple(own)) for passage, own in zip(uncut, units, strict=True)]
+    drafter: Drafter = draft_rule
+    chat_model = chat and ChatModel(chat, reply_cache)
     if chat_model:
         needed: list[Passage] = []
         drafted_yaml(passages, needed.append, book)  # A dry run shows what to ask, so that it can be asked together.

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.reads import Input
+from pipelines.engine.reads import Input, option
 from pipelines.engine.stage import Facts, Stage
 from pipelines.report import ASSETS
 from pipelines.steps.chat import AsksChat
 from pipelines.steps.ingest.tasks import IngestSharc
+from pipelines.steps.segment.tasks import UsesSegmenter
 
 
-class DraftRules(AsksChat):
+class DraftRules(AsksChat, UsesSegmenter):
     """rulebook.yaml, and rulebook.html, which shows it."""
 
+    conditions = option("conditions")
     templates = Input(lambda _: ASSETS)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [IngestSharc]
+        return [IngestSharc, *super().needs()]
 
     @Input
     def table(self) -> Path:
@@ -32,13 +34,9 @@ class DraftRules(AsksChat):
             raise ClausewiseError(f"--rulebook {file} is not a file.")
         return Path(file) if file else None
 
-    @Input
-    def bundle(self) -> Path | None:
-        if (folder := self.options["bundle"]) and not Path(folder).is_dir():
-            raise ClausewiseError(f"--bundle {folder} is not a folder.")
-        return Path(folder) if folder else None
-
     def build(self, out: Path) -> Facts:
         from pipelines.steps.rulebook.drafting import draft_rules
+        from pipelines.steps.segment.segmenters import load_segmenter
 
-        return draft_rules(out, self.table, self.file, self.bundle, self.device, self.chat, self.reply_cache)
+        segmenter = load_segmenter(self.segmenter.plugin, self.segmenter.path, self.conditions, self.device)
+        return draft_rules(out, self.table, self.file, segmenter, self.chat, self.reply_cache)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.plugins import Plugin
-from labeling.dialogue.trees import TreeLogic
 from labeling.quality.corrections import Corrections, follow_correction, for_every_spelling
+from labeling.rulebook.logic import Logic
 from model.examples import Example, weighted_accuracy
 from model.history import HistoryAligner
 from model.readers.factored.combiner_settings import CombinerSettings
@@ -68,8 +68,7 @@ def load_trainer(
 ) -> CombinerTrainer:
     """Return a trainer from the files of `trees/`, `scenario_readings.json` and `labeler.json`."""
     logic = {
-        (row["rule_id"], row["tree_id"]): TreeLogic._make(row[name] for name in TreeLogic._fields)
-        for row in read_rows(trees)
+        (row["rule_id"], row["tree_id"]): Logic._make(row[name] for name in Logic._fields) for row in read_rows(trees)
     }
     pair_scores = {(scenario, unit): states for (scenario, unit), states in json.loads(readings.read_bytes())}
     aligner = HistoryAligner(load_labeler(labeler, functions, labeler_code, setup=setup), corrections)

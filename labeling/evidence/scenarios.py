@@ -1,58 +1,23 @@
 """Reads what a scenario says of each condition, with pretrained models and by arithmetic."""
 
-import functools
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling.evidence.facts import facts_in
+from labeling.evidence.finding import Claim, Finding
+from labeling.evidence.weighing import against_neutral, answer_probabilities, entailment_features, fitted
 from labeling.quantities import find_quantities, text_implies
 from segmenter.english.person import in_first_person
-from segmenter.english.questions import yes_and_no
+from segmenter.english.questions import as_sentence, yes_and_no
 from segmenter.english.words import content_stems
 
-COEFFICIENTS_FILE = Path(__file__).with_name("scenario_coefficients.json")
 _LEAST_COSINE = 0.12
 _DISPUTES = 0.7
 _RIVALS = 4
 """The entailment model reads a fact against this many conditions at most, the closest in meaning."""
-
-
-class Claim(NamedTuple):
-    """A condition as the scenario reader sees it."""
-
-    question: str
-    quote: str
-    negated: bool
-    """Whether Yes to the question makes the quote false."""
-
-
-class Finding(NamedTuple):
-    """What a scenario says of one condition."""
-
-    true: float = 0.0
-    false: float = 0.0
-    """The probabilities that it makes the quote true, and false."""
-    words: str = ""
-    """The part of the scenario that says most."""
-
-
-@functools.cache
-def fitted_coefficients() -> dict[str, list[float]]:
-    """Return, for each feature, its coefficients for Yes and for No, which `tuning/fit_scenario.py` wrote."""
-    return json.loads(COEFFICIENTS_FILE.read_bytes())
-
-
-def answer_probabilities(features: Sequence[dict[str, float]], coefficients: dict[str, list[float]]) -> np.ndarray:
-    """Return, for each row of features, the probability that the fact answers Yes, No or nothing."""
-    rows = np.array([[row[name] for name in coefficients] for row in features]).reshape(-1, len(coefficients))
-    return softmax(np.column_stack([rows @ np.array(list(coefficients.values())), np.zeros(len(rows))]), axis=1)
 
 
 @dataclass(frozen=True)
@@ -73,9 +38,9 @@ class ScenarioReader:
             for fact in told:
                 rows = next(features)
                 for index, (yes, no, _) in zip(
-                    rows, answer_probabilities(list(rows.values()), fitted_coefficients()).tolist(), strict=True
+                    rows, answer_probabilities(list(rows.values()), fitted("scenarios")).tolist(), strict=True
                 ):
-                    by_claim[index].append(Finding(no, yes, fact) if claims[index].negated else Finding(yes, no, fact))
+                    by_claim[index].append(Finding(yes, no, fact).reversed_if(claims[index].negated))
             findings.append([_strongest(candidates) for candidates in by_claim])
         return findings
 
@@ -106,7 +71,7 @@ def _both_wordings(claims: Sequence[Claim]) -> list[str]:
 def _pairs(fact: str, claim: Claim) -> list[tuple[str, str]]:
     yes, no = yes_and_no(claim.question)
     quote = in_first_person(claim.quote)
-    return [(fact, yes), (fact, no), (fact, f"{quote[:1].upper()}{quote[1:]}.")]
+    return [(fact, yes), (fact, no), (fact, as_sentence(quote))]
 
 
 def _shortlist(fact: str, claims: Sequence[Claim], cosines: np.ndarray) -> list[int]:
@@ -123,9 +88,7 @@ def _by_numbers(fact: str, claim: Claim) -> bool | None:
 def _features(
     fact: str, claims: Sequence[Claim], cosines: np.ndarray, shortlist: Sequence[int], probabilities: np.ndarray
 ) -> dict[int, dict[str, float]]:
-    logs = np.log(probabilities.astype(float) + 1e-4).reshape(len(shortlist), 3, 3)
-    # By condition and hypothesis, the log-odds of entailment and of contradiction against neutral.
-    odds = (logs[:, :, :2] - logs[:, :, 2:]) / 4
+    odds = against_neutral(probabilities.reshape(len(shortlist), 3, 3))  # (condition, hypothesis, state)
     entailed, closeness = odds[:, :, 0].max(axis=1, initial=-9), cosines.mean(axis=1)
     dimensions = {quantity.dimension for quantity in find_quantities(fact)}
     rows = {}
@@ -138,10 +101,7 @@ def _features(
         trust = 1.0 if by_numbers is None else 0.0
         rows[index] = {
             "bias": 1.0,
-            "entails_yes": trust * yes[0],
-            "contradicts_yes": trust * yes[1],
-            "entails_no": trust * no[0],
-            "contradicts_no": trust * no[1],
+            **entailment_features(trust * yes, trust * no),
             "quote_says_yes": trust * quote[int(claim.negated)],
             "quote_says_no": trust * quote[int(not claim.negated)],
             "entailed": entailed[place],

@@ -1,12 +1,11 @@
-"""Turns a condition into a yes-or-no question, and an outcome into the question that a person would ask."""
+"""Turns a condition into a yes-or-no question, by patterns of word order."""
 
 import re
 
 from segmenter.english.contractions import spelled_out
-from segmenter.english.lexicon import ADVERBS, AUXILIARIES, DETERMINERS, IRREGULAR_PAST, SUBJECTS
-from segmenter.english.person import in_first_person
-from segmenter.english.verbs import BASE_FORMS, base_form, is_participle, is_past, opens_with_verb, verb_index
-from segmenter.english.words import lower_words
+from segmenter.english.lexicon import ADVERBS, AUXILIARIES, IRREGULAR_PAST, SUBJECTS
+from segmenter.english.verbs import base_form, is_participle, is_past, opens_with_verb, verb_index
+from segmenter.english.words import lower_words, uncapitalised
 
 _ANNOUNCEMENT = re.compile(
     r",? ?\b(?:(?:at least )?(?:one|1|any|all|both|either|each|none)(?: or more)?(?: of)? )?(?:the following|these)\b.*"
@@ -18,16 +17,6 @@ _ADJECTIVAL = re.compile(
     r"(?:not )?(?:\w+(?:ing|ed)|aged?|over|under|at|in|on|between|born|(?:un)?able|\d+ (?:or|and|to|years))\b", re.I
 )
 _PLURAL_SUBJECTS = frozenset({"you", "they", "we", "i", "people", "children"})
-_NO_DECISION = re.compile(
-    r"\b(?:depends?|how|what|whether|tell|contact|call|check|find out|report|send"
-    r"|provide|give|be asked|be told|be sent|also|should|if|may|might)\b"
-    r"|\b(?:of|with|by|up|in|on|at|about|from|an?|the)$|^(?:Will|Do) I (?:get|receive) (?:a letter|an email|half)"
-)
-_PROCEDURE = (
-    r"(?:are|have|had|must|need|would|could|write|ask|let|explain|email|call|phone|confirm|aim|try|think|know|expect"
-    r"|recommend|advise|use|look|work|keep|be|get|do)\b"
-)
-"""What an organisation says that it does, where that decides nothing: "We will write to you if…"."""
 _ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
 
@@ -57,34 +46,6 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
     return _inverted(subject, tokens[verb].lower(), rest, len(adverbs)), is_negated
 
 
-def main_question(outcome: str) -> str | None:
-    """Return the question that an outcome answers, if any: "You cannot get the grant" gives "Can I get the grant?"."""
-    plain = " ".join(spelled_out(outcome).split()).strip(" ,:")
-    hedges = r"(?:(?:not|also|only|usually|still|normally|be able to) )*"
-    if match := re.match(rf"(?i)you (?:can|could|may|might|must(?= not)) {hedges}+(\w.+)", plain):
-        opening = "Can I"
-    elif match := re.match(rf"(?i)((?!we |if |before |when )\w.{{1,40}}?) (?:can|may) {hedges}(\w+.{{4,}})", plain):
-        opening = f"Can {_uncapitalised(match[1].split()[0], True)} {match[1].partition(' ')[2]}".strip()
-        opening = opening.replace("Can your ", "Can my ")
-    elif match := re.match(rf"(?i)you (?:will |do )?{hedges}(?:must|have to|need to) {hedges}(\w.+)", plain):
-        opening = "Do I have to"
-    elif match := re.match(rf"(?i)you (are |will |do |){hedges}+(\w.{{5,}})", plain):
-        opening = {"are": "Am I", "will": "Will I"}.get(match[1].lower().strip(), "Do I")
-    elif match := re.match(r"(?i)(?:in order )?to (\w.+?)(?:,? you\b.*)?$", plain):
-        opening = "Can I"
-    elif match := re.match(rf"(?i)we (?:will |can |may |do )?+{hedges}+(?!{_PROCEDURE})(\w+ .{{4,}})", plain):
-        opening = "Will you"
-    else:
-        return None
-    asked = re.split(r" [-–—] |,(?!\d)|[:(]| (?:the following|these)\b", match[match.lastindex or 0])[0].strip(" .")
-    asked = re.sub(r"(?: (?:for|to|if|and|however|either))+$", "", re.sub(r"\bno\b", "any", asked))
-    if _NO_DECISION.search(f"{opening} {asked}"):
-        return None
-    if opening == "Will you":
-        asked = re.sub(r"^(\w+) you\b", r"\1 me", asked)
-    return re.sub(r"^Can I be (?=eligible|entitled|exempt)", "Am I ", f"{opening} {in_first_person(asked)}?")
-
-
 def _statement(words: str, lead: str) -> list[str]:
     """The condition as a clause with a subject, and without "must"; or nothing, if none can be made."""
     own, lower = words.split(), lower_words(words)
@@ -101,13 +62,13 @@ def _statement(words: str, lead: str) -> list[str]:
         and not _is_outcome(stem_words)
         and (has_verb or opens_with_verb(lower) or stem_words == ["your"])
     ):
-        tokens = [*stem, _uncapitalised(own[0]), *own[1:]]
+        tokens = [*stem, uncapitalised(own[0]), *own[1:]]
     elif opens_with_verb(lower) and not is_past(lower[0]):
         tokens = ["it" if base_form(lower[0]) != lower[0] else "you", lower[0], *own[1:]]
     elif (_ADJECTIVAL.match(words) and _PERSONAL.search(lead)) or (lower[0] in ("a", "an") and _ON_PEOPLE.search(lead)):
-        tokens = ["you", "are", _uncapitalised(own[0]), *own[1:]]
+        tokens = ["you", "are", uncapitalised(own[0]), *own[1:]]
     else:
-        tokens = ["it", "is", _uncapitalised(own[0]), *own[1:]]
+        tokens = ["it", "is", uncapitalised(own[0]), *own[1:]]
     subject, _, predicate = _MODAL.sub("must ", " ".join(tokens), count=1).partition(" must ")
     return [*subject.split(), *_finite(predicate.split(), _is_plural(subject.split()))] if predicate else tokens
 
@@ -145,7 +106,7 @@ def _inverted(subject: list[str], verb: str, rest: list[str], adverb_count: int)
         main = ["have" if verb == "has" else base_form(verb) if is_third_person else verb]
     if subject[0].lower() == "you" and len(subject) == 1:
         auxiliary = {"is": "are", "was": "were", "has": "have"}.get(auxiliary, auxiliary)
-    words = [auxiliary.title(), _uncapitalised(subject[0], True), *subject[1:], *rest[:adverb_count], *main]
+    words = [auxiliary.title(), uncapitalised(subject[0], True), *subject[1:], *rest[:adverb_count], *main]
     return " ".join([*words, *rest[adverb_count:]]).rstrip(" .,;:?") + "?"
 
 
@@ -157,10 +118,3 @@ def _opens_with_participle(words: list[str]) -> bool:
 def _is_plural(subject: list[str]) -> bool:
     first, last = subject[0].lower(), subject[-1].lower()
     return first in _PLURAL_SUBJECTS or last in _PLURAL_SUBJECTS - {"you"} or bool(re.search(r"[^su’']s$", last))
-
-
-def _uncapitalised(word: str, is_subject: bool = False) -> str:
-    """A name keeps its capital. Without a dictionary, only common words are known not to be names."""
-    lower = word.lower()
-    is_common = lower in SUBJECTS | AUXILIARIES | BASE_FORMS | DETERMINERS | {"each", "not", "no"}
-    return lower if is_common or (is_subject and word[1:].islower() and lower.endswith("s")) else word

@@ -1,0 +1,53 @@
+"""What a statement says of a condition."""
+
+from typing import NamedTuple
+
+from labeling.records import STATES, Reading
+
+
+class Claim(NamedTuple):
+    """A condition, as it is compared with a person's words."""
+
+    question: str
+    quote: str
+    negated: bool
+    """Whether Yes to the question makes the quote false."""
+
+
+class Finding(NamedTuple):
+    """The probabilities that a person's `words` make a condition `true`, and `false`. `Finding()` leaves it open."""
+
+    true: float = 0.0
+    false: float = 0.0
+    words: str = ""
+    reading: Reading = Reading.ENTAILMENT
+    """How the words were read, or why they were not."""
+
+    @classmethod
+    def stated(cls, holds: bool | None, words: str, reading: Reading = Reading.WORDS) -> "Finding":
+        """Return the finding for words that say outright whether the condition holds, or with None, do not."""
+        return cls(float(holds is True), float(holds is False), words, reading)
+
+    @property
+    def open(self) -> float:
+        """The probability that the words settle nothing."""
+        return max(0.0, 1 - self.true - self.false)
+
+    @property
+    def holds(self) -> bool | None:
+        """True or False where that is at least as likely as not, and otherwise None."""
+        return self.true > self.false if max(self.true, self.false) >= 0.5 else None
+
+    @property
+    def state(self) -> str:
+        """`holds`, as one of `STATES`."""
+        return "neutral" if self.holds is None else STATES[not self.holds]
+
+    @property
+    def probability(self) -> float:
+        """The probability of `state`."""
+        return self.open if self.holds is None else max(self.true, self.false)
+
+    def reversed_if(self, negated: bool) -> "Finding":
+        """Return what the same words say of the opposite condition, if `negated`, and else this finding."""
+        return self._replace(true=self.false, false=self.true) if negated else self

@@ -1,0 +1,84 @@
+"""Floors for what users get: the default models, downloaded, on text that nothing was fitted to."""
+
+import json
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from clausewise import ClausewiseError
+from clausewise.networks.hub import model_folder
+from labeling import Rule, SemanticLabeler, read_reply
+from labeling.alignment.records import main_unit
+from labeling.rulebook.file.reading import read_rulebook, sound_rules
+from labeling.rulebook.logic import still_open, verdict
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from model import Reader
+from segmenter import segment
+
+# One worker loads the models, once.
+pytestmark = [pytest.mark.xdist_group("default models"), pytest.mark.usefixtures("default_models")]
+
+GRANT = "You can get the grant if:\n* you are 16 or over\n* you have a job\n* you do not own a boat"
+
+
+@pytest.fixture(scope="module")
+def default_models():
+    try:
+        for name in (EMBEDDING_MODEL, ENTAILMENT_MODEL):
+            model_folder(name)
+    except ClausewiseError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"The default models cannot be had. {error}")
+
+
+def rows_of(file):
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+def test_paraphrases_reach_their_condition_and_other_questions_none():
+    questions = ["Have you had your sixteenth birthday?", "Are you unemployed?", "Do you like cheese?"]
+    alignments = SemanticLabeler().align(Rule(GRANT, segment(GRANT)), questions)
+    assert [(a.unit_index, a.negated) for a in alignments.values()] == [(1, False), (2, True), (None, None)]
+
+
+def test_labels_on_pages(real_data):
+    labeler, counts = SemanticLabeler(), Counter()
+    for page in rows_of(real_data / "pages" / "rules.jsonl")[::2]:
+        rule = Rule(page["rule_text"], segment(page["rule_text"]))
+        for condition in page["conditions"]:
+            start, question = rule.text.index(condition["quote"]), condition["question"]
+            wanted = main_unit(rule, (start, start + len(condition["quote"])))
+            unit = labeler.align(rule, [question])[question].unit_index
+            counts["right" if unit == wanted else "none" if unit is None else "wrong"] += 1
+    print(counts)
+    assert counts["right"] >= 0.85 * counts.total() and counts["wrong"] <= 0.09 * counts.total(), counts
+
+
+def test_replies(real_data):
+    counts = Counter()
+    for row in rows_of(real_data / "pages" / "replies.jsonl"):
+        wanted, read = {"yes": True, "no": False}.get(row["answer"]), read_reply(row["question"], row["reply"])
+        counts["right" if read is wanted else "flipped" if {read, wanted} == {True, False} else "other"] += 1
+    print(counts)
+    assert counts["right"] >= 0.89 * counts.total() and counts["flipped"] <= 0.02 * counts.total(), counts
+
+
+def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
+    pages, book, counts = rows_of(real_data / "pages" / "rules.jsonl")[::2], tmp_path / "rules.jsonl", Counter()
+    book.write_text("".join(json.dumps(page) + "\n" for page in pages))
+    reader = Reader.from_rulebook(book)
+    for rule in sound_rules(read_rulebook(book), book):
+        draw = random.Random(rule.rule_text)
+        for leaning in (0.9, 0.3):
+            known = {}
+            while waiting := still_open(rule.logic, known):
+                known[waiting[0]] = draw.random() < leaning
+            scenario = " ".join(rule.condition(name).extras[str(holds).lower()] for name, holds in known.items())
+            decision = reader.answer(rule.rule_text, rule.question, scenario).decision
+            wanted = "yes" if verdict(rule.logic, known) else "no"
+            counts["right" if decision == wanted else "asked" if decision == "inquire" else "wrong"] += 1
+    print(counts)
+    assert counts["right"] >= 0.75 * counts.total() and counts["wrong"] <= 0.05 * counts.total(), counts
