@@ -2,8 +2,8 @@ from .answers import Answer, Logic, Reason, UnitState, Verdict
 from .bundle import Reader
 from .dataset import LabelCollator, LabelDataset
 from .flow.bundle import FlowReader
+from .flow.datasets.conversational import Conversation, Reply
 from .flow.layer import Flow
-from .flow.qa.conversations import Conversation, Reply
 from .metrics.sharc import score_sharc
 from .protocol import Case, Decider, Runtime, TrainableDecider
 from .retrieval.retriever import Retriever

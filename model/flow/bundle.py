@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from clausewise.errors import ClausewiseError
 from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
+from model.flow.datasets.conversational import Conversation, Reply
+from model.flow.datasets.scone import Scone
 from model.flow.datasets.table import DATASETS
 from model.flow.qa.answerer import Answerer
-from model.flow.qa.conversations import Conversation, Reply
 from model.flow.scone.follower import Follower
 from model.flow.stored import FlowModel
 
@@ -32,7 +33,8 @@ class FlowReader:
             raise damaged(folder, "bundle", f"clausewise.json names the unknown data set {description['dataset']!r}")
         check_files(folder, description)
         dataset = DATASETS[description["dataset"]]
-        return cls(dataset.model_class().load(folder / "flow", dataset, description["variant"], device))
+        model_class: type[FlowModel[Any]] = Follower if isinstance(dataset, Scone) else Answerer
+        return cls(model_class.load(folder / "flow", dataset, description["variant"], device))
 
     def answer(self, passage: str, questions: Sequence[str]) -> list[Reply]:
         """The reply to each question in turn. The history is the model's own replies."""

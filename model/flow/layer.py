@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from clausewise.settings import check_choice
+from model.flow.settings import VARIANTS
 
 # What a variant feeds the GRU beside c_t, from its states of one, two and three turns ago.
 _GAINS: dict[str, Callable[[Tensor, Tensor, Tensor], list[Tensor]]] = {
@@ -22,7 +23,7 @@ class Flow(nn.Module):
 
     def __init__(self, input_size: int, hidden_size: int, variant: str = "delta") -> None:
         super().__init__()
-        check_choice("variant", variant, *_GAINS, "none")
+        check_choice("variant", variant, *VARIANTS)
         self.variant, self.width = variant, 0 if variant == "none" else hidden_size
         if self.width:
             gains = len(_GAINS[variant](*torch.zeros(3)))

@@ -1,14 +1,16 @@
-"""What the two kinds of Flow model share: a network, and how it is stored."""
+"""What the two kinds of Flow model share: a network, and how it is trained and stored."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
+from torch import Tensor
 from transformers import AutoModel, set_seed
 
 from clausewise.networks.pretrained import load_pretrained
 from clausewise.networks.storing import load_network, save_network
+from clausewise.networks.training import Job, train
 from model.flow.datasets.base import FlowDataset
 from model.flow.padding import padded_tokens
 from model.flow.settings import FlowSettings
@@ -27,6 +29,10 @@ class FlowModel(ABC, Generic[DatasetT]):
     @abstractmethod
     def build(encoder: Any, settings: FlowSettings, dataset: DatasetT, variant: str) -> Any:
         """The untrained network."""
+
+    @abstractmethod
+    def collate(self, batch: Sequence[Any]) -> dict[str, Tensor]:
+        """The encoded dialogues as one padded batch."""
 
     @classmethod
     def untrained(
@@ -51,6 +57,20 @@ class FlowModel(ABC, Generic[DatasetT]):
     def fits(self, batch: Sequence[Any]) -> bool:
         """Whether these encoded dialogues, once padded, keep to `batch_tokens`."""
         return padded_tokens(*batch) <= self.settings.batch_tokens
+
+    def train(self, examples: Sequence[Any], score: Callable[[], float] | None, job: Job) -> list[float]:
+        """Train on encoded dialogues, keep the epoch with the best `score`, and return each epoch's."""
+        return train(
+            self.dataset.name,
+            self.network,
+            examples,
+            collate=self.collate,
+            length=padded_tokens,
+            score=score,
+            settings=self.settings,
+            job=job,
+            fits=self.fits,
+        )
 
     def save(self, folder: Path) -> None:
         """Write the weights, the tokenizer and the settings."""

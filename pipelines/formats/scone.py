@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from clausewise.errors import ClausewiseError
+from model.flow.datasets.episodes import STEPS
 from model.flow.datasets.scone import Scone, Story
-from model.flow.scone.episodes import STEPS
 from pipelines.formats.sources import Source, check_text
 
 _CELLS = 2 + 2 * STEPS

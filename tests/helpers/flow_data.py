@@ -3,7 +3,7 @@
 import json
 import random
 
-from model.flow.scone.worlds import WORLDS
+from model.flow.datasets.worlds import WORLDS
 
 STARTS = {
     "scene": "1:r_ 2:__ 3:go 4:__ 5:__ 6:__ 7:__ 8:__ 9:__ 10:yb",

@@ -14,15 +14,15 @@ from clausewise import ClausewiseError
 from clausewise.networks.batching import by_index, shuffled_batches
 from clausewise.networks.training import Job
 from model import Conversation, Flow
+from model.flow.datasets.coqa_targets import coqa_reply
+from model.flow.datasets.episodes import Episode
 from model.flow.datasets.table import DATASETS
+from model.flow.datasets.worlds import WORLDS
 from model.flow.padding import padded_tokens
 from model.flow.parts import BiLstm
 from model.flow.qa.answerer import Answerer, train_answerer
 from model.flow.qa.encoding import Window, collate
-from model.flow.qa.targets import coqa_reply
-from model.flow.scone.episodes import Episode
 from model.flow.scone.follower import Follower, train_follower
-from model.flow.scone.worlds import WORLDS
 from model.flow.settings import VARIANTS, FlowSettings
 
 TINY = {"model": "tiny", "frozen_layers": 0, "dropout": 0.0, "word_size": 24, "hidden_size": 16, "attention_size": 16}

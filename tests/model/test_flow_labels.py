@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError
-from model.flow.qa.baselines import next_sentence
-from model.flow.qa.conversations import Conversation, Reply
-from model.flow.qa.targets import coqa_reply
-from model.flow.scone.episodes import Episode, retold
-from model.flow.scone.worlds import WORLDS, Action
+from model.flow.datasets.conversational import Conversation, Reply
+from model.flow.datasets.coqa_targets import coqa_reply
+from model.flow.datasets.episodes import Episode, retold
+from model.flow.datasets.quac_baselines import next_sentence
+from model.flow.datasets.worlds import WORLDS, Action
 from model.metrics.conversations import score_coqa, score_quac
 
 EMPTY = " ".join(f"{n}:__" for n in range(4, 11))

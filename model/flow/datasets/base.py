@@ -1,18 +1,11 @@
-"""What FlowPipeline and FlowReader ask of a data set.
+"""What FlowPipeline asks of a data set.
 
-A cached run reads these objects, so the methods that need torch or NLTK import them when called.
+A cached run reads these objects, so they load no network, and the methods that need NLTK import it when called.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from model.flow.settings import FlowSettings
-
-if TYPE_CHECKING:
-    from clausewise.networks.training import Job
-    from model.flow.bundle import FlowReader
-    from model.flow.stored import FlowModel
+from typing import Any, NamedTuple
 
 Rows = Sequence[Mapping[str, Any]]
 """Rows of a data set's table."""
@@ -30,7 +23,7 @@ class Evaluation(NamedTuple):
 
 
 class FlowDataset(ABC):
-    """All that differs between FlowDelta's data sets: their files, settings, model and scores."""
+    """All that differs between FlowDelta's data sets: their files, settings and scores."""
 
     name: str
     """What --dataset and a bundle call it."""
@@ -55,15 +48,5 @@ class FlowDataset(ABC):
         """The fields of `FlowSettings` that the data set changes, under this profile and architecture."""
 
     @abstractmethod
-    def model_class(self) -> "type[FlowModel[Any]]":
-        """The kind of model that encodes and answers its dialogues."""
-
-    @abstractmethod
-    def train(
-        self, train_rows: Rows, dev_rows: Rows, settings: FlowSettings, variant: str, job: "Job"
-    ) -> "tuple[FlowModel[Any], list[float]]":
-        """The model of the best epoch, and each epoch's score on the rows that `epoch_chosen_on` names."""
-
-    @abstractmethod
-    def evaluate(self, reader: "FlowReader", rows: Rows, history: str) -> Evaluation:
-        """Answer the rows with one of `histories`, and score the answers."""
+    def evaluate(self, rows: Rows, predicted: Sequence[Sequence[Any]]) -> Evaluation:
+        """Write down and score a model's output for each turn of each row."""

@@ -2,18 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from clausewise.errors import ClausewiseError, shorten
 from model.flow.datasets.base import Evaluation, FlowDataset, Rows
-from model.flow.qa.conversations import Conversation, Reply
-from model.flow.settings import FlowSettings
 from model.metrics.conversations import Answered
-
-if TYPE_CHECKING:
-    from clausewise.networks.training import Job
-    from model.flow.bundle import FlowReader
-    from model.flow.qa.answerer import Answerer
+from segmenter.units import Span
 
 _FLOWQA_SETTINGS = {"epochs": 3, "batch_size": 1, "learning_rate": 2e-3}
 _BERT_SETTINGS = {
@@ -27,6 +21,39 @@ _PAPER_SETTINGS: dict[str, dict[str, Any]] = {
     },
     "bert": {"model": "google-bert/bert-base-uncased", "learning_rate": 3e-5, "head_learning_rate": 0.0},
 }
+
+
+class Reply(NamedTuple):
+    """The answer to one question."""
+
+    text: str
+    kind: str = "span"
+    """`span`, `unknown`, `yes` or `no`."""
+    span: Span | None = None
+    """Where in the passage the answer is."""
+
+
+class Conversation(NamedTuple):
+    """A passage and the questions asked about it, in order."""
+
+    passage: str
+    questions: Sequence[str]
+    replies: Sequence[Reply] = ()
+    """The answers so far. A question's own answer, and those after it, are never part of its input."""
+    references: Sequence[Sequence[str]] = ()
+    """For each question, the answers that a prediction is scored against."""
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        """From a row of `conversations/`."""
+        turns = row["turns"]
+        replies = []
+        for turn in turns:
+            if turn["kind"]:
+                span = None if turn["span_start"] is None else (turn["span_start"], turn["span_end"])
+                replies.append(Reply(turn["answer"], turn["kind"], span))
+        questions, references = [turn["question"] for turn in turns], [turn["references"] for turn in turns]
+        return cls(row["passage"], questions, replies, references)
 
 
 class Turn(NamedTuple):
@@ -104,25 +131,8 @@ class ConversationalDataset(FlowDataset):
             settings |= _PAPER_SETTINGS.get(architecture, {}) | {"frozen_layers": 0}
         return settings
 
-    def model_class(self) -> "type[Answerer]":
-        from model.flow.qa.answerer import Answerer
-
-        return Answerer
-
-    def train(
-        self, train_rows: Rows, dev_rows: Rows, settings: FlowSettings, variant: str, job: "Job"
-    ) -> "tuple[Answerer, list[float]]":
-        from model.flow.qa.answerer import train_answerer
-
-        training = [Conversation.from_row(row) for row in train_rows if not row["tuning"]]
-        tuning = [Conversation.from_row(row) for row in train_rows if row["tuning"]]
-        if len(tuning) > len(training):  # So small a set cannot spare them.
-            training, tuning = training + tuning, []
-        return train_answerer(training, tuning, settings, self, variant, job)
-
-    def evaluate(self, reader: "FlowReader", rows: Rows, history: str) -> Evaluation:
+    def evaluate(self, rows: Rows, predicted: Sequence[Sequence[Reply]]) -> Evaluation:
         conversations = [Conversation.from_row(row) for row in rows]
-        predicted = reader.answer_many(conversations, gold_history=history == "gold")
         answers = [[reply.text for reply in replies] for replies in predicted]
         transcripts = {
             row["id"]: {

@@ -28,7 +28,7 @@ class Coqa(ConversationalDataset):
         return super().settings(profile, architecture) | {"answer_tokens": 20, "marks": marks}
 
     def read_entry(self, entry: Mapping[str, Any]) -> Iterator[Dialogue]:
-        from model.flow.qa.targets import coqa_reply
+        from model.flow.datasets.coqa_targets import coqa_reply
 
         passage, turns = text_field(entry, "story"), []
         answer_lists = [entry.get("answers") or [], *(entry.get("additional_answers") or {}).values()]

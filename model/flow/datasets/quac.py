@@ -6,8 +6,7 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from model.flow.datasets.base import Rows
-from model.flow.datasets.conversational import ConversationalDataset, Dialogue, Turn, text_field
-from model.flow.qa.conversations import Conversation, Reply
+from model.flow.datasets.conversational import Conversation, ConversationalDataset, Dialogue, Reply, Turn, text_field
 from model.metrics.conversations import CANNOT_ANSWER, Answered, score_quac
 
 _SITE = "https://s3.amazonaws.com/my89public/quac"
@@ -56,7 +55,7 @@ class Quac(ConversationalDataset):
         return score_quac(dialogues)
 
     def baseline_metrics(self, conversations: Sequence[Conversation]) -> dict[str, Any]:
-        from model.flow.qa.baselines import always_abstain, next_sentence
+        from model.flow.datasets.quac_baselines import always_abstain, next_sentence
 
         return {
             f"{baseline.__name__}_f1": self.score(conversations, list(map(baseline, conversations)))["f1"]

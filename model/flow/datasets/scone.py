@@ -2,18 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError
 from model.flow.datasets.base import Evaluation, FlowDataset, Rows
-from model.flow.scone.episodes import accuracy_after
-from model.flow.scone.worlds import Action, State, World
-from model.flow.settings import FlowSettings
-
-if TYPE_CHECKING:
-    from clausewise.networks.training import Job
-    from model.flow.bundle import FlowReader
-    from model.flow.scone.follower import Follower
+from model.flow.datasets.episodes import accuracy_after
+from model.flow.datasets.worlds import Action, State, World
 
 _DOWNLOADS = {"https://nlp.stanford.edu/projects/scone/scone.zip": ""}
 _SETTINGS = {"epochs": 3, "copies": 8, "batch_size": 16, "encoder_layers": 0, "marks": 4, "dropout": 0.1}
@@ -82,20 +76,7 @@ class Scone(FlowDataset):
         state_texts = [None if state is None else world.write(state) for state in states]
         return Story(story_id, world.write(start), instructions, state_texts, actions)
 
-    def model_class(self) -> "type[Follower]":
-        from model.flow.scone.follower import Follower
-
-        return Follower
-
-    def train(
-        self, train_rows: Rows, dev_rows: Rows, settings: FlowSettings, variant: str, job: "Job"
-    ) -> "tuple[Follower, list[float]]":
-        from model.flow.scone.follower import train_follower
-
-        return train_follower(train_rows, dev_rows, settings, self, variant, job)
-
-    def evaluate(self, reader: "FlowReader", rows: Rows, history: str) -> Evaluation:
-        predicted = reader.follow_many([(row["start"], row["instructions"]) for row in rows])
+    def evaluate(self, rows: Rows, predicted: Sequence[Sequence[str]]) -> Evaluation:
         predictions, transcripts = [], {}
         for row, states in zip(rows, predicted, strict=True):
             predictions.append({"id": row["id"], "states": states})

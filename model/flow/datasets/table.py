@@ -4,7 +4,7 @@ from model.flow.datasets.base import FlowDataset
 from model.flow.datasets.coqa import Coqa
 from model.flow.datasets.quac import Quac
 from model.flow.datasets.scone import Scone
-from model.flow.scone.worlds import WORLDS
+from model.flow.datasets.worlds import WORLDS
 
 DATASETS: dict[str, FlowDataset] = {
     dataset.name: dataset

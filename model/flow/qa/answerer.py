@@ -10,11 +10,10 @@ import torch
 from torch import Tensor
 
 from clausewise.networks.batching import infer
-from clausewise.networks.training import Job, train
-from model.flow.datasets.conversational import ConversationalDataset
+from clausewise.networks.training import Job
+from model.flow.datasets.conversational import Conversation, ConversationalDataset, Reply
 from model.flow.padding import padded_tokens
 from model.flow.qa import encoding
-from model.flow.qa.conversations import Conversation, Reply
 from model.flow.qa.decoding import likeliest_span, safest_span
 from model.flow.qa.encoding import NO_SPAN, Window
 from model.flow.qa.networks import BertFlowDelta, FlowDeltaQa, Logits, SpanNetwork
@@ -148,15 +147,5 @@ def train_answerer(
     texts = (text for conversation in conversations for text in (conversation.passage, *conversation.questions))
     model = Answerer.untrained(settings, dataset, variant, texts, job.seed)
     windows = [window for conversation in conversations for window in model.encode(conversation)]
-    scores = train(
-        dataset.name,
-        model.network,
-        [run for window in windows for run in window.cut(settings.batch_tokens)],
-        collate=model.collate,
-        length=padded_tokens,
-        score=(lambda: model.tune(tuning)) if tuning else None,
-        settings=settings,
-        job=job,
-        fits=model.fits,
-    )
-    return model, scores
+    examples = [run for window in windows for run in window.cut(settings.batch_tokens)]
+    return model, model.train(examples, (lambda: model.tune(tuning)) if tuning else None, job)

@@ -10,9 +10,8 @@ from torch import Tensor
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.networks.batching import IGNORE, pad_tokens
-from model.flow.datasets.conversational import ConversationalDataset
+from model.flow.datasets.conversational import Conversation, ConversationalDataset
 from model.flow.padding import pad_questions, padded_tokens, stack_padded
-from model.flow.qa.conversations import Conversation
 from model.flow.qa.features import word_features
 from model.flow.settings import FlowSettings
 from segmenter.units import Span

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.flow.qa.conversations import Conversation
+from model.flow.datasets.conversational import Conversation
 from segmenter.english.sentences import sentence_spans
 from segmenter.english.words import words_of
 from segmenter.units import Span

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from clausewise.networks.batching import IGNORE
+from model.flow.datasets.episodes import STEPS, Episode
+from model.flow.datasets.worlds import Action, World
 from model.flow.padding import pad_questions, stack_padded
-from model.flow.scone.episodes import STEPS, Episode
-from model.flow.scone.worlds import Action, World
 
 VALUES = 8
 """More than any integer of a cell, type or property."""

@@ -2,19 +2,20 @@
 
 import itertools
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from torch import Tensor
 
 from clausewise.networks.batching import infer
-from clausewise.networks.training import Job, train
+from clausewise.networks.training import Job
+from model.flow.datasets.base import Rows
+from model.flow.datasets.episodes import STEPS, Episode, accuracy_after, retold
 from model.flow.datasets.scone import Scone
+from model.flow.datasets.worlds import Action
 from model.flow.padding import padded_tokens
 from model.flow.scone import encoding
-from model.flow.scone.episodes import STEPS, Episode, accuracy_after, retold
 from model.flow.scone.network import ActionNetwork
-from model.flow.scone.worlds import Action
 from model.flow.settings import FlowSettings
 from model.flow.stored import FlowModel
 
@@ -55,8 +56,8 @@ class Follower(FlowModel[Scone]):
 
 
 def train_follower(
-    rows: Sequence[Mapping[str, Any]],
-    held_out: Sequence[Mapping[str, Any]],
+    rows: Rows,
+    held_out: Rows,
     settings: FlowSettings,
     dataset: Scone,
     variant: str,
@@ -74,15 +75,4 @@ def train_follower(
         predicted = model.follow([(row["start"], row["instructions"]) for row in held_out])
         return accuracy_after(STEPS, [row["states"] for row in held_out], predicted) or 0.0
 
-    scores = train(
-        dataset.name,
-        model.network,
-        examples,
-        collate=model.collate,
-        length=padded_tokens,
-        score=accuracy if held_out else None,
-        settings=settings,
-        job=job,
-        fits=model.fits,
-    )
-    return model, scores
+    return model, model.train(examples, accuracy if held_out else None, job)

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from model.flow.datasets.episodes import STEPS
+from model.flow.datasets.worlds import World
 from model.flow.flowqa import FlowQa, Pointers, WordVectors
 from model.flow.parts import MASKED, join
 from model.flow.scone.encoding import VALUES, feature_count
-from model.flow.scone.episodes import STEPS
-from model.flow.scone.worlds import World
 from model.flow.settings import FlowSettings
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from model.flow.bundle import FlowReader
 from model.flow.datasets.table import DATASETS
+from model.flow.rows import predict_rows
 from pipelines.engine.store.files import write_json
 from pipelines.tables.shards import read_rows
 
@@ -13,8 +14,9 @@ def evaluate_flow(
     out: Path, bundle: Path, table: list[Path], dataset: str, split: str, history: str, device: str
 ) -> dict[str, Any]:
     """Write the predictions and transcripts and, if the split has gold answers, `metrics.json`. Returns notes."""
-    reader = FlowReader.load(bundle, device=device)
-    predictions, transcripts, metrics = DATASETS[dataset].evaluate(reader, list(read_rows(table)), history)
+    rows = list(read_rows(table))
+    predicted = predict_rows(DATASETS[dataset], FlowReader.load(bundle, device=device), rows, history)
+    predictions, transcripts, metrics = DATASETS[dataset].evaluate(rows, predicted)
     (out / "predictions.json").write_text(predictions, encoding="utf-8")
     write_json(out / "transcripts.json", transcripts)
     if all(figure is None for figure in metrics.values()):

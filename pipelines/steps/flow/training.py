@@ -6,6 +6,7 @@ from typing import Any
 from clausewise.networks.descriptions import write_description
 from clausewise.settings import Job
 from model.flow.datasets.table import DATASETS
+from model.flow.rows import train_on_rows
 from model.flow.settings import FlowSettings
 from pipelines.tables.shards import read_rows
 
@@ -15,7 +16,7 @@ def train_flow(
 ) -> dict[str, Any]:
     """Train on the tables' files, and write the bundle. Returns each epoch's score."""
     train_rows, dev_rows = list(read_rows(train)), list(read_rows(dev))
-    model, scores = DATASETS[dataset].train(train_rows, dev_rows, settings, variant, job)
+    model, scores = train_on_rows(DATASETS[dataset], train_rows, dev_rows, settings, variant, job)
     model.save(out / "bundle" / "flow")
     write_description(out / "bundle", "bundle", reader="flow", dataset=dataset, variant=variant, user_parts={})
     return {f"{DATASETS[dataset].epoch_chosen_on}_by_epoch": scores}

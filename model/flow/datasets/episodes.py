@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from model.flow.scone.worlds import COLOURS, Action, State, World
+from model.flow.datasets.worlds import COLOURS, Action, State, World
 
 STEPS = 5
 """The instructions in an episode."""

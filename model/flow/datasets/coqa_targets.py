@@ -3,7 +3,7 @@
 import re
 
 from labeling.alignment.edit_distance import without_edge_punctuation
-from model.flow.qa.conversations import Reply
+from model.flow.datasets.conversational import Reply
 from model.metrics.conversations import answer_words, word_f1
 from segmenter.units import Span, word_spans
 

@@ -1,6 +1,6 @@
 """What QuAC gives away to a model that does not read the question."""
 
-from model.flow.qa.conversations import Conversation, Reply
+from model.flow.datasets.conversational import Conversation, Reply
 from model.metrics.conversations import CANNOT_ANSWER
 from segmenter.english.sentences import sentence_spans
 
