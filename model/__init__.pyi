@@ -5,7 +5,7 @@ from .flow.bundle import FlowReader
 from .flow.datasets.conversational import Conversation, Reply
 from .flow.layer import Flow
 from .metrics.sharc import score_sharc
-from .protocol import Case, Decider, Runtime, TrainableDecider
+from .protocol import Case, Decider, Runtime
 from .retrieval.retriever import Retriever
 
 __all__ = [
@@ -23,7 +23,6 @@ __all__ = [
     "Reply",
     "Retriever",
     "Runtime",
-    "TrainableDecider",
     "UnitState",
     "Verdict",
     "score_sharc",

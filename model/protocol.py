@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-from clausewise.settings import Job
 from labeling.quotes import loosely
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
@@ -69,7 +68,8 @@ class Runtime(NamedTuple):
 class Decider(Protocol):
     """The part of a reader that decides. A class needs these methods, and no base class.
 
-    One that never writes a follow-up question may say so with the class attribute `writes_questions = False`.
+    One that never writes a follow-up question may say so with the class attribute `writes_questions = False`. One that
+    learns also has the class method `train(rows, folder, job)`, which writes what `load` needs into `folder`.
     """
 
     @classmethod
@@ -79,16 +79,4 @@ class Decider(Protocol):
 
     def decide(self, cases: Sequence[Case]) -> Sequence[str | Verdict]:
         """Return, for each case in order, one of `DECISIONS` or a `Verdict`."""
-        ...
-
-
-class TrainableDecider(Decider, Protocol):
-    """A decider that learns from the labels. One that has nothing to learn leaves `train` out."""
-
-    @classmethod
-    def train(cls, rows: Sequence[Mapping[str, Any]], folder: Path, job: Job) -> None:
-        """Learn from `rows`, and write what `load` needs into the empty `folder`.
-
-        `rows` are the train split of `labels/` and then any augmented rows, as dicts. `job` has the seed and device.
-        """
         ...

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from segmenter.english.questions import retell
-from segmenter.english.words import words_of
+from segmenter.english.words import content_stems
 from segmenter.layout import sentences
 from segmenter.units import Span, rule_id
 
@@ -83,9 +83,9 @@ def unrelated_scenario(row: Row, generator: random.Random, scenarios: Sequence[s
     """Add a scenario that shares no content word with the rule text, so that having one is no clue by itself."""
     if row["scenario"] or not scenarios:
         return None
-    stems = _content_stems(row["rule_text"])
+    stems = content_stems(row["rule_text"])
     drawn = (generator.choice(scenarios) for _ in range(10))
-    return next(({"scenario": scenario} for scenario in drawn if not stems & _content_stems(scenario)), None)
+    return next(({"scenario": scenario} for scenario in drawn if not stems & content_stems(scenario)), None)
 
 
 KINDS: dict[str, Callable[[Row, random.Random, Sequence[str]], Changes]] = {
@@ -124,7 +124,3 @@ def _plain_list(text: str) -> list[Span]:
             if is_plain and not any(re.search(r"(\b(and|or)|:)$", line, re.IGNORECASE) for line in lines):
                 return list(zip(starts, ends, strict=True))
     return []
-
-
-def _content_stems(text: str) -> set[str]:
-    return {word.stem for word in words_of(text) if word.is_content}
