@@ -16,7 +16,7 @@ from labeling import Utterance, label
 from labeling.quantities import text_implies
 from segmenter import rule_id, segment
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["tutorial.md", "rebuilding.md", "rulebooks.md"])
@@ -37,6 +37,18 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_file_of_ours_that_is_named_exists(page):
+    folders = "benchmarks|clausewise|examples|labeling|model|pipelines|segmenter|tests|tuning"
+    named = re.findall(rf"(?<![\w/])(?:{folders})/[\w/]+\.(?:py|jsonl|md)\b", page.read_text())
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"](docs/{page.name})" not in readme] == []
 
 
 def test_every_task_and_option_is_documented():

@@ -17,7 +17,7 @@ from segmenter.layout import sentences
 SHORTLIST = 50
 """How many of the best rule texts are compared unit by unit."""
 
-# The weight of each kind of match. docs/retrieval.md says how they were chosen.
+# The weight of each kind of match. docs/documents.md says how they were chosen.
 _QUESTION_WORDS, _SCENARIO_WORDS = 0.14, 0.13
 _QUESTION_WINDOW, _BOTH_WINDOW = 0.31, 0.33
 _QUESTION_UNIT, _SCENARIO_UNIT = 0.08, 0.24
