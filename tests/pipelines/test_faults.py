@@ -5,7 +5,6 @@ import os
 import resource
 import shutil
 import signal
-import subprocess
 import time
 
 import psutil
@@ -67,7 +66,7 @@ def test_killed_training_resumes_and_reaches_the_same_weights(tmp_path):
     process.kill()
     process.wait()
     assert not (tmp_path / "store" / "latest").exists()
-    assert "(resumed)" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "(resumed)" in run(command).stderr
     weights = "segmenter/weights.safetensors"
     assert (tmp_path / "store" / "latest" / weights).read_bytes() == (clean / weights).read_bytes()
 
