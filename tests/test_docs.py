@@ -2,14 +2,13 @@
 
 import csv
 import json
-import os
 import re
 from pathlib import Path
 
 import luigi
 import pyarrow.parquet as pq
 import pytest
-from commands import BIN, ROOT, run
+from commands import BIN, ROOT, bash, run
 
 import workflow
 from labeling import Utterance, label
@@ -25,8 +24,8 @@ def test_a_pages_commands_run_in_order(tmp_path, page):
     blocks = re.findall(r"```(bash|python)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert len(blocks) > 3
     for language, code in blocks:
-        command = ["bash", "-ec", code] if language == "bash" else [BIN / "python", "-c", code]
-        assert run(command, cwd=tmp_path, env={"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}).stdout
+        done = bash(code, tmp_path) if language == "bash" else run([BIN / "python", "-c", code], cwd=tmp_path)
+        assert done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

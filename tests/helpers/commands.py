@@ -10,6 +10,7 @@ from pathlib import Path
 from fork_server import ForkServer
 
 BIN = Path(sys.executable).parent
+SCRIPTS = BIN / "luigi", BIN / "clausewise"
 ROOT = Path(__file__).parents[2]
 
 
@@ -45,8 +46,7 @@ def run(command, *, ok=True, env=None, fork=True, **keywords):
     their imports and their hash seed, so a test of start-up, exit or repeatability passes `fork=False`.
     """
     command, environment = list(map(str, command)), _environment(env or {})
-    is_ours = Path(command[0]) in (BIN / "luigi", BIN / "clausewise")
-    if fork and is_ours and _FORKS.suits(environment) and keywords.keys() <= {"cwd", "input"}:
+    if fork and Path(command[0]) in SCRIPTS and _FORKS.suits(environment) and keywords.keys() <= {"cwd", "input"}:
         done = _FORKS.run(command, environment, **keywords)
     else:
         done = subprocess.run(command, capture_output=True, text=True, env=environment, **keywords)
@@ -68,6 +68,12 @@ def luigi_error(task, out, *options, **keywords):
 
 def clausewise(*arguments, **keywords):
     return run([BIN / "clausewise", *arguments], **keywords)
+
+
+def bash(script, cwd):
+    """Its `luigi` and `clausewise` run in forks. One that must run in the background needs `command` before it."""
+    functions, pipes = _FORKS.shell_functions(SCRIPTS)
+    return run(["bash", "-ec", functions + script], cwd=cwd, input="", pass_fds=pipes)
 
 
 def start(command, **keywords):

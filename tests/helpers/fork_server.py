@@ -11,6 +11,7 @@ import importlib
 import json
 import os
 import runpy
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -56,13 +57,31 @@ class ForkServer:
 
     def run(self, command, env, cwd=".", input=""):
         """As `subprocess.run` with its output captured as text."""
-        with tempfile.TemporaryDirectory() as folder:
-            stdin, stdout, stderr = (Path(folder, name) for name in STREAMS)
-            stdin.write_text(input)
-            request = {"command": command, "env": env, "cwd": str(Path(cwd).absolute()), "streams": folder}
-            print(json.dumps(request), file=self._process.stdin, flush=True)
-            code = int(self._process.stdout.readline())
-            return subprocess.CompletedProcess(command, code, stdout.read_text(), stderr.read_text())
+        return _ask(self._process.stdin, self._process.stdout, command, env, cwd, input)
+
+    def shell_functions(self, scripts):
+        """Bash functions that run these scripts in forks, one at a time, and the descriptors that bash must inherit."""
+        pipes = self._process.stdin.fileno(), self._process.stdout.fileno()
+        client = shlex.join([sys.executable, "-P", __file__, *map(str, pipes)])
+        return "".join(f'{path.name}() {{ {client} {shlex.quote(str(path))} "$@"; }}\n' for path in scripts), pipes
+
+
+def _ask(requests, replies, command, env, cwd, input):
+    with tempfile.TemporaryDirectory() as folder:
+        stdin, stdout, stderr = (Path(folder, name) for name in STREAMS)
+        stdin.write_text(input)
+        request = {"command": command, "env": env, "cwd": str(Path(cwd).absolute()), "streams": folder}
+        print(json.dumps(request), file=requests, flush=True)
+        code = int(replies.readline())
+        return subprocess.CompletedProcess(command, code, stdout.read_text(), stderr.read_text())
+
+
+def _ask_for_shell(requests, replies, *command):
+    pipes = os.fdopen(int(requests), "w"), os.fdopen(int(replies))
+    done = _ask(*pipes, command, dict(os.environ), ".", sys.stdin.read())
+    sys.stdout.write(done.stdout)
+    sys.stderr.write(done.stderr)
+    return done.returncode
 
 
 def _serve():
@@ -97,6 +116,8 @@ def _become(command, env, cwd, streams):
 
 
 if __name__ == "__main__":
+    if sys.argv[1:]:
+        sys.exit(_ask_for_shell(*sys.argv[1:]))
     for library in LIBRARIES:
         importlib.import_module(library)
     gc.freeze()  # Or each fork's collector would walk, and so copy, every object of the libraries.
