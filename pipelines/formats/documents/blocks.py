@@ -10,17 +10,44 @@ _ITEM = re.compile(r"\s*(?:[*+•◦▪‣–-]\s|\||\(?(?:\d{1,3}(?:\.\d{1,3})*
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LONGEST_HEADING = 100
 
+Reason = Literal[
+    "page frame",
+    "running header",
+    "table of contents",
+    "struck out",
+    "hidden",
+    "comment",
+    "note mark",
+    "line number",
+    "watermark",
+    "repeated",
+    "empty heading",
+    "unexplained",
+]
+"""Why a passage is in no rule text. docs/documents.md explains each."""
+
 
 class Block(NamedTuple):
     """One part of a document, in reading order."""
 
     text: str
     """Markdown. A heading has only its words."""
-    kind: Literal["text", "heading", "footnote", "end", "warning"] = "text"
+    kind: Literal["text", "heading", "footnote", "end", "warning", "source", "left out"] = "text"
     """A `footnote` follows the block that cites it. An `end` closes the heading of its level, as a fold-out's does.
-    A `warning` says what part of the file could not be read."""
+    A `warning` says what part of the file could not be read.
+
+    A `source` is a line or paragraph as the file holds it, before anything is dropped. Each of its words must come
+    again in some other block, if only in one that is `left out`, or the file is reported as read in part. These three
+    kinds may come in any order."""
     level: int = 0
     """A heading's rank: a lower number holds the higher ones."""
+    reason: Reason | None = None
+    """Why it was left out."""
+
+
+def left_out(text: str, reason: Reason) -> Block:
+    """A passage that a format drops on purpose. It is stored with the run."""
+    return Block(" ".join(visible(re.sub(r"\s", " ", text)).split()), "left out", reason=reason)
 
 
 def is_list_or_table(text: str) -> bool:

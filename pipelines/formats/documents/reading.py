@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError, shorten
+from pipelines.formats.documents.blocks import Block
 from pipelines.formats.documents.finding import OTHER_DOCUMENTS, document_members, find_documents, source_name
 from pipelines.formats.documents.sections import Outline, Section
 from pipelines.formats.registry import BUILT_IN, format_of
@@ -22,6 +23,8 @@ class Documents:
     """For each file that could not be read, a message with its name and the cause."""
     warnings: list[str] = field(default_factory=list)
     """A sentence for each file that was read only in part."""
+    left_out: dict[str, list[Block]] = field(default_factory=dict)
+    """For each file, the passages that are in no rule text."""
 
     def notes(self) -> list[str]:
         """A sentence for the summary about each file that failed, in whole or in part."""
@@ -45,6 +48,7 @@ def read_documents(
             outline = read_outline(source, forced)
             documents.sections += list(outline.sections(name))
             documents.warnings += [f"Read in part: {name}, as {warning}." for warning in outline.warnings]
+            documents.left_out[name] = outline.left_out
         except (ClausewiseError, OSError) as error:
             documents.failures[name] = _message(error, str(source), name)
     if not documents.sections:

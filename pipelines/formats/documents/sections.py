@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block, is_list_or_table
+from pipelines.formats.documents.blocks import Block, is_list_or_table, left_out
+from pipelines.formats.documents.left_out import loss_warning, unexplained
 from pipelines.formats.documents.long_sections import cut_long_section
 
 _LEAD_IN = re.compile(
@@ -36,27 +37,41 @@ class Outline:
     children: list["Outline"] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """What of the document could not be read."""
+    left_out: list[Block] = field(default_factory=list)
+    """The passages of the document that are in no rule text."""
 
     @classmethod
     def of(cls, blocks: Iterable[Block]) -> "Outline":
         """The outline of a document, without the headings that have no text under them."""
         root = current = cls()
-        for block in _with_lists_led_in(list(blocks)):
-            if block.kind == "text":
-                current.texts.append(block.text)
+        sources, content = [], []
+        for block in blocks:
+            if block.kind == "source":
+                sources.append(block.text)
             elif block.kind == "warning":
                 root.warnings.append(block.text)
+            elif block.kind != "left out":
+                content.append(block)
+            elif block.text:
+                root.left_out.append(block)
+        for block in _with_lists_led_in(content):
+            if block.kind == "text":
+                current.texts.append(block.text)
             elif block.kind == "footnote":
                 current.footnotes.append(f"Note: {block.text}")
             elif block.kind == "heading" and current.headings[-1:] == (block.text,) and not current.texts:
                 current.level = block.level  # A title, repeated as the first heading.
+                root.left_out.append(left_out(block.text, "repeated"))
             else:
                 while current.parent and current.level >= block.level:
                     current = current.parent
                 if block.kind == "heading":
                     current.children.append(cls((*current.headings, block.text), block.level, current))
                     current = current.children[-1]
-        root._drop_empty()
+        root.left_out += root._drop_empty()
+        if lost := unexplained(sources, [root.whole_text(), *(block.text for block in root.left_out)]):
+            root.left_out += lost
+            root.warnings.append(loss_warning(lost))
         return root
 
     def walk(self) -> Iterator["Outline"]:
@@ -113,10 +128,14 @@ class Outline:
         below = [text for child in self.children for text in (*child._title(), *child._with_children())]
         return [*self.texts, *below, *self.footnotes] if self._lead_in else [*self.texts, *self.footnotes, *below]
 
-    def _drop_empty(self) -> None:
-        for child in self.children:
-            child._drop_empty()
+    def _drop_empty(self) -> list[Block]:
+        """Remove and return the headings with nothing under them. A note that such a heading cites is its text."""
+        dropped = [block for child in self.children for block in child._drop_empty()]
+        if not self.texts:
+            self.texts, self.footnotes = self.footnotes, []
+        empty = [child for child in self.children if not child.texts and not child.children]
         self.children = [child for child in self.children if child.texts or child.children]
+        return [*dropped, *(left_out(child.headings[-1], "empty heading") for child in empty)]
 
 
 def _with_lists_led_in(blocks: list[Block]) -> Iterator[Block]:
