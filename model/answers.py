@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from labeling.rulebook.logic import Logic, as_data
+from labeling.rulebook.formulas import as_data
+from labeling.rulebook.logic import Logic
 from labeling.rulebook.rules import BookRule
 from segmenter.units import Span
 
@@ -61,12 +62,15 @@ class Answer:
     @property
     def text(self) -> str:
         """Yes, No, Irrelevant or the follow-up question; or with nothing left to ask, what the answer depends on."""
+        if self.rule and self.rule.review:
+            return "This rule awaits a person's review, so it gives no answer yet."
         if self.decision != "inquire" or not (self.follow_up or self.depends_on):
             return self.decision.title()
         return self.follow_up or f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}."
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the `text` and every field as plain JSON values. Of the `rule`, that is its question and its logic."""
+        """Return the `text` and every field as plain JSON. Of the `rule`, that is its question, logic and `review`."""
+        rule = self.rule
         return {
             "decision": self.decision,
             "text": self.text,
@@ -77,7 +81,7 @@ class Answer:
             "depends_on": list(self.depends_on),
             "units": [unit._asdict() for unit in self.units],
             "logic": self.logic and self.logic._asdict(),
-            "rule": self.rule and {"question": self.rule.question, "logic": as_data(self.rule.logic)},
+            "rule": rule and {"question": rule.question, "logic": as_data(rule.logic), "review": rule.review or None},
         }
 
 

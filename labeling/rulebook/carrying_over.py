@@ -2,35 +2,42 @@
 
 import dataclasses
 import re
+import textwrap
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
+from labeling.question_writers import PatternWriter, Topic
+from labeling.quotes import find_quote
+from labeling.rulebook.drafting.drafts import Passage, draft_rule
 from labeling.rulebook.file.typed import Comments
-from labeling.rulebook.logic import Formula, Gate, ids_in, joined, with_ids
+from labeling.rulebook.file.writing import logic_yaml
+from labeling.rulebook.formulas import Formula, Gate, ids_in, joined, with_ids
 from labeling.rulebook.rules import BookRule, Condition
+from segmenter.english.words import content_stems
+from segmenter.units import word_spans
 
 _LEAST_LIKENESS = 60
 """How alike, in percent, two quotes must be for one to count as a rewording of the other."""
+_LEAST_LIKENESS_IN_TEXT = 80
+_MOST_CHANGES = 6
 
 
 def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule:
     """Return the `old` rule on the text of `draft`, with a `review` of what changed. `comments` is told what was lost.
 
     Conditions whose words stand are kept, and those in new words come from the draft. What the old text had too, and
-    the person left out, stays out.
+    the person left out, stays out. The logic follows the new wording, unless the person had edited it.
     """
-    text = draft.rule_text
-    conditions = {condition.id: condition for condition in old.conditions if _stands(condition.quote, text)}
+    text, changes = draft.rule_text, _changed_words(old.rule_text, draft.rule_text)
+    conditions = {c.id: dataclasses.replace(c, quote=quote) for c in old.conditions if (quote := _standing(c, text))}
     taken = [range(text.index(c.quote), text.index(c.quote) + len(c.quote)) for c in conditions.values()]
-    added = [c for c in draft.conditions if not _stands(c.quote, old.rule_text) and not _overlaps(draft, c, taken)]
-    changes = []
+    added = [c for c in draft.conditions if not _standing(c, old.rule_text) and not _overlaps(draft, c, taken)]
     for lost in [condition for condition in old.conditions if condition.id not in conditions]:
-        was = f"{lost.id}: “{_one_line(lost.quote)}”, asked as “{_one_line(lost.question)}”"
-        if rewording := process.extractOne(
-            lost.quote, [c.quote for c in added], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
-        ):
-            conditions[lost.id] = dataclasses.replace(added.pop(rewording[2]), id=lost.id, extras=lost.extras)
+        was = f"{lost.id}: “{_one_line(lost.quote)}”, asked as “{_one_line(lost.question)}”{', negated' * lost.negated}"
+        if rewording := _rewording(lost, text, added, taken):
+            conditions[lost.id] = dataclasses.replace(rewording, id=lost.id, extras=lost.extras)
             comments[lost.id].append(f"# Was {was}")
         else:
             comments[None] += [f"# Removed {was}", *comments.pop(lost.id, [])]
@@ -43,11 +50,55 @@ def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule
         conditions[name] = dataclasses.replace(new, id=name)
         logic = _with_condition(logic, _drafted_logic(draft, conditions), name)
         changes.append(f"{name} is new")
+    by_wording, old_draft = _drafted_logic(draft, conditions), draft_rule(Passage(old.rule_text, old.question))
+    was_by_wording = old_draft and _drafted_logic(old_draft, {condition.id: condition for condition in old.conditions})
     if logic is None:
         conditions, logic = {condition.id: condition for condition in draft.conditions}, draft.logic
-    review = f"The text has changed: {'; '.join(changes) or 'every quote still stands'}. Check it, then delete this."
+    elif by_wording and by_wording not in (logic, was_by_wording):
+        if was_by_wording == old.logic and set(ids_in(by_wording)) == conditions.keys():
+            logic = by_wording
+            changes.append("the logic follows the new wording")
+        else:
+            changes.append(f"your logic is kept, but the wording now gives {logic_yaml(by_wording)}")
+    if logic != old.logic:
+        comments[None].append(f"# The logic was {logic_yaml(old.logic)}")
     ordered = sorted(conditions.values(), key=lambda condition: text.index(condition.quote))
-    return BookRule(text, old.question, tuple(ordered), logic, {**old.extras, "review": review})
+    rule = BookRule(text, old.question, tuple(ordered), logic, old.extras)
+    return flagged(
+        rule, f"The text has changed: {'; '.join(changes) or 'only its spacing'}. Check it, then delete this."
+    )
+
+
+def flagged(rule: BookRule, note: str) -> BookRule:
+    """Return the rule with `note` added to its `review`, after whatever still awaits a person there."""
+    review = rule.review if note in rule.review else f"{rule.review} {note}".strip()
+    return dataclasses.replace(rule, extras={**rule.extras, "review": review})
+
+
+def _changed_words(old: str, new: str) -> list[str]:
+    before, after = old.split(), new.split()
+    edits = [edit for edit in Levenshtein.opcodes(before, after) if edit.tag != "equal"]
+    changes = []
+    for edit in edits[:_MOST_CHANGES]:
+        gone, come = " ".join(before[edit.src_start : edit.src_end]), " ".join(after[edit.dest_start : edit.dest_end])
+        was, now = (f"“{textwrap.shorten(words, 60, placeholder='…')}”" for words in (gone, come))
+        changes.append(f"{was} became {now}" if gone and come else f"{was} went" if gone else f"{now} was added")
+    return changes + [f"{len(edits) - _MOST_CHANGES} more places differ"] * (len(edits) > _MOST_CHANGES)
+
+
+def _rewording(lost: Condition, text: str, drafted: list[Condition], taken: Sequence[range]) -> Condition | None:
+    """The condition in its new words: one of the `drafted`, which is used up, or else the nearest words of `text`."""
+    akin = {index: c.quote for index, c in enumerate(drafted) if content_stems(c.quote) & content_stems(lost.quote)}
+    if near := process.extractOne(lost.quote, akin, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS):
+        return drafted.pop(near[2])
+    # A condition that the person found is not in the draft.
+    place = fuzz.partial_ratio_alignment(lost.quote, text, score_cutoff=_LEAST_LIKENESS_IN_TEXT)
+    words = [span for span in word_spans(text) if place and span[0] < place.dest_end and place.dest_start < span[1]]
+    if not words or any(words[0][0] < other.stop and other.start < words[-1][1] for other in taken):
+        return None
+    span = words[0][0], words[-1][1]
+    ((question, is_negated),) = PatternWriter().write([Topic(text, span)])
+    return Condition(lost.id, text[slice(*span)], question, bool(is_negated))
 
 
 def _drafted_logic(draft: BookRule, conditions: dict[str, Condition]) -> Formula | None:
@@ -61,10 +112,12 @@ def _drafted_logic(draft: BookRule, conditions: dict[str, Condition]) -> Formula
     return with_ids(draft.logic, id_for)
 
 
-def _stands(quote: str, text: str) -> bool:
-    """The quote "over 6" does not stand in "over 65", nor "£1" in "£1,500"."""
-    before, after = r"(?<!\w)" * quote[0].isalnum(), r"(?!\w|[.,]\d)" * quote[-1].isalnum()
-    return bool(re.search(before + re.escape(quote) + after, text))
+def _standing(condition: Condition, text: str) -> str | None:
+    """A quote as `text` has it, perhaps retyped. "over 6" is not in "over 65", nor "£1" in "£1,500"."""
+    places = (
+        span for span in find_quote(text, condition.quote) if not re.match(r"[.,]\d", text[span[1] : span[1] + 2])
+    )
+    return next((text[start:end] for start, end in places), None)
 
 
 def _overlaps(rule: BookRule, condition: Condition, places: Sequence[range]) -> bool:

@@ -1,20 +1,13 @@
-"""Trees of all, any and not, and what they give when only some conditions are known."""
+"""What a formula gives when only some of its conditions are known."""
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from labeling.rulebook.formulas import Formula, Gate, affirmed, ids_in, joined
+from labeling.rulebook.solving import verdict_and_open_ids
 
-class Gate(NamedTuple):
-    """`all` or `any` of its operands, or `not` its only one."""
-
-    operator: str
-    operands: tuple["Formula", ...]
-
-
-Formula = str | Gate
-"""A condition's id, or a `Gate`."""
 Known = Mapping[str, bool]
 """By id, the truth of the conditions that are settled."""
 Chances = tuple[float, float]
@@ -40,54 +33,6 @@ def outline(formula: Formula, conditions: Iterable[int]) -> Logic:
     is_flat = isinstance(top, Gate) and all(isinstance(operand, str) for operand in top.operands)
     combination = "single" if isinstance(top, str) else top.operator if is_flat else "mixed"
     return Logic(list(conditions), combination, "no" if is_denied else "yes")
-
-
-def affirmed(formula: Formula) -> tuple[Formula, bool]:
-    """Return the formula without the `not`s around it, and whether they deny it."""
-    is_denied = False
-    while isinstance(formula, Gate) and formula.operator == "not":
-        formula, is_denied = formula.operands[0], not is_denied
-    return formula, is_denied
-
-
-def joined(operator: str, operands: Iterable[Formula | None]) -> Formula | None:
-    """Return `all` or `any` of the operands that are not None, with no needless nesting."""
-    flat: list[Formula] = []
-    for operand in filter(None, operands):
-        flat += operand.operands if isinstance(operand, Gate) and operand.operator == operator else [operand]
-    return Gate(operator, tuple(flat)) if len(flat) > 1 else next(iter(flat), None)
-
-
-def negated(formula: Formula | None) -> Formula | None:
-    """Return the formula's opposite, or None for None."""
-    if isinstance(formula, Gate) and formula.operator == "not":
-        return formula.operands[0]
-    return Gate("not", (formula,)) if formula else None
-
-
-def ids_in(formula: Formula) -> Iterator[str]:
-    """Yield the formula's ids from left to right, each as often as it occurs."""
-    if isinstance(formula, str):
-        yield formula
-    else:
-        for operand in formula.operands:
-            yield from ids_in(operand)
-
-
-def with_ids(formula: Formula, replace: Callable[[str], Formula | None]) -> Formula | None:
-    """Return the formula with each id replaced. One that is replaced by None is left out."""
-    if isinstance(formula, str):
-        return replace(formula)
-    operands = [with_ids(operand, replace) for operand in formula.operands]
-    return negated(operands[0]) if formula.operator == "not" else joined(formula.operator, operands)
-
-
-def as_data(formula: Formula) -> object:
-    """Return the formula as a rulebook has it, such as `{"all": ["age", {"not": "owner"}]}`."""
-    if isinstance(formula, str):
-        return formula
-    operands = [as_data(operand) for operand in formula.operands]
-    return {formula.operator: operands[0] if formula.operator == "not" else operands}
 
 
 def verdict(formula: Formula, known: Known) -> bool | None:
@@ -146,27 +91,10 @@ def _given(formula: Formula, known: Known) -> Formula | bool:
 
 @functools.lru_cache(maxsize=4_096)
 def _analyse(formula: Formula | bool) -> tuple[bool | None, tuple[str, ...]]:
-    """The verdict, and the ids that matter.
-
-    Where no id occurs twice, each matters. Otherwise one may cancel out, as in "a, or a and b". The ids that matter
-    are then those of the formula's reduced decision diagram.
-    """
+    """The verdict, and the ids that matter. Each does, unless one occurs twice, as in "a, or a and b"."""
     if isinstance(formula, bool):
         return formula, ()
-    occurrences = list(ids_in(formula))
-    order = {name: place for place, name in enumerate(dict.fromkeys(occurrences))}
-    if len(order) == len(occurrences):
-        return None, tuple(order)
-    nodes: dict[tuple[str, int, int], int] = {}
-
-    @functools.cache
-    def node(rest: Formula | bool) -> int:
-        if isinstance(rest, bool):
-            return int(rest)
-        name = min(ids_in(rest), key=order.__getitem__)
-        if_false, if_true = node(_given(rest, {name: False})), node(_given(rest, {name: True}))
-        return if_true if if_true == if_false else nodes.setdefault((name, if_false, if_true), len(nodes) + 2)
-
-    root = node(formula)
-    tested = {name for name, *_ in nodes}
-    return bool(root) if root < 2 else None, tuple(name for name in order if name in tested)
+    occurrences = tuple(ids_in(formula))
+    if len(set(occurrences)) == len(occurrences):
+        return None, occurrences
+    return verdict_and_open_ids(formula)

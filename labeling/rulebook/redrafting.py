@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from labeling.rulebook.carrying_over import carried_over
-from labeling.rulebook.drafting.drafts import Drafter, Passage
+from labeling.rulebook.carrying_over import carried_over, flagged
+from labeling.rulebook.drafting.drafts import Drafter, Passage, source_of
 from labeling.rulebook.file.reading import Rulebook
 from labeling.rulebook.file.typed import typed_rules
 from labeling.rulebook.file.writing import HEADER, rule_yaml
-from labeling.rulebook.rules import BookRule
+from labeling.rulebook.successors import successors
 
-_LEAST_LIKENESS = 60
+_LEAST_LIKENESS = 45
+"""How alike, in percent, a reworded question is to the one that it was drafted as."""
 _GONE = "The data no longer has this text. Delete the rule, or delete this line to keep it."
 
 
@@ -30,7 +31,8 @@ def drafted_yaml(
     for passage in passages:
         by_text[passage.rule_text].append(passage)
     known = {entry.rule.rule_text for entry in entries}
-    unclaimed = [text for text in by_text if text not in known]
+    outdated = [entry.rule for entry in entries if entry.rule.rule_text not in by_text]
+    became = successors(outdated, {text: group for text, group in by_text.items() if text not in known})
     chunks, header = typed_rules(earlier) if earlier else ([], HEADER)
     parts: dict[str, list[str]] = {"changed": [], "gone": [], "new": [], "kept": []}
     questions = defaultdict(list)
@@ -38,15 +40,14 @@ def drafted_yaml(
         rule = entry.rule
         if rule.rule_text in by_text:
             parts["kept"].append(typed or rule_yaml(rule, comments))
-        elif text := _successor(rule, unclaimed, by_text):
-            rule = carried_over(
-                rule, drafter(Passage(text, rule.question, units=by_text[text][0].units)) or rule, comments
-            )
+        elif successor := became.get(rule):
+            # With a question, only a dry run's drafter gives no rule.
+            draft = drafter(successor._replace(question=rule.question)) or rule
+            moved = dataclasses.replace(rule, extras={**rule.extras, **source_of(successor)})
+            rule = carried_over(moved, draft, comments)
             parts["changed"].append(rule_yaml(rule, comments))
         else:
-            parts["gone"].append(
-                rule_yaml(dataclasses.replace(rule, extras={**rule.extras, "review": _GONE}), comments)
-            )
+            parts["gone"].append(rule_yaml(flagged(rule, _GONE), comments))
         questions[rule.rule_text].append(rule.question)
     fresh = [p for text, group in by_text.items() for p in _not_covered(group, questions[text])]
     drafts = list(filter(None, map(drafter, fresh)))
@@ -59,20 +60,8 @@ def _not_covered(passages: Sequence[Passage], questions: Sequence[str]) -> list[
     """The passages of one text that have no rule yet. A rule whose question was reworded still covers one."""
     others = [passage for passage in passages if passage.question not in questions]
     for reworded in set(questions) - {passage.question for passage in passages}:
-        if others:
-            others.remove(max(others, key=lambda passage: fuzz.ratio(passage.question or "", reworded)))
+        # A section has no question of its own, so any rule on its text covers it.
+        likeness = {p: fuzz.ratio(p.question, reworded) if p.question else 100 for p in others}
+        if max(likeness.values(), default=0) >= _LEAST_LIKENESS:
+            others.remove(max(others, key=likeness.__getitem__))
     return others
-
-
-def _successor(rule: BookRule, texts: Sequence[str], by_text: dict[str, list[Passage]]) -> str | None:
-    """The new text that is most like the rule's old one, or that stands under the same heading of the same file."""
-
-    def likeness(text: str) -> float:
-        passage = by_text[text][0]
-        is_same_place = passage.source and rule.extras.get("source") == "#".join(
-            [passage.source, *passage.headings[-1:]]
-        )
-        return fuzz.ratio(rule.rule_text.split(), text.split()) + _LEAST_LIKENESS * bool(is_same_place)
-
-    best = max(texts, key=likeness, default=None)
-    return best if best and likeness(best) >= _LEAST_LIKENESS else None

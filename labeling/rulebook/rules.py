@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from labeling.rulebook.logic import Formula
+from labeling.rulebook.formulas import Formula
 from segmenter.units import Span
 
 
@@ -30,6 +30,11 @@ class BookRule:
     conditions: tuple[Condition, ...]
     logic: Formula
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    @property
+    def review(self) -> str:
+        """What a person has yet to check, or nothing. Until they have, the rule gives no verdict."""
+        return str(self.extras.get("review") or "")
 
     def span_of(self, condition: Condition) -> Span:
         """Return where the condition's quote first stands in the rule text."""

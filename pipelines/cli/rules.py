@@ -9,12 +9,9 @@ from pipelines.report.rulebook import write_rulebook_page
 
 
 def check(file: Path) -> None:
-    """Print each fault with its line, and fail if there is any. A rule that is flagged for review is only named."""
+    """Print each fault with its line, and fail if there is any. A rule that awaits review is one."""
     book = read_rulebook(file)
-    flagged = [
-        (entry.line, f"to review: {note}") for entry in book.entries if (note := entry.rule.extras.get("review"))
-    ]
-    for line, message, *_ in [*flagged, *book.faults]:
+    for line, message, *_ in book.faults:
         show(plain(f"{file}, line {line}: {message}"))
     if count := len(book.faults):
         raise ClausewiseError(

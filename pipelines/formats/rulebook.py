@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from clausewise.errors import ClausewiseError
 from labeling.alignment.records import Correction
 from labeling.records import Turn
 from labeling.rulebook.file.reading import parse_rulebook, sound_rules
@@ -17,13 +18,21 @@ def rulebook_rows(source: Source) -> Iterator[Row]:
     text = check_text(source.read_text(), str(source))
     if "rule_text" not in text:
         raise OtherContent(f"{source} is not a rulebook: it has no 'rule_text'.")
-    rules = sound_rules(parse_rulebook(text, str(source)), source)
+    book = parse_rulebook(text, str(source))
+    rules = sound_rules(book, source)
+    if unchecked := next((entry for entry in book.entries if entry.rule.review), None):
+        raise ClausewiseError(
+            f"{source}, line {unchecked.line}: this rule awaits review, so its dialogues may be wrong. "
+            "Check it, and delete its `review` line."
+        )
+    # By content, since two folders may each hold a rules.yaml, and moving them should change no id.
+    book_id = rule_id(f"{source.path.name} {source.folder_split} {text}")[:8]
     for rule in rules:
         places = source.quotes.setdefault(rule_id(rule.rule_text), {})
         places |= {c.question: Correction([rule.span_of(c)], c.negated) for c in rule.conditions}
     for number, utterance in enumerate(simulate(rules), 1):
         fields = {
-            "utterance_id": f"simulated-{rule_id(f'{source.path.name} {source.folder_split}')[:6]}-{number}",
+            "utterance_id": f"simulated-{book_id}-{number}",
             "rule_text": utterance.rule_text,
             "question": utterance.question,
             "scenario": utterance.scenario,

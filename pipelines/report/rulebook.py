@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from labeling.rulebook.file.reading import Entry, Fault, Rulebook
-from labeling.rulebook.logic import as_data
+from labeling.rulebook.formulas import as_data
 from pipelines.report.page import write_page
 
 
@@ -26,7 +26,7 @@ def _rule(entry: Entry, faults: list[Fault]) -> dict[str, Any]:
         "line": entry.line,
         "source": str(rule.extras.get("source") or ""),
         "certainty": certainty if isinstance(certainty, int | float) else None,
-        "warnings": [str(note) for note in (rule.extras.get("review"), *(f.message for f in faults)) if note],
+        "warnings": [fault.message for fault in faults],
         "conditions": [
             {"id": c.id, "quote": c.quote, "question": c.question, "negated": c.negated, "span": rule.span_of(c)}
             for c in rule.conditions

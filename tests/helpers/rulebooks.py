@@ -4,7 +4,7 @@ import itertools
 
 from hypothesis import strategies as st
 
-from labeling.rulebook.logic import Gate
+from labeling.rulebook.formulas import Gate, as_data, with_ids
 
 GRANT = "You can get the grant if you're over 60 or a carer, and do not own your home."
 QUESTION, AGE, CARER, OWNER = (
@@ -39,6 +39,10 @@ formulas = st.recursive(
     max_leaves=9,
 )
 worlds = st.fixed_dictionaries(dict.fromkeys(IDS, st.booleans()))
+
+
+def by_quotes(rule):
+    return as_data(with_ids(rule.logic, lambda name: rule.condition(name).quote))
 
 
 def truth(formula, world):

@@ -1,7 +1,7 @@
-"""Reading, drafting and drafting again."""
+"""Reading and drafting."""
 
-import itertools
 import json
+from itertools import combinations
 
 import pytest
 import yaml
@@ -9,13 +9,15 @@ from commands import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from records import save
-from rulebooks import RULEBOOK
+from rulebooks import RULEBOOK, by_quotes
 
 from clausewise import ClausewiseError
+from labeling.rulebook import solving
 from labeling.rulebook.drafting.drafts import Passage, draft_rule
 from labeling.rulebook.file.reading import parse_rulebook, read_rulebook, sound_rules
 from labeling.rulebook.file.writing import rule_yaml
-from labeling.rulebook.logic import as_data, with_ids
+from labeling.rulebook.formulas import Gate
+from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.redrafting import drafted_yaml
 
 
@@ -23,10 +25,6 @@ def rules_in(text):
     book = parse_rulebook(text, "file")
     assert not book.faults
     return sound_rules(book, "file")
-
-
-def by_quotes(rule):
-    return as_data(with_ids(rule.logic, lambda name: rule.condition(name).quote))
 
 
 @pytest.mark.parametrize(
@@ -42,9 +40,19 @@ def by_quotes(rule):
         ("negated: true", "negated: perhaps", 6, "true or false"),
         ("negated: true", "negate: true", 6, "would be ignored"),
         ("quote: over 60", "quote: over 60, or so", 4, "a comma cuts a text short"),
+        ("negated: true", "is_negated: true", 6, "would be ignored"),
+        ("negated: true", "negated:true", 6, "would be ignored"),
+        ("  logic: licence", "  negated: true\n  logic: licence", 12, "in line with its condition's question"),
+        ("  logic: licence", "  Negated: true\n  logic: licence", 12, "in line with its condition's question"),
+        ("Can I fish in the harbour?", "Can I fish at quay #2?", 9, 'since " #" begins a comment'),
+        ("Can I fish in the harbour?", "Can I fish at quay # 2?", 9, 'since " #" begins a comment'),
+        ("own your home.", "own your home. #1 on the list goes first.", 1, 'since " #" begins a comment'),
+        ("  logic: licence", "  logic: licence\n  Review: ask the harbour master", 13, "to review: ask the"),
+        ("logic: licence", f"logic: {{all: [{', '.join(['licence'] * 2001)}]}}", 12, "over the limit of 2,000"),
         ("  logic: licence\n", "", 8, "has no 'logic'"),
         ('- rule_text: "You must', '  rule_text: "You must', 8, "Is a '-' missing"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_a_fault_is_named_with_its_line(old, new, line, message):
     first = parse_rulebook(RULEBOOK.replace(old, new), "file").faults[0]
@@ -58,11 +66,56 @@ def test_a_fault_is_named_with_its_line(old, new, line, message):
         ("rules: []", "is a list"),
         ('{"rule_text": "a"}\n{"rule_text"', "line 2: the JSON is broken"),
         ("- &a {rule_text: x, logic: {not: *a}}", "contains itself"),
+        (RULEBOOK.replace("logic: licence", "logic: !not licence"), "line 12: '!not' is a YAML tag"),
+        (RULEBOOK.replace("logic: licence", "logic: ! licence"), "line 12: '!' is a YAML tag"),
+        ("- {<<: a word, rule_text: x}", "<< should name other keys"),
+        ("- " + "[" * 70 + "]" * 70, "nested over 60 deep"),
+        ("- &a0 [x, x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "over 2,000,000 values"),
+        ("{}\n" * 20_001, "20,001 rules, over the limit"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_a_file_that_is_no_rulebook_gets_one_message(text, message):
     with pytest.raises(ClausewiseError, match=message):
         parse_rulebook(text, "file")
+
+
+def test_a_quote_that_a_comment_cuts_short_is_named():
+    text = (
+        "- rule_text: 'Bring form #12.'\n  question: Can I?\n  logic: a\n  conditions:\n  - id: a\n    question: Q?\n"
+    )
+    assert not parse_rulebook(f"{text}    quote: form  # The blue one\n", "file").faults
+    assert "cut short" in parse_rulebook(f"{text}    quote: form #12\n", "file").faults[0].message
+
+
+def test_merge_keys_and_plain_tags_mean_what_they_do_in_yaml():
+    text = RULEBOOK.replace("- {id: tenant,", "- &tenant {id: !!str tenant,")
+    text = text.replace("- {id: licence,", "- {<<: *tenant, id: licence,")
+    assert rules_in(text) == rules_in(json.dumps(yaml.safe_load(text)))
+    assert rules_in(text)[1].conditions[0].negated
+
+
+def test_logic_that_repeats_two_hundred_ids_is_worked_out():
+    firsts, seconds = ([f"{letter}{n}" for n in range(100)] for letter in "ab")
+    pairs = Gate("any", tuple(Gate("all", pair) for pair in zip(firsts, seconds, strict=True)))
+    logic = Gate("all", (Gate("any", tuple(firsts)), pairs))
+    assert still_open(logic, {"b7": False}) == [name for name in firsts + seconds if name not in ("a7", "b7")]
+    assert verdict(logic, {"a3": True, "b3": True}) and verdict(logic, dict.fromkeys(seconds, False)) is False
+
+
+def test_logic_too_tangled_to_work_out_is_refused(monkeypatch):
+    monkeypatch.setattr(solving, "_MOST_CONFLICTS", 100)
+    seats = [[f"p{person}s{seat}" for seat in range(7)] for person in range(8)]
+    alone = [Gate("not", (Gate("all", pair),)) for seat in zip(*seats, strict=True) for pair in combinations(seat, 2)]
+    with pytest.raises(ClausewiseError, match="too tangled"):
+        verdict(Gate("all", (*(Gate("any", tuple(choices)) for choices in seats), *alone)), {})
+
+
+@given(st.lists(st.sampled_from(["rent", "", " ", "\t", "\xa0", "\u3000", "\x0c", "\x1c", "\u2028"]), max_size=5))
+def test_a_line_of_any_spaces_is_written_so_that_it_reads_back(lines):
+    text = "\n".join(["You can join if you farm.", *lines, "Call us."])
+    written, _ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
+    assert rules_in(written)[0].rule_text == text
 
 
 @pytest.mark.parametrize("name", ["no", "on", "true", "null", "1", "010", "1e3", "12:30"])
@@ -180,64 +233,3 @@ def test_drafts_find_most_conditions_of_the_tuning_rules():
         for gold in rule["conditions"]
     ]
     assert sum(found) > 0.9 * len(found)
-
-
-BOAT = "You can get a mooring if all of these apply:\n\n* you own a boat\n* you are over 18\n* you live in Wales"
-SHED = "You can build a shed if you own the land."
-
-
-def edited_draft():
-    text, _ = drafted_yaml([Passage(BOAT), Passage(SHED)], draft_rule)
-    for old, new in (
-        ("Do you own a boat?", "Is the boat yours?  # Asked by the harbour master"),
-        ("    - id: over_18", "    # Check their passport\n    - id: over_18"),
-        (
-            "{all: [own_boat, over_18, live_wales]}",
-            "{all: [own_boat, {any: [over_18, live_wales]}]}\n  owner: Quay office",
-        ),
-        ("- rule_text: You can build", "# Agreed with planning\n- rule_text:   You can build"),
-    ):
-        assert old in text
-        text = text.replace(old, new)
-    return text
-
-
-def again(*texts):
-    return drafted_yaml([Passage(text) for text in texts], draft_rule, parse_rulebook(edited_draft(), "file"))
-
-
-def test_unchanged_rules_are_copied_as_they_were_typed():
-    text, counts = again(SHED, BOAT)
-    assert (text, counts["kept"]) == (edited_draft(), 2)
-
-
-CHANGES = {
-    "reworded": ("over 18", "over 21"),
-    "added": ("in Wales", "in Wales\n* you have insurance"),
-    "removed": ("\n* you live in Wales", ""),
-    "elsewhere": ("You can", "Moorings are scarce. You can"),
-}
-
-
-@pytest.mark.parametrize("kinds", [kinds for size in (1, 2) for kinds in itertools.combinations(CHANGES, size)])
-def test_a_changed_rule_is_flagged_and_keeps_every_edit_and_comment(kinds):
-    changed = BOAT
-    for kind in kinds:
-        changed = changed.replace(*CHANGES[kind])
-    text, counts = again(SHED, changed, "You can swim if you are a member.")
-    rule, new, kept = rules_in(text)
-    assert (counts["changed"], counts["new"], kept.rule_text, new.question) == (1, 1, SHED, "Can I swim?")
-    assert (rule.rule_text, rule.conditions[0].question, rule.extras["owner"]) == (
-        changed,
-        "Is the boat yours?",
-        "Quay office",
-    )
-    assert "The text has changed" in rule.extras["review"]
-    assert all(comment in text for comment in ("# Asked by the harbour", "# Check their passport", "# Agreed with"))
-    assert [c.quote for c in rule.conditions] == [line[2:] for line in changed.splitlines() if line.startswith("*")]
-    assert "removed" in kinds or {"any": ["over_18", "live_wales"]} in as_data(rule.logic)["all"]
-
-
-def test_a_rule_whose_text_is_gone_is_flagged_and_not_lost():
-    gone, _ = rules_in(again(SHED)[0])
-    assert (gone.conditions[0].question, "no longer has" in gone.extras["review"]) == ("Is the boat yours?", True)

@@ -27,7 +27,8 @@ from clausewise import ClausewiseError
 from labeling.evidence.facts import facts_in
 from labeling.evidence.finding import Claim
 from labeling.evidence.scenarios import ScenarioReader
-from labeling.rulebook.logic import as_data, verdict, without_needless
+from labeling.rulebook.formulas import as_data
+from labeling.rulebook.logic import verdict, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.simulation import simulate
 from model import Reader

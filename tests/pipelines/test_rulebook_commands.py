@@ -47,7 +47,7 @@ def test_documents_are_drafted_again_around_edits_that_are_never_written_over(tm
     assert str(first / "rulebook.yaml") in moved_on
     second = luigi("DraftRules", store, "--data", pages, "--rulebook", first / "rulebook.yaml")
     assert [c["question"] for c in drafted(second)[0]["conditions"]] == ["Is the boat yours?", "Are you over 21?"]
-    assert "to review: The text has changed" in clausewise("rules", "check", second / "rulebook.yaml").stdout
+    assert "to review: The text has changed" in clausewise("rules", "check", second / "rulebook.yaml", ok=False).stdout
     clausewise("gc", "--out", store, "--keep", 0)
     assert (first / "rulebook.yaml").read_text() == edited
     broken = save(tmp_path / "broken.yaml", edited.replace("quote: you own", "quote: you lease"))
@@ -58,6 +58,16 @@ def test_a_draft_comes_apart_only_where_the_chosen_segmenter_cuts(tmp_path):
     pages = save(tmp_path / "pages" / "quay.html", PAGE).parent
     (rule,) = drafted(luigi("DraftRules", tmp_path / "store", "--data", pages, "--segmenter", "sentences"))
     assert [condition["quote"] for condition in rule["conditions"]] == ["you own a boat and you are over 18"]
+
+
+def test_rulebooks_of_one_name_are_all_read_unless_a_rule_awaits_review(tmp_path):
+    data, rules = tmp_path / "data", RULEBOOK.partition('- rule_text: "')
+    save(data / "grants" / "rules.yaml", rules[0])
+    save(data / "harbour" / "rules.yaml", "".join(rules[1:]))
+    utterances = pd.read_parquet(luigi("IngestSharc", tmp_path / "store", "--data", data) / "utterances")
+    assert utterances.rule_id.nunique() == 2
+    save(data / "grants" / "rules.yaml", f"{rules[0]}  review: Is it still 60?\n")
+    assert "line 1: this rule awaits review" in luigi_error("IngestSharc", tmp_path / "store", "--data", data)
 
 
 def test_records_give_a_rule_for_each_text_and_question_whatever_their_answers(tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from labeling.rulebook.logic import Formula, joined, negated
+from labeling.rulebook.formulas import Formula, joined, negated
 from segmenter.english.contractions import spelled_out
 from segmenter.english.lexicon import IF, NEGATIONS, SUBJECTS
 from segmenter.english.verbs import (

@@ -10,7 +10,8 @@ from labeling.quotes import loosely
 from labeling.rule import Rule
 from labeling.rulebook.drafting.main_question import main_question
 from labeling.rulebook.drafting.structure import Structure, deciding_outcomes, read_structure
-from labeling.rulebook.logic import Formula, ids_in, negated, with_ids, without_needless
+from labeling.rulebook.formulas import Formula, ids_in, negated, with_ids
+from labeling.rulebook.logic import without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from segmenter.cutting import segment
 from segmenter.english.words import words_of

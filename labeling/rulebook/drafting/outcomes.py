@@ -79,7 +79,7 @@ def answers_yes(outcome: str, question: str) -> bool:
 def relevance(outcome: str, question: str) -> float:
     """Return how surely an outcome is what the question asks about, from 0 to 1."""
     plain, shared = _plain(outcome), _shared_share(outcome, question)
-    foreign = len(_stems(outcome) - _stems(question))
+    foreign = len(subject_stems(outcome) - subject_stems(question))
     if _ADVICE.match(plain) or (_is_sanction(plain) and not _SANCTION.search(question)):
         return 0.8 * shared * (foreign <= 2)
     is_general = bool(
@@ -94,10 +94,11 @@ def _is_sanction(plain: str) -> bool:
     return bool(_SANCTION.search(plain)) and not re.match(r"we (?:\w+ ){0,2}(?:cancel|waive|refund|reduce)\b", plain)
 
 
-def _stems(text: str) -> set[str]:
+def subject_stems(text: str) -> set[str]:
+    """Return the stems that say what a question or an outcome is about: not "get" or "apply"."""
     return content_stems(text) - _VAGUE
 
 
 def _shared_share(outcome: str, question: str) -> float:
-    asked = _stems(question)
-    return len(asked & _stems(outcome)) / (len(asked) or 1)
+    asked = subject_stems(question)
+    return len(asked & subject_stems(outcome)) / (len(asked) or 1)

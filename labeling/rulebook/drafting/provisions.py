@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from labeling.rulebook.drafting.clauses import OPENS_CONDITION, UNLESS, Block, ClauseReader
 from labeling.rulebook.drafting.outcomes import answers_yes, is_burden, is_relief, is_welcome, relevance
-from labeling.rulebook.logic import Formula, joined, negated
+from labeling.rulebook.formulas import Formula, joined, negated
 from segmenter.english.lexicon import NEGATIONS, SUBJECTS
 from segmenter.english.negations import is_negative
 from segmenter.english.verbs import verb_index

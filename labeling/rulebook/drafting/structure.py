@@ -9,7 +9,7 @@ from labeling.rule import Rule
 from labeling.rulebook.drafting.clauses import Block, ClauseReader, Leaf
 from labeling.rulebook.drafting.outcomes import UNRELATED
 from labeling.rulebook.drafting.provisions import Provision, blocks_of, read_provision
-from labeling.rulebook.logic import Formula, ids_in, joined, negated, with_ids
+from labeling.rulebook.formulas import Formula, ids_in, joined, negated, with_ids
 from segmenter.english.cleaning import plain_copy
 from segmenter.english.copies import Copy
 

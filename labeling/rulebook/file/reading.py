@@ -1,6 +1,7 @@
 """Reads a rulebook's file, and names the line of each fault."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,16 +10,21 @@ from rapidfuzz import fuzz, process
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, TURNS
+from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, TURNS, check_limit
 from labeling.quotes import loosely
-from labeling.rulebook.file.yaml_nodes import entries, line_of, plain_data, top_nodes
-from labeling.rulebook.logic import Formula, Gate, ids_in, still_open, verdict
+from labeling.rulebook.file.yaml_nodes import check_size, entries, key_name, line_of, plain_data, text_after, top_nodes
+from labeling.rulebook.formulas import Formula, Gate, ids_in
+from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
 
 _RULE_KEYS = ("rule_text", "question", "conditions", "logic")
 _CONDITION_KEYS = ("id", "quote", "question", "negated")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "null": False, "": False}
+_CUT_SHORT = 'the {} is cut short, since " #" begins a comment. Put it in quotes.'
 _MOST_SHOWN = 20
+_MOST_CHARACTERS, _MOST_RULES, _MOST_IDS = 20_000_000, 20_000, 2_000
+"""In a file, and for the last, in one rule's logic."""
+_MEANS_NEGATED = re.compile(r"(?:is_)?(?:n[ea]g[aetd]\w{0,4}|not|inver(?:t|ted|se)|reversed?)\b")
 
 
 class Fault(NamedTuple):
@@ -54,6 +60,7 @@ def read_rulebook(path: Path) -> Rulebook:
     """Return the rulebook at `path`, whatever its faults. Raise `ClausewiseError` if it is not YAML or JSON Lines."""
     if not path.is_file():
         raise ClausewiseError(f"The rulebook {path} is not a file.")
+    check_limit(path.stat().st_size, 4 * _MOST_CHARACTERS, f"The rulebook {path}", "bytes")
     content = path.read_bytes()
     try:
         text = content.decode(json.detect_encoding(content))
@@ -65,15 +72,16 @@ def read_rulebook(path: Path) -> Rulebook:
 
 def parse_rulebook(text: str, name: str) -> Rulebook:
     """As `read_rulebook`, for a file's text. `name` is for messages."""
+    check_limit(len(text), _MOST_CHARACTERS, f"The rulebook {name}", "characters")
     text = text.replace("\r\n", "\n")
     faults: list[Fault] = []
     read: dict[tuple[str, str], Entry] = {}
     try:
         nodes = top_nodes(text)
-        for node in nodes:
-            plain_data(node)  # It refuses what is too deep to walk.
+        check_size(nodes)
     except ClausewiseError as error:
         raise ClausewiseError(f"{name}, {error}") from None
+    check_limit(len(nodes), _MOST_RULES, f"The rulebook {name}", "rules")
     for node in nodes:
         try:
             entry = _entry(node, faults)
@@ -97,7 +105,7 @@ def sound_rules(book: Rulebook, name: object) -> list[BookRule]:
 
 
 def _entry(node: Node, faults: list[Fault]) -> Entry:
-    fields = _fields(node, _RULE_KEYS, _RULE_KEYS, "a rule", faults)
+    fields = _fields(node, (*_RULE_KEYS, "review"), _RULE_KEYS, "a rule", faults)
     rule_text = _text(fields["rule_text"], "rule_text", RULE_TEXT_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
     question, listed = _text(fields["question"], "question", QUESTION_CHARACTERS), fields["conditions"]
     if not isinstance(listed, SequenceNode) or not 0 < len(listed.value) <= TURNS:
@@ -117,9 +125,16 @@ def _entry(node: Node, faults: list[Fault]) -> Entry:
     count = len(faults)
     logic = _formula(fields["logic"], list(conditions), faults)
     if len(faults) == count:
-        faults += _needless(logic, lines, line_of(fields["logic"]))
+        try:
+            check_limit(len(list(ids_in(logic))), _MOST_IDS, "the logic", "ids")
+            faults += _needless(logic, lines, line_of(fields["logic"]))
+        except ClausewiseError as error:
+            raise _Unreadable(line_of(fields["logic"]), str(error)) from None
     extras = {key: plain_data(value) for key, value in fields.items() if key not in _RULE_KEYS}
-    return Entry(BookRule(rule_text, question, tuple(conditions.values()), logic, extras), line_of(node), lines)
+    rule = BookRule(rule_text, question, tuple(conditions.values()), logic, extras)
+    if rule.review:
+        faults.append(Fault(line_of(fields["review"]), f"to review: {rule.review}", is_harmless=True))
+    return Entry(rule, line_of(node), lines)
 
 
 def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
@@ -127,6 +142,8 @@ def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
     name, question = (_text(fields[key], key, QUESTION_CHARACTERS).strip() for key in ("id", "question"))
     quote = _text(fields["quote"], "quote", RULE_TEXT_CHARACTERS)
     quote = quote if quote in rule_text else quote.strip()
+    if (cut := text_after(fields["quote"]).lstrip()[:2]).startswith("#") and f"{quote} {cut}" in rule_text:
+        faults.append(Fault(line_of(fields["quote"]), _CUT_SHORT.format("quote")))
     if quote not in rule_text:
         near = fuzz.partial_ratio_alignment(quote, rule_text, score_cutoff=70)
         hint = f" The nearest words are {shorten(rule_text[near.dest_start : near.dest_end])}." if near else ""
@@ -150,16 +167,25 @@ def _fields(
         raise _Unreadable(line_of(node), f"{what} should have the keys {', '.join(needed)}.")
     fields: dict[str, Node] = {}
     for key, value in node.value:
-        name = str(key.value)
-        name = usual if (usual := name.lower().replace(" ", "_")) in known else name
+        usual = key_name(key)
+        name = usual if usual in known or not isinstance(key, ScalarNode) else str(key.value)
         if name in fields:
             raise _Unreadable(line_of(key), f"{what} has {shorten(name)} twice. Is a '-' missing before this line?")
-        if name in ("negate", "negative", "negation"):
-            faults.append(Fault(line_of(key), f"{name!r} would be ignored. Write 'negated'."))
+        if usual not in known and _MEANS_NEGATED.match(usual):
+            advice = "Write 'negated: true'" + ("" if "negated" in known else ", in line with its condition's question")
+            faults.append(Fault(line_of(key), f"{shorten(name)} would be ignored here. {advice}."))
+        if usual in ("rule_text", "question") and _is_cut_short(value):
+            faults.append(Fault(line_of(value), _CUT_SHORT.format(usual)))
         fields[name] = value
     if missing := [key for key in needed if key not in fields]:
         raise _Unreadable(line_of(node), f"{what} has no {missing[0]!r}.")
     return fields
+
+
+def _is_cut_short(sentence: Node) -> bool:
+    """A comment may follow a whole sentence, but "Do you have form #12?" has none."""
+    rest = text_after(sentence).strip()
+    return rest.startswith("#") and not (sentence.value.endswith((".", "?", "!")) and not rest[1:2].isdigit())
 
 
 def _text(node: Node, key: str, limit: int) -> str:

@@ -1,13 +1,12 @@
 """Writes rules as YAML that is easy to edit, and that any YAML reader takes the same way."""
 
 import sys
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
 
-from labeling.rulebook.logic import as_data
+from labeling.rulebook.formulas import Formula, as_data
 from labeling.rulebook.rules import BookRule, Condition
 
 HEADER = """\
@@ -36,14 +35,23 @@ def rule_yaml(rule: BookRule, comments: Mapping[str | None, Sequence[str]] | Non
     comments = comments or {}
     body = _dump({"rule_text": rule.rule_text, "question": rule.question, **rule.extras}) + "conditions:\n"
     for condition in rule.conditions:
-        body += textwrap.indent(_lines(comments.get(condition.id, ())) + _dump([_fields(condition)]), "  ")
-    logic = _dump([as_data(rule.logic)], flow=True).strip()[1:-1]
-    return _lines(comments.get(None, ())) + f"- {textwrap.indent(f'{body}logic: {logic}', '  ')[2:]}\n"
+        body += _indented(_lines(comments.get(condition.id, ())) + _dump([_fields(condition)]))
+    return _lines(comments.get(None, ())) + f"- {_indented(f'{body}logic: {logic_yaml(rule.logic)}')[2:]}\n"
+
+
+def logic_yaml(logic: Formula) -> str:
+    """Return a rule's logic on one line."""
+    return _dump([as_data(logic)], flow=True).strip()[1:-1]
 
 
 def _fields(condition: Condition) -> dict[str, Any]:
     fields = {"id": condition.id, "quote": condition.quote, "question": condition.question}
     return fields | ({"negated": True} if condition.negated else {}) | dict(condition.extras)
+
+
+def _indented(text: str) -> str:
+    """Not `textwrap.indent`, which passes over a line of spaces, although YAML takes them for text."""
+    return "\n".join(line and f"  {line}" for line in text.split("\n"))
 
 
 def _lines(comments: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """Reads YAML as people type it: every value keeps its line, and a word such as `no` stays a word."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -8,11 +9,40 @@ from typing import Any
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from clausewise.errors import ClausewiseError
+from clausewise.errors import ClausewiseError, shorten
 
 _MOST_DEPTH = 60
-_MOST_VALUES = 100_000
-"""In one rule. Aliases can make a small file stand for far more."""
+_MOST_VALUES = 2_000_000
+"""With aliases written out, since they can make a small file stand for far more."""
+_JSON_VALUE = re.compile(r"true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?")
+_PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in "str bool int float null map seq".split()}
+
+
+class _Loader(yaml.BaseLoader):
+    """It refuses the tags that would be passed over, and follows merge keys."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()
+        if (tag := getattr(event, "tag", None)) and tag not in _PLAIN_TAGS:
+            raise ClausewiseError(
+                f"line {event.start_mark.line + 1}: {shorten(tag)} is a YAML tag, which a rulebook does not read. "
+                "For a condition's opposite write {not: ID}, and put a text that begins with ! in quotes."
+            )
+        return super().compose_node(parent, index)
+
+    def compose_mapping_node(self, anchor: Any) -> MappingNode:
+        node = super().compose_mapping_node(anchor)
+        own = [(key, value) for key, value in node.value if key.value != "<<"]
+        for merged in (value for key, value in node.value if key.value == "<<"):
+            for source in merged.value if isinstance(merged, SequenceNode) else [merged]:
+                if not isinstance(source, MappingNode) or source is node:
+                    raise ClausewiseError(
+                        f"line {line_of(node)}: << should name other keys and values, as in <<: *base."
+                    )
+                taken = {key_name(key) for key, _ in own}
+                own += [(key, value) for key, value in source.value if key_name(key) not in taken]
+        node.value = own
+        return node
 
 
 def top_nodes(text: str) -> list[Node]:
@@ -22,7 +52,7 @@ def top_nodes(text: str) -> list[Node]:
         return [_json_node(line, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     try:
         # JSON may indent with tabs, and spell an emoji as two escapes, neither of which YAML reads.
-        root = yaml.compose(_readable_json(text) if first.startswith("[") else text, yaml.BaseLoader)
+        root = yaml.compose(_readable_json(text) if first.startswith("[") else text, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = ' Put a text that holds ": " or " #" in quotes.' if "mapping values" in str(error.problem) else ""
@@ -31,7 +61,9 @@ def top_nodes(text: str) -> list[Node]:
         ) from None
     except (yaml.YAMLError, RecursionError) as error:
         raise ClausewiseError(f"line 1: the YAML cannot be read ({str(error).splitlines()[0]}).") from None
-    if isinstance(root, ScalarNode) or (isinstance(root, MappingNode) and "rule_text" not in entries(root)):
+    if isinstance(root, ScalarNode) or (
+        isinstance(root, MappingNode) and "rule_text" not in (key_name(key) for key, _ in root.value)
+    ):
         raise ClausewiseError(f"line {line_of(root)}: a rulebook is a list. Begin each rule with '- rule_text:'.")
     return [] if root is None else list(root.value) if isinstance(root, SequenceNode) else [root]
 
@@ -41,6 +73,38 @@ def line_of(node: Node) -> int:
     return int(node.start_mark.line) + 1
 
 
+def key_name(key: Node) -> str:
+    """Return a key as it is compared: "Rule text" is `rule_text`."""
+    return str(key.value).lower().replace(" ", "_") if isinstance(key, ScalarNode) else "?"
+
+
+def text_after(node: Node) -> str:
+    """Return the start of what follows an unquoted value on its last line, such as a comment."""
+    mark = node.end_mark
+    if not isinstance(node, ScalarNode) or node.style or not mark.buffer:
+        return ""
+    return mark.buffer[mark.pointer : mark.pointer + 80].partition("\n")[0].rstrip("\0")
+
+
+def check_size(nodes: list[Node]) -> None:
+    """Raise `ClausewiseError` if the values are too many or too deep to walk. It is quick, whatever the aliases."""
+    sizes: dict[tuple[int, int], int] = {}
+
+    def size(part: Node, depth: int) -> int:
+        if isinstance(part, ScalarNode):
+            return 1
+        if depth > _MOST_DEPTH:
+            raise ClausewiseError(f"line {line_of(part)}: this is nested over {_MOST_DEPTH} deep, or contains itself.")
+        if (id(part), depth) not in sizes:
+            inner = part.value if isinstance(part, SequenceNode) else [node for pair in part.value for node in pair]
+            sizes[id(part), depth] = 1 + sum(size(node, depth + 1) for node in inner)
+        return sizes[id(part), depth]
+
+    for node, total in zip(nodes, itertools.accumulate(size(node, 0) for node in nodes), strict=True):
+        if total > _MOST_VALUES:
+            raise ClausewiseError(f"line {line_of(node)}: the rulebook has over {_MOST_VALUES:,} values. Split it.")
+
+
 def entries(node: MappingNode) -> dict[str, Node]:
     """Return a mapping's values by key. Of a repeated key, the last counts."""
     return {str(key.value): value for key, value in node.value}
@@ -48,21 +112,13 @@ def entries(node: MappingNode) -> dict[str, Node]:
 
 def plain_data(node: Node) -> Any:
     """Return a value as lists, dicts, text, and the numbers, truths and nulls that JSON would see."""
-    count = 0
-
-    def convert(part: Node, depth: int) -> Any:
-        nonlocal count
-        count += 1
-        if depth > _MOST_DEPTH or count > _MOST_VALUES:
-            raise ClausewiseError(f"line {line_of(node)}: this is nested too deeply, or contains itself.")
-        if isinstance(part, MappingNode):
-            return {key: convert(value, depth + 1) for key, value in entries(part).items()}
-        if isinstance(part, SequenceNode):
-            return [convert(item, depth + 1) for item in part.value]
-        is_json = not part.style and re.fullmatch(r"true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?", part.value)  # type: ignore[attr-defined]
-        return json.loads(part.value) if is_json else part.value
-
-    return convert(node, 0)
+    if isinstance(node, MappingNode):
+        return {key: plain_data(value) for key, value in entries(node).items()}
+    if isinstance(node, SequenceNode):
+        return [plain_data(item) for item in node.value]
+    # Only what is written back the same: 1.0 is a number, and the version 1.10 is not.
+    is_json = not getattr(node, "style", None) and _JSON_VALUE.fullmatch(node.value)
+    return json.loads(node.value) if is_json else node.value
 
 
 def comments_in(text: str) -> Iterator[tuple[int, str]]:

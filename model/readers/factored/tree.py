@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 from labeling.alignment.records import main_unit
 from labeling.rule import Rule
 from labeling.rulebook.drafting.structure import read_structure
-from labeling.rulebook.logic import Chances, Formula, Gate, affirmed, chances_of, ids_in, joined, negated, with_ids
+from labeling.rulebook.formulas import Formula, Gate, affirmed, ids_in, joined, negated, with_ids
+from labeling.rulebook.logic import Chances, chances_of
 from labeling.rulebook.polarity import is_denied_by_frame
 from segmenter.units import Span
 

@@ -105,6 +105,8 @@ def _claims(rule: BookRule | None) -> list[Claim]:
 
 
 def _answer(rule: BookRule, reasons: dict[str, Reason], unknown: set[str]) -> Answer:
+    if rule.review:  # Its questions may be as stale as its logic.
+        return Answer("inquire", 1.0, depends_on=[condition.quote for condition in rule.conditions], rule=rule)
     known = {name: reason.holds for name, reason in reasons.items()}
     units = [_unit_state(rule, condition, reasons.get(condition.id)) for condition in rule.conditions]
     answer = functools.partial(Answer, units=units, logic=outline(rule.logic, range(len(units))), rule=rule)

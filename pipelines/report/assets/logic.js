@@ -1,4 +1,4 @@
-// A rule's logic when only some conditions are known. labeling/rulebook/logic.py does the same for the reader.
+// A rule's logic when only some conditions are known.
 
 const isId = (formula) => typeof formula === "string";
 const partsOf = (formula) => ("not" in formula ? [formula.not] : formula.all ?? formula.any);
@@ -15,26 +15,8 @@ function given(formula, known) {
   return open.length > 1 ? { [decisive ? "any" : "all"]: open } : open[0] ?? !decisive;
 }
 
-// The verdict, or null; and the ids that can still change it, which are those of the reduced decision diagram.
+// The verdict, or null; and the ids that are left. Where an id occurs twice, the reader may need fewer of them.
 function analyse(formula, known) {
-  const order = [...new Set(idsIn(formula))];
-  const [nodes, seen, tested] = [new Map(), new Map(), new Set()];
-
-  function node(rest) {
-    if (typeof rest === "boolean") return Number(rest);
-    const key = JSON.stringify(rest);
-    if (!seen.has(key)) {
-      const present = new Set(idsIn(rest));
-      const id = order.find((name) => present.has(name));
-      const [ifFalse, ifTrue] = [false, true].map((truth) => node(given(rest, new Map([[id, truth]]))));
-      const name = JSON.stringify([id, ifFalse, ifTrue]);
-      if (ifFalse !== ifTrue) tested.add(id);
-      if (ifFalse !== ifTrue && !nodes.has(name)) nodes.set(name, nodes.size + 2);
-      seen.set(key, nodes.get(name) ?? ifTrue);
-    }
-    return seen.get(key);
-  }
-
-  const root = node(given(formula, known));
-  return { verdict: root < 2 ? root === 1 : null, open: order.filter((id) => tested.has(id)) };
+  const rest = given(formula, known);
+  return typeof rest === "boolean" ? { verdict: rest, open: [] } : { verdict: null, open: [...new Set(idsIn(rest))] };
 }
