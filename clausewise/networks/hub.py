@@ -1,5 +1,6 @@
 """Finds pretrained models. One that is already cached needs no network."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -76,8 +77,22 @@ def copy_model(name: str, destination: Path, with_weights: bool = True) -> None:
 def _cached(cache: Path, revision: str) -> Path | None:
     reference = cache / "refs" / revision
     folder = cache / "snapshots" / (reference.read_text().strip() if reference.is_file() else revision)
-    needs = [("config.json",), WEIGHTS, ("tokenizer.json", "vocab.*", "*.model")]
-    return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
+    return folder if _is_whole(folder) else None
+
+
+def _is_whole(snapshot: Path) -> bool:
+    """A download that was cut off leaves only some files: a config without a tokenizer, or two shards of three."""
+
+    def has(*names: str) -> bool:
+        return all((snapshot / name).is_file() for name in names)
+
+    def has_weights(name: str) -> bool:
+        index = snapshot / f"{name}.index.json"
+        return has(name) or (index.is_file() and has(*json.loads(index.read_bytes())["weight_map"].values()))
+
+    has_tokenizer = has("tokenizer.json") or has("vocab.txt") or has("vocab.json", "merges.txt")
+    has_tokenizer = has_tokenizer or any(snapshot.glob("*.model"))
+    return has("config.json") and has_tokenizer and any(has_weights(name.replace("*", "")) for name in WEIGHTS)
 
 
 def _download(name: str, repository: str, revision: str) -> Path:

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers import PreTrainedModel, PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from clausewise.networks.batching import Collate, Fits, always, by_index, shuffled_batches
 from clausewise.networks.storing import choose_device
@@ -47,7 +47,7 @@ def train(
     if settings.max_steps:
         plan = plan[: settings.max_steps * settings.accumulation]
     epoch_ends = {-(-done // settings.accumulation) for done in itertools.accumulate(map(len, epochs))}
-    _freeze(network, settings.frozen_layers)
+    freeze(network, settings.frozen_layers, choose_device(job.device))
     with tempfile.TemporaryDirectory() as scratch:
         folder = job.checkpoints or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
@@ -108,7 +108,13 @@ def _arguments(folder: Path, settings: TrainingSettings, job: Job) -> Any:
     return arguments
 
 
-def _freeze(network: torch.nn.Module, layers: int) -> None:
+def freeze(network: torch.nn.Module, layers: int, device: torch.device) -> None:
+    """Keep the lowest `layers` of a network that will train on `device` as they are. The embeddings are the first."""
+    if device.type == "mps":
+        # Attention that needs no gradient goes to a kernel of Apple's, which refuses dropout.
+        for part in network.modules():
+            if isinstance(part, PreTrainedModel):
+                part.set_attn_implementation("eager")
     for name, parameter in network.named_parameters():
         if re.search(r"embeddings|^shared\.|encoder\.LayerNorm", name):
             parameter.requires_grad_(layers < 1)

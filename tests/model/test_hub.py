@@ -1,5 +1,6 @@
 """Which revision of a pretrained model is used. No test reaches a network."""
 
+import json
 import re
 
 import huggingface_hub.constants
@@ -8,6 +9,7 @@ from commands import ROOT
 
 from clausewise import ClausewiseError
 from clausewise.networks.hub import REVISIONS, model_folder
+from pipelines.steps.model_card import MODEL_TERMS
 
 NAME = "google/flan-t5-small"
 OTHER_COMMIT = "a" * 40
@@ -40,6 +42,28 @@ def test_every_model_that_the_code_names_is_pinned():
     named = set(re.findall(r'(?:model|MODEL|BERT)(?:"|: str)? ?[:=] ?"([\w-]+/[\w.-]+)"', code))
     assert len(named) >= 6
     assert named <= REVISIONS.keys()
+
+
+def test_every_pinned_model_has_its_licence_on_record():
+    assert REVISIONS.keys() <= MODEL_TERMS.keys()
+
+
+@pytest.mark.parametrize("weights", ["model.safetensors", "pytorch_model.bin"])
+def test_a_model_is_cached_only_with_every_file(add_to_cache, weights):
+    add_to_cache(NAME, REVISIONS[NAME])
+    folder = model_folder(NAME)
+    for whole in ("model.safetensors", "tokenizer.json"):
+        (folder / whole).unlink()
+    shards = [weights.replace(".", f"-0000{number}-of-00002.") for number in (1, 2)]
+    index = json.dumps({"weight_map": dict(zip("ab", shards, strict=True))})
+    files = dict.fromkeys([*shards, "config.json", "vocab.json", "merges.txt"], "") | {f"{weights}.index.json": index}
+    for missing in files:
+        for name, content in files.items():
+            (folder / name).write_text(content)
+        assert model_folder(NAME) == folder
+        (folder / missing).unlink()
+        with pytest.raises(ClausewiseError, match="could not be downloaded"):
+            model_folder(NAME)
 
 
 def test_the_pinned_commit_is_used_unless_a_revision_is_named(add_to_cache, capsys):

@@ -10,6 +10,7 @@ import transformers
 from clausewise import ClausewiseError
 from clausewise.networks.pretrained import load_pretrained, load_tokenizer
 from clausewise.networks.storing import choose_device
+from clausewise.networks.training import freeze
 from model.dataset import LabelDataset
 from model.readers.factored.scenario import ScenarioModel
 from model.readers.factored.settings import ScenarioSettings
@@ -122,3 +123,19 @@ def test_auto_takes_the_best_device_there_is(monkeypatch, cuda, mps, chosen):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert choose_device("auto").type == chosen
+
+
+@pytest.mark.parametrize(("device", "is_refused"), [("cpu", True), ("mps", False)])
+def test_frozen_layers_do_not_ask_apples_attention_for_dropout(device, is_refused, monkeypatch):
+    attend, refused = torch.nn.functional.scaled_dot_product_attention, []
+
+    def as_on_mps(query, key, value, *arguments, dropout_p=0.0, **keywords):
+        refused.append(dropout_p > 0 and not any(part.requires_grad for part in (query, key, value)))
+        return attend(query, key, value, *arguments, dropout_p=dropout_p, **keywords)
+
+    monkeypatch.setattr(torch.nn.functional, "scaled_dot_product_attention", as_on_mps)
+    config = transformers.BertConfig(hidden_size=8, num_hidden_layers=2, num_attention_heads=2, intermediate_size=8)
+    network = torch.nn.ModuleDict({"encoder": transformers.AutoModel.from_config(config)}).train()
+    freeze(network, 2, torch.device(device))
+    network["encoder"](torch.tensor([[1, 2, 3]])).last_hidden_state.sum().backward()
+    assert any(refused) == is_refused

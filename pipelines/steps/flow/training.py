@@ -8,6 +8,7 @@ from clausewise.settings import Job
 from model.flow.datasets.table import DATASETS
 from model.flow.rows import train_on_rows
 from model.flow.settings import FlowSettings
+from pipelines.steps.model_card import write_model_card
 from pipelines.tables.shards import read_rows
 
 
@@ -19,4 +20,6 @@ def train_flow(
     model, scores = train_on_rows(DATASETS[dataset], train_rows, dev_rows, settings, variant, job)
     model.save(out / "bundle" / "flow")
     write_description(out / "bundle", "bundle", reader="flow", dataset=dataset, variant=variant, user_parts={})
+    data = {"Dialogues": (dataset.partition("-")[0], False)}
+    write_model_card(out / "bundle", {"flow": out / "bundle" / "flow"}, {}, data)
     return {f"{DATASETS[dataset].epoch_chosen_on}_by_epoch": scores}

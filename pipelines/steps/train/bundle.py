@@ -14,6 +14,7 @@ from clausewise.versions import PACKED_VERSION
 from labeling.alignment.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
 from pipelines.engine.segmenter_choice import SegmenterChoice
+from pipelines.steps.model_card import write_model_card
 from pipelines.steps.train.fingerprints import fingerprint
 
 _LABELER_CLASSES = {"embedding_model": "AutoModel", "entailment_model": "AutoModelForSequenceClassification"}
@@ -30,10 +31,11 @@ def write_bundle(
     user_reader: Plugin | None,
     corrections: Path | None,
     labeler_models: dict[str, str],
+    data: dict[str, tuple[str, bool]],
 ) -> dict[str, Any]:
     """Copy the trained `models`, by folder name, the labeller with its models, and the corrections into `out`/bundle.
 
-    A user's parts are recorded by name and hash, and are not copied.
+    A user's parts are recorded by name and hash, and are not copied. `data` is for the model card.
     """
     bundle = out / "bundle"
     if segmenter.path and not segmenter.user_part:
@@ -63,4 +65,6 @@ def write_bundle(
     }
     fingerprints = {name: fingerprint(part) for name, part in parts.items() if part}
     write_description(bundle, "bundle", **settings, segmenter=segmenter.kind, user_parts=fingerprints)
+    networks = {name: folder for name, folder in models.items() if name != settings.get("reader_folder")}
+    write_model_card(bundle, networks, labeler_models, data)  # After the digests, so that its owner may add to it.
     return {}

@@ -12,6 +12,7 @@ from model.settings import DecisionSettings, RephraserSettings, SpanSettings
 from pipelines.engine.labeler_choice import labeler_models
 from pipelines.engine.profiles import AUGMENTATIONS
 from pipelines.engine.reads import Input, Setting, option, product
+from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.steps.label.tasks import (
     AlignQuestions,
@@ -235,6 +236,19 @@ class BundleReader(UsesSegmenter):
         settings = super().settings()
         return settings.pop("inference") | settings
 
+    @Setting
+    def data_sets(self) -> dict[str, tuple[str, bool]]:
+        """For the model card: by its use, the public set that an option names, or that its files may be."""
+
+        def named(option_name: str, usual: str) -> tuple[str, bool]:
+            return (given, True) if (given := self.options[option_name]) in ("sample", usual) else (usual, False)
+
+        chosen = segmenter_choice(self.options["segmenter"])
+        clauses = named("edu_corpus", "gum") if chosen.needs_training else ("gum", False)
+        return {"Dialogues": named("data", "sharc")} | (
+            {"The segmenter's clauses": clauses} if chosen.kind == "pointer" else {}
+        )
+
     @Input
     def models(self) -> dict[str, Path]:
         return {stage.network: self.product(stage, stage.network) for stage in self._trainers()}
@@ -253,4 +267,5 @@ class BundleReader(UsesSegmenter):
             self.user_reader,
             self.corrections,
             self.labeler_model_names,
+            self.data_sets,
         )
