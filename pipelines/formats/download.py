@@ -5,14 +5,12 @@ import http.client
 import os
 import shutil
 import urllib.request
-import zipfile
-import zlib
 from pathlib import Path
 
 from tqdm import tqdm
 
 from clausewise.errors import ClausewiseError
-from pipelines.formats.sources import open_zip
+from pipelines.formats.sources import open_zip, unpacking
 
 MIRROR_VARIABLE = "CLAUSEWISE_MIRROR"
 
@@ -49,9 +47,9 @@ def download(url: str, checksum: str, folder: Path, option: str) -> Path:
 def _is_usable_zip(path: Path) -> bool:
     """Whether the file is a zip that has members, each of which can be unpacked and matches its own CRC."""
     try:
-        with open_zip(path, path.name) as archive:
+        with unpacking(path.name), open_zip(path, path.name) as archive:
             return bool(archive.namelist()) and archive.testzip() is None
-    except (ClausewiseError, EOFError, NotImplementedError, OSError, ValueError, zipfile.BadZipFile, zlib.error):
+    except (ClausewiseError, OSError, ValueError):
         return False
 
 

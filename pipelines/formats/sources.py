@@ -4,6 +4,7 @@ import functools
 import gzip
 import io
 import json
+import lzma
 import posixpath
 import re
 import zipfile
@@ -12,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
@@ -74,16 +75,12 @@ class Source:
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """The file's bytes, unpacked."""
-        try:
-            with self.path.open("rb") as file:
-                stream: Any = gzip.open(file) if self.path.name.lower().endswith(".gz") else file  # noqa: SIM115
-                yield stream
-        except (FileNotFoundError, IsADirectoryError) as error:
-            raise ClausewiseError(f"{self} is not a file.") from error
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, UnicodeDecodeError) as error:
-            raise ClausewiseError(
-                f"{self} is cut off or is not what its name says ({error}). Export it again."
-            ) from error
+        with unpacking(str(self)):
+            try:
+                with self.path.open("rb") as file:
+                    yield cast(IO[bytes], gzip.open(file)) if self.path.name.lower().endswith(".gz") else file  # noqa: SIM115
+            except (FileNotFoundError, IsADirectoryError) as error:
+                raise ClausewiseError(f"{self} is not a file.") from error
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
@@ -163,17 +160,33 @@ def _members(archive: zipfile.ZipFile, suffixes: Collection[str], any_suffix: bo
     return chosen
 
 
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    """Explains the errors of reading a zip or gzip file. `name` is for messages."""
+    try:
+        yield
+    except NotImplementedError as error:
+        raise ClausewiseError(
+            f"{name} is packed in a way that cannot be read, such as Deflate64 ({error}). "
+            "Unpack the zip and pass the folder, or save the file again."
+        ) from error
+    except (EOFError, OSError, UnicodeDecodeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+        if isinstance(error, OSError) and error.errno:  # The system's. Those of gzip and bzip2 have no number.
+            raise
+        raise ClausewiseError(f"{name} is cut off or is not what its name says ({error}). Export it again.") from error
+
+
 def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
     """The archive, unless it is broken, too large, locked or has a member outside it. `name` is for messages."""
-    try:
+    with unpacking(name):
         archive = zipfile.ZipFile(file)
-    except zipfile.BadZipFile as error:
-        raise ClausewiseError(f"{name} is cut off or is not what its name says. Export it again.") from error
     members = archive.infolist()
     limits.check_limit(sum(member.file_size for member in members), limits.UNPACKED_BYTES, name, "bytes when unpacked")
     for member in members:
         if _leaves_folder(member.filename):
             raise ClausewiseError(f"{name} has a member outside its folder: {shorten(member.filename)}. Zip it again.")
+        if member.header_offset < 0:
+            raise ClausewiseError(f"{name} is cut off, or is one part of a split zip. Unpack it, and pass the folder.")
         if member.flag_bits & 1:
             raise ClausewiseError(f"{name} is protected by a password. Unpack it, and pass the folder.")
     return archive

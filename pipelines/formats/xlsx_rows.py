@@ -3,20 +3,32 @@
 import io
 import itertools
 import re
-import zipfile
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
+
+import openpyxl
+from openpyxl.utils.cell import range_boundaries
+from openpyxl.utils.datetime import to_excel
+from openpyxl.utils.escape import unescape
+from xlfmt import format_value
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats.header import HEADER_WITHIN, Cells, find_header, missing_columns, no_header, rows_under
 from pipelines.formats.rows import Row
-from pipelines.formats.sources import Source, open_zip
+from pipelines.formats.sources import Source, open_zip, unpacking
 
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[\s/>]")
+_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
+_OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
+_ASIAN_DATES = {*range(27, 37), *range(50, 59)}
+"""Built-in formats that openpyxl takes for General, which would give a count of days."""
+_LOCAL_DATES = {"mm-dd-yy": "d mmmm yyyy", "m/d/yy h:mm": "d mmmm yyyy h:mm"}
+"""Excel shows these built-in formats in the order of the reader's country, which the file does not record."""
 
 
 def xlsx_rows(source: Source) -> Iterator[Row]:
-    """The rows under each sheet's header, as text. A formula gives the value that was saved with it."""
+    """The rows under each sheet's header, as they are shown. A formula gives the value that was saved with it."""
     names = source.names
     heads: list[list[str]] = []
     has_header = False
@@ -37,11 +49,16 @@ def xlsx_rows(source: Source) -> Iterator[Row]:
 
 
 def _worksheets(source: Source) -> Iterator[tuple[str, Iterator[Cells]]]:
-    import openpyxl
-
     with source.binary() as file:
         content = file.read()
-    has_formulas = _has_formulas(open_zip(io.BytesIO(content), str(source)))
+    if content.startswith(_OLD_CONTAINER):
+        raise ClausewiseError(f"{source} is encrypted, or in Excel's old format. Save it as .xlsx with no password.")
+    with unpacking(str(source)), open_zip(io.BytesIO(content), str(source)) as archive:
+        has_formulas, merged = False, {}
+        for name in archive.namelist():
+            part = archive.read(name)
+            has_formulas |= name.endswith(".xml") and bool(_FORMULA_TAG.search(part))
+            merged[name] = [area.decode() for area in _MERGED.findall(part)]
     try:
         values = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         # openpyxl gives a cell's saved value or its formula, never both.
@@ -49,24 +66,54 @@ def _worksheets(source: Source) -> Iterator[tuple[str, Iterator[Cells]]]:
     except (KeyError, OSError, SyntaxError, ValueError) as error:
         raise _unreadable(source, error) from error
     for sheet in values.worksheets:
-        yield sheet.title, _cells(source, sheet, formulas[sheet.title] if formulas else None)
-
-
-def _has_formulas(archive: zipfile.ZipFile) -> bool:
-    return any(_FORMULA_TAG.search(archive.read(name)) for name in archive.namelist() if name.endswith(".xml"))
+        rows = _cells(source, sheet, formulas[sheet.title] if formulas else None)
+        # In read-only mode, which alone streams, openpyxl does not say which cells are merged.
+        yield sheet.title, _with_merged_cells(rows, merged[sheet._worksheet_path])
 
 
 def _cells(source: Source, sheet: Any, formula_sheet: Any) -> Iterator[Cells]:
-    from openpyxl.utils.escape import unescape
-
     formula_rows = _sheet_rows(formula_sheet) if formula_sheet else itertools.repeat(())
     try:
         for number, (cells, formulas) in enumerate(zip(_sheet_rows(sheet), formula_rows, strict=False), 1):
-            texts = ["" if cell.value is None else unescape(str(cell.value)) for cell in cells]
-            faults = [_fault(cell, formula) for cell, formula in itertools.zip_longest(cells, formulas)]
-            yield Cells(number, texts, faults=faults)
+            texts = [_shown(cell) for cell in cells]
+            faults = list(itertools.starmap(_fault, itertools.zip_longest(cells, formulas, texts)))
+            yield Cells(number, [text or "" for text in texts], faults=faults)
     except (SyntaxError, ValueError, IndexError) as error:
         raise _unreadable(source, error) from error
+
+
+def _shown(cell: Any) -> str | None:
+    """The cell as a wide column shows it, or None if its format gives no text for its value."""
+    if cell.value is None or isinstance(cell.value, str):
+        return unescape(cell.value or "")
+    code = cell.number_format
+    if code.lower() in ("general", "@") and type(cell.value) in (int, float):
+        if cell.style_array.numFmtId in _ASIAN_DATES:
+            return None
+        # Excel keeps 15 digits. It would show a long id as 1.23457E+11, and so make two ids one.
+        return str(cell.value) if isinstance(cell.value, int) else f"{cell.value:.15g}"
+    try:
+        value = to_excel(cell.value) if isinstance(cell.value, timedelta) else cell.value
+        text = format_value(value, _LOCAL_DATES.get(code, code)).strip()
+    except (ArithmeticError, ValueError):
+        return None
+    return text if text.strip("#") else None
+
+
+def _with_merged_cells(rows: Iterator[Cells], areas: list[str]) -> Iterator[Cells]:
+    """A cell that is merged downwards stands on each of its rows that holds anything else."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for column, first_row, _, last_row in map(range_boundaries, areas):
+        starting.setdefault(first_row, []).append((column, last_row))
+    spanning: dict[int, tuple[int, str]] = {}
+    for row in rows:
+        for column, (last_row, text) in spanning.items():
+            if row.number <= last_row and any(row.cells):
+                row.cells.extend([""] * (column - len(row.cells)))
+                row.cells[column - 1] = text
+        for column, last_row in starting.get(row.number, []):
+            spanning[column] = last_row, "".join(row.cells[column - 1 : column])
+        yield row
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Any]:
@@ -74,7 +121,9 @@ def _sheet_rows(sheet: Any) -> Iterator[Any]:
     return sheet.iter_rows()
 
 
-def _fault(cell: Any, formula: Any) -> str | None:
+def _fault(cell: Any, formula: Any, shown: str | None) -> str | None:
+    if shown is None:
+        return f"holds {cell.value}, which its number format hides or cannot show. Give the cell another format."
     if cell.data_type == "e":
         return f"holds the error {cell.value}. Mend the cell."
     # A formula whose saved value is the empty text has no value either, but has the type `str`.

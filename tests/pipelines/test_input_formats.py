@@ -1,5 +1,7 @@
 """Which files are read, with which format and into which split."""
 
+import contextlib
+import datetime
 import gzip
 import io
 import json
@@ -21,6 +23,7 @@ from clausewise import ClausewiseError
 from pipelines.cli import main
 from pipelines.formats.corrections import read_entries
 from pipelines.formats.registry import find_data_files
+from pipelines.formats.utterances import read_utterances
 from pipelines.steps.ingest import utterances as stage
 
 PIPES = """
@@ -166,6 +169,86 @@ def test_a_formula_gives_its_saved_value_and_is_refused_without_one(data):
     ):
         with pytest.raises(ClausewiseError, match=message):
             Ingested(save(data / "a.xlsx", workbook_with(cell, value)))
+
+
+def scenarios_in(data, cells, merged=None):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["scenario", "dialogue_id", "rule_text", "question"])
+    for number, (value, code) in enumerate(cells, 2):
+        workbook.active.append([value, number, GRANT, "Can I?"])
+        workbook.active.cell(number, 1).number_format = code
+    if merged:
+        workbook.active.merge_cells(merged)
+    workbook.save(buffer := io.BytesIO())
+    return [utterance.scenario for utterance in read_utterances(save(data / "a.xlsx", buffer.getvalue()), {})[0]]
+
+
+def test_a_cell_gives_what_is_shown(data):
+    day = datetime.date(2024, 3, 5)
+    shown = {
+        (0.4, "0%"): "40%",
+        (0.285, "0.0%"): "28.5%",
+        (1250, "[$£-809]#,##0.00"): "£1,250.00",
+        (1250, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"_);_(@_)'): "$1,250",
+        (7, "000"): "007",
+        (16, '0" hours"'): "16 hours",
+        (1.5, "# ?/?"): "1 1/2",
+        (0, '"Yes";;"No"'): "No",
+        (day, "dd/mm/yyyy"): "05/03/2024",
+        (day, "mm-dd-yy"): "5 March 2024",
+        (datetime.time(13, 30), "h:mm AM/PM"): "1:30 PM",
+        (datetime.timedelta(hours=37.5), "[h]:mm"): "37:30",
+        (0.1 + 0.7, "General"): "0.8",
+        (123456789012345, "General"): "123456789012345",
+        (True, "General"): "TRUE",
+        ("0.4", "0%"): "0.4",
+    }
+    assert scenarios_in(data, shown) == list(shown.values())
+    with pytest.raises(ClausewiseError, match="row 2: field 'scenario' holds 5, which its number format hides"):
+        scenarios_in(data, [(5, ";;;")])
+
+
+def test_a_merged_cell_stands_on_each_of_its_rows(data):
+    cells = [("I rent.", "General"), (None, "General"), (None, "General")]
+    assert scenarios_in(data, cells, merged="A2:A3") == ["I rent.", "I rent.", ""]
+
+
+def repacked(members, method=zipfile.ZIP_DEFLATED, **claims):
+    """A zip whose directory makes these `claims` of each member."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+            for claim, value in claims.items():
+                setattr(archive.getinfo(name), claim, value)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.xlsx"])
+@pytest.mark.parametrize(
+    ("claims", "message"),
+    [
+        ({"compress_type": 9}, "Deflate64"),
+        ({"compress_type": 98}, "cannot be read"),
+        ({"extract_version": 99}, "cannot be read"),
+        ({"flag_bits": 1, "compress_type": 99}, "password"),
+        ({"flag_bits": 64}, "cannot be read"),
+        ({"compress_type": zipfile.ZIP_BZIP2}, "cut off"),
+        ({"CRC": 0}, "cut off"),
+    ],
+)
+def test_an_archive_that_cannot_be_unpacked_is_named(data, name, claims, message):
+    with pytest.raises(ClausewiseError, match=f"{name}.*{message}"):
+        read_utterances(save(data / name, repacked({"a.json": json.dumps(RECORDS)}, **claims)), {})
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_with_any_damaged_byte_is_read_whole_or_refused(data, method):
+    content = repacked({"a.json": json.dumps(RECORDS[:1])}, method)
+    whole = read_utterances(save(data / "a.zip", content), {})
+    for place, byte in enumerate(content):
+        damaged = save(data / "a.zip", content[:place] + bytes([byte ^ 255]) + content[place + 1 :])
+        with contextlib.suppress(ClausewiseError):
+            assert read_utterances(damaged, {}) == whole
 
 
 def test_an_odd_answer_in_a_test_file_is_counted_and_named(data):
