@@ -77,20 +77,25 @@ def recalled_in_parts(
     file: AnswerFile | None,
     cases: Sequence[Case],
     work_out: Callable[[list[Case], Keep], None],
-    still_holds: Callable[[Any], bool] = lambda answer: True,
+    is_usable: Callable[[Case, Any], bool] = lambda case, answer: True,
 ) -> list[Any]:
     """As `recalled`, but `work_out` hands its answers to a `Keep` as they come, so that a failure or kill loses none.
 
-    Any thread may do so. A stored answer is worked out again unless it `still_holds`.
+    Any thread may do so. An answer is stored, and a stored one is taken, only if it `is_usable` for its case.
     """
     keys = list(map(_key, cases))
-    answers = {key: answer for key, answer in (file.read(keys) if file and keys else {}).items() if still_holds(answer)}
+    stored = file.read(keys) if file and keys else {}
+    answers = {
+        key: stored[key]
+        for key, case in zip(keys, cases, strict=True)
+        if key in stored and is_usable(case, stored[key])
+    }
 
     def keep(answered: Iterable[tuple[Case, Any]]) -> None:
-        new = {_key(case): answer for case, answer in answered}
+        new = [(_key(case), answer, is_usable(case, answer)) for case, answer in answered]
         if file:
-            file.write(new)
-        answers.update(new)
+            file.write({key: answer for key, answer, usable in new if usable})
+        answers.update((key, answer) for key, answer, _ in new)
 
     if missing := {key: case for key, case in zip(keys, cases, strict=True) if key not in answers}:
         work_out(list(missing.values()), keep)

@@ -21,6 +21,7 @@ from pipelines.formats.rule_search import FindRule, NoRuleFound
 from pipelines.formats.sharc import ODD_ANSWER, is_table_row, parse_record, record_split
 from pipelines.formats.sources import Source
 from pipelines.formats.splits import splits_in
+from pipelines.formats.transcripts.exports import from_export, refuse_account_file
 from pipelines.formats.transcripts.messages import is_message, is_transcript
 
 Reject = Callable[[Row, str], None]
@@ -75,6 +76,7 @@ class UtteranceReader:
             try:
                 if not forced:
                     _refuse_parquet_copy(source, files)
+                    refuse_account_file(source)
                 self._read_file(source, input_format)
             except OtherContent as refusal:
                 first_refusal = first_refusal or refusal
@@ -128,7 +130,7 @@ class UtteranceReader:
                     self._note_columns(dialogue[0], _KNOWN_COLUMNS)
                     self._take(dialogue, parse_dialogue, "dialogue_id")
             return
-        for row in rows:
+        for row in map(from_export, rows):
             if is_transcript(row):
                 self._take_transcript([row])
                 continue

@@ -16,7 +16,8 @@ class AsksChat(Stage):
     @Setting
     def chat_model(self) -> list[Any] | None:
         """The options that can change a reply."""
-        return [self.chat.url, self.chat.model, self.chat.max_tokens] if self.chat else None
+        chat, started = self.chat, self.current_run.description["started"]
+        return [chat.url, chat.model, chat.max_tokens, chat.last_failure(self.reply_cache, started)] if chat else None
 
     @property
     def chat(self) -> ChatSettings | None:

@@ -20,6 +20,18 @@ def completion(content, finish_reason="stop", **message):
     return Raw(200, {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 2}})
 
 
+def ollama(window, reply="Yes"):
+    """A `respond` that drops the start of a prompt of over `window` tokens, and knows only `max_tokens`."""
+
+    def respond(request):
+        words = reply.split()[: request.get("max_tokens")]
+        body = completion(" ".join(words), "stop" if words == reply.split() else "length").body
+        usage = {"prompt_tokens": min(window, len(request["prompt"]) // 4), "completion_tokens": len(words)}
+        return Raw(200, {**body, "usage": usage, "system_fingerprint": "fp_ollama"})
+
+    return respond
+
+
 def error(status, message, **fields):
     return Raw(status, {"error": {"message": message, **fields}})
 

@@ -1,12 +1,15 @@
 import json
 import threading
 
+import luigi as scheduler
 import pandas as pd
 import pytest
 import yaml
-from chat_server import chat_server, in_turn
+from chat_server import chat_server, error, in_turn
 from commands import built, clausewise, contents, luigi, luigi_command, luigi_error, start, wait_for
 from records import GRANT, OWNER, record, save, turn
+
+import workflow
 
 KEY = "sk-only-for-this-test"
 
@@ -44,6 +47,18 @@ def test_a_killed_run_pays_for_nothing_twice_and_stores_no_key(tmp_path, data, m
     assert metrics["dev"]["micro_accuracy"] == 75
     assert [metrics["chat"][name] for name in ("replies", "prompt_tokens", "unreadable")] == [8, 80, 1]
     assert (folder / "evaluation.html").is_file()
+
+
+def test_the_next_run_asks_again_for_a_refused_row_alone(tmp_path, data):
+    def evaluate(name):
+        chat = {"reader": "chat", "chat_url": server.url, "chat_model": "parrot"}
+        task = workflow.Evaluate(out=str(tmp_path / "store"), profile="smoke", data=str(data), name=name, **chat)
+        assert scheduler.build([task]) and task.complete()
+        metrics = json.loads((tmp_path / "store" / "latest" / "metrics.json").read_bytes())
+        return metrics["chat"]["unreadable"], len(server.requests)
+
+    with chat_server(in_turn(error(400, "Invalid prompt"), "Yes")) as server:
+        assert [evaluate(name) for name in "abc"] == [(1, 8), (0, 9), (0, 9)]
 
 
 def test_nothing_is_sent_unless_asked_for(tmp_path, data):

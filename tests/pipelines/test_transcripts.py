@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from commands import clausewise
-from records import GRANT, HEADER, OWNER, PERMIT, STUDENT, as_csv, as_lines, as_xlsx, record, save, turn
+from records import GRANT, HEADER, OWNER, PERMIT, STUDENT, as_csv, as_lines, as_xlsx, record, save, turn, zipped
 
 import workflow
 from clausewise import ClausewiseError
 from labeling.evidence.finding import Finding
-from pipelines.formats.transcripts.verdict import UNSURE, read_verdict
+from labeling.evidence.verdicts.reading import UNSURE, read_verdict
 from pipelines.formats.utterances import read_utterances
 from pipelines.steps.ingest import utterances as stage
 
@@ -204,6 +204,174 @@ def test_a_verdict_answers_the_persons_question(question, said, verdict):
     assert read_verdict(question, [said]) == verdict
 
 
+PLAIN = """
+yes: Yes!
+yes: Yes, you can.
+yes: I see. Yes, you can get the grant.
+yes: Thanks for confirming. Based on what you've told me, you're eligible for the grant.
+yes: Great news! You qualify. You can apply online at our website. It might take a week.
+yes: Yes, you can get it. Call us if you need help.
+yes: You own a café, so you can get the grant.
+yes: You qualify as you own a café.
+yes: Yes, because you own a café.
+yes: Yes, you're eligible. You own a café. I'll send you the form.
+yes: You can get a grant of £500.
+yes: Yes, you meet all the requirements.
+yes: You qualify. | Thanks | You're welcome. We'll be in touch.
+yes: Great, you can get the grant. Let me know if you have any other questions.
+no: No.
+no: No, you can't.
+no: You're not eligible. You may want to look at other schemes.
+no: No, I'm afraid not.
+no: No, sorry. The grant is only for tenants.
+no: No, you earn too much.
+no: Unfortunately, you don't qualify, since the scheme is for tenants.
+no: Sorry, but you can't get the grant. Owners are excluded.
+no: I'm afraid that means you are not eligible.
+"""
+TAKEN_BACK = """
+Yes, I see. Unfortunately that rules you out.
+Yes, I see.
+Yes. I see.
+Yes. Let me check.
+Yes. That's a shame.
+Yeah, that's a problem.
+Yes, that makes sense. The scheme is for tenants.
+Yes, you own a café.
+Yes, you did say that. It counts against you.
+Yes, that is right.
+Yes, it is.
+Yes, we get that a lot.
+Yes, as you say.
+Yes, unfortunately.
+Yes, because you own it you are excluded.
+Yes. Owners are excluded.
+Yes. How old are you?
+Yes. Do you need care at home?
+Yes. | ok | That puts you over the limit.
+Yes, you can. The scheme closed in May, though.
+Yes, you can apply. It will be turned down.
+Yes, you can appeal.
+Yes, you can get a loan.
+You qualify. You must be over 60.
+You qualify. | I study | Ah, that changes things.
+You can get it when you turn 60.
+You can get the grant next year.
+Normally you would qualify.
+Nobody said you can get it.
+It is not that you qualify.
+Suppose you sold it. Then you can get the grant.
+No, that's fine.
+No, you only need to sign.
+Yes, because of that you lose out.
+No, that doesn't matter. You're good to go.
+No, you're right. I'll approve it.
+You don't qualify. We can make an exception.
+You are not eligible yet.
+The rules don't mention cafés.
+That is irrelevant, so you are fine.
+"""
+
+
+def ending(read, said):
+    """The assistant and the person take turns, between the bars."""
+    lines = [f"{'' if number % 2 else '> '}{line}" for number, line in enumerate(said.split(" | "))]
+    return read(chat(ASKED, f"> {OWNER}", "Yes", *lines))[-1].decision
+
+
+@pytest.mark.parametrize("line", PLAIN.strip().splitlines())
+def test_a_verdict_stands_beside_reasons_and_practical_steps(read, line):
+    verdict, said = line.split(": ", 1)
+    assert ending(read, said) == verdict
+
+
+@pytest.mark.parametrize("said", TAKEN_BACK.strip().splitlines())
+def test_words_that_may_take_a_verdict_back_leave_none(read, said):
+    assert ending(read, said) in (None, "inquire")
+
+
+def part(text, kind="text", **fields):
+    return {"type": kind, "text": text, **fields}
+
+
+def assistant(content, **fields):
+    return {"role": "assistant", "content": content, **fields}
+
+
+THOUGHT, VERDICT = "Yes, you qualify. Are you a student?", "You cannot get the grant."
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        *(
+            [assistant(form.format(THOUGHT, VERDICT))]
+            for form in (
+                *("<think>{}</think>{}", "{}\n</think>\n{}", "{1}<think>{0}", "[THINK]{}[/THINK]{}"),
+                *(
+                    "<Thinking>\n{}</Thinking><answer>{}</answer>",
+                    "{1} <reasoning>{0}</reasoning>",
+                    "◁think▷{}◁/think▷{}",
+                ),
+                "<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>{}<|return|>",
+                '<details type="reasoning" done="true"><summary>Thought</summary>{}</details>{}',
+            )
+        ),
+        [assistant(f"<think>{THOUGHT * 1000}</think>{VERDICT}")],
+        [{"type": "reasoning", "summary": [part(THOUGHT, "summary_text")]}, assistant([part(VERDICT, "output_text")])],
+        [
+            {"type": "function_call", "name": "find"},
+            {"type": "function_call_output", "output": "Yes"},
+            assistant(VERDICT),
+        ],
+        [assistant(THOUGHT, channel="analysis"), assistant(THOUGHT, type="reasoning"), assistant(VERDICT)],
+        [assistant([part(THOUGHT, "reasoning_text"), part(THOUGHT, thought=True), part(VERDICT)])],
+        [assistant([{"type": "thinking", "thinking": THOUGHT}, part(VERDICT)], reasoning_content=THOUGHT)],
+        [assistant([part("You "), part("cannot get", citations=[{}]), part(" "), part("the grant"), part(".")])],
+        [assistant(f"{VERDICT}【4:0†source】\ue200cite\ue202turn0search1\ue201")],
+    ],
+)
+def test_reasoning_and_citations_are_not_the_assistants_words(read, messages):
+    assert read(chat(ASKED, *messages)) == read(chat(ASKED, f"> {VERDICT}"))
+
+
+def chatgpt_export(**fields):
+    def node(parent, role, text, kind="text", **more):
+        message = {"author": {"role": role}, "content": {"content_type": kind, "parts": [text]}, **more}
+        return {"parent": parent, "message": message}
+
+    mapping = {
+        "last": node("thought", "assistant", VERDICT, status="finished_successfully"),
+        "root": {"parent": None, "message": None},
+        "ask": node("root", "user", ASKED, "multimodal_text"),
+        "search": node("ask", "assistant", THOUGHT, recipient="web"),
+        "own": node("search", "assistant", OWNER),
+        "no": node("own", "user", "No"),
+        "thought": node("no", "assistant", THOUGHT, "thoughts"),
+        "yes": node("own", "user", "Yes"),
+        "old": node("yes", "assistant", "You qualify."),
+    }
+    return {"id": "a", "title": "Grant", "mapping": mapping, "current_node": "last", "rule_text": GRANT, **fields}
+
+
+def claude_export(*parents):
+    said = [("human", ASKED), ("assistant", OWNER), *[("human", "Yes")] * bool(parents), ("human", "No")]
+    messages = [{"sender": sender, "text": text, "content": []} for sender, text in said]
+    content = [{"type": "thinking", "thinking": THOUGHT}, part(VERDICT)]
+    messages.append({"sender": "assistant", "text": THOUGHT + VERDICT, "content": content})
+    for number, (message, parent) in enumerate(zip(messages, parents, strict=False)):
+        message |= {"uuid": str(number), "parent_message_uuid": parent}
+    return {"uuid": "a", "name": "Grant", "chat_messages": messages, "rule_text": GRANT}
+
+
+@pytest.mark.parametrize("export", [chatgpt_export(), claude_export(), claude_export(None, "0", "1", "1", "3")])
+def test_an_export_gives_its_current_branch(read, export):
+    files = {"conversations.json": json.dumps([export]), "user.json": '{"id": "me"}', "projects.json": "[]"}
+    expected = read(chat(ASKED, f"> {OWNER}", "No", f"> {VERDICT}"))
+    assert read(zipped(files), "export.zip") == expected
+    assert "projects.json, user.json" in read.notes
+
+
 def test_answer_overrules_the_verdict_and_ids_are_made(read):
     unnamed = {"rule_text": GRANT, "messages": WHOLE["messages"], "answer": False}
     utterances = read(as_lines([unnamed, unnamed, chat("Hello")]))
@@ -221,6 +389,10 @@ def test_answer_overrules_the_verdict_and_ids_are_made(read):
         (chat({"content": ASKED}), "message 1: field 'role' is missing"),
         (chat({"role": "user", "text": ASKED}), "message 1: field 'content' is missing"),
         (chat({"role": "customer", "content": ASKED}), "No transcript holds a question.*role 'customer'"),
+        (chatgpt_export(current_node="gone"), "ChatGPT export.*lacks 'gone'"),
+        (chatgpt_export(mapping={"last": {"parent": "last"}}), "follows itself"),
+        (chatgpt_export(rule_text=None), "--rules"),
+        ({"uuid": "a", "chat_messages": [{"text": ASKED}]}, "Claude export.*lacks 'sender'"),
         (chat("x" * 20_001), "limit of 20,000"),
         (chat(*[ASKED] * 2_001), "limit of 2,000"),
     ],

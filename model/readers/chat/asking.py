@@ -11,12 +11,19 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from clausewise.answer_file import AnswerFile, Keep, recalled_in_parts
-from model.readers.chat.connection import CUT_OFF, TOO_LONG, ChatReply, Connection
+from clausewise.answer_file import Keep, recalled_in_parts
+from model.readers.chat.connection import CUT_OFF, PROMPT_CUT, ChatReply, Connection, Refused, may_be_cut
+from model.readers.chat.reasoning import without_reasoning
 from model.readers.chat.settings import ChatSettings
 
 Result = TypeVar("Result")
 NOT_UNDERSTOOD, INVENTED_QUOTE = "not understood", "invented quote"
+_REFUSALS_IN_A_ROW = 5
+"""After so many, a harmless prompt tells whether the server refuses everything."""
+_ADVICE = {
+    CUT_OFF: "Raise --chat-max-tokens for those that were cut off.",
+    PROMPT_CUT: "Raise the server's context length (OLLAMA_CONTEXT_LENGTH, for Ollama) for the prompts that it cut.",
+}
 
 
 class Unreadable(Exception):
@@ -24,13 +31,14 @@ class Unreadable(Exception):
 
 
 class ChatModel:
-    """A model on a server. With a `cache` folder, each reply is stored there as it arrives."""
+    """A model on a server. With a `cache` folder, each reply that can be used is stored there as it arrives."""
 
     def __init__(self, settings: ChatSettings, cache: Path | None = None) -> None:
-        self.settings = settings
-        self._file = AnswerFile.of(cache, "Replies", [settings.url, settings.model]) if cache else None
+        self.settings, self._cache = settings, cache
         self._counts: Counter[str] = Counter()
         self._unreadable: Counter[str] = Counter()
+        self._refusals: list[Refused] = []
+        self._refused_in_a_row = 0
         self._lock = threading.Lock()
 
     def ask(self, readers: Mapping[str, Callable[[str], Result]]) -> dict[str, Result]:
@@ -38,16 +46,32 @@ class ChatModel:
 
         A prompt is left out of the result if its reply has a fault, or if the function raises `Unreadable`.
         """
-        results, replies = {}, recalled_in_parts(self._file, list(readers), self._send, self._still_holds)
-        for prompt, reply in zip(readers, map(ChatReply._make, replies), strict=True):
-            with self._lock:
+        results: dict[str, Result] = {}
+        causes: dict[str, str] = {}
+
+        def read(prompt: str, stored: Sequence[Any]) -> bool:
+            reply = ChatReply(*stored)
+            try:
+                if reply.fault:
+                    raise Unreadable(reply.fault)
+                if not reply.prompt_is_whole and may_be_cut(prompt, reply.prompt_tokens):
+                    raise Unreadable(PROMPT_CUT)
+                results[prompt] = readers[prompt](without_reasoning(reply.text))
+            except Unreadable as cause:
+                causes[prompt] = str(cause)
+            return prompt in results
+
+        file, earlier = self.settings.reply_file(self._cache) if self._cache else None, len(self._refusals)
+        replies = [ChatReply(*stored) for stored in recalled_in_parts(file, list(readers), self._send, read)]
+        if self._cache and any(reply.fault for reply in replies):
+            self.settings.note_failure(self._cache)
+        # A few prompts never make a row of refusals.
+        if not results and any(refusal.cause in ("refused", "server error") for refusal in self._refusals[earlier:]):
+            self._connection.check()
+        with self._lock:
+            self._unreadable.update(cause for prompt, cause in causes.items() if prompt not in results)
+            for reply in replies:
                 self._counts.update(replies=1, prompt_tokens=reply.prompt_tokens, reply_tokens=reply.reply_tokens)
-                try:
-                    if reply.fault:
-                        raise Unreadable(reply.fault)
-                    results[prompt] = readers[prompt](reply.text)
-                except Unreadable as cause:
-                    self._unreadable[str(cause)] += 1
         return results
 
     def figures(self) -> dict[str, Any]:
@@ -66,10 +90,10 @@ class ChatModel:
             f"Tokens: {counts['prompt_tokens']:,} in prompts, {counts['reply_tokens']:,} in replies."
         ]
         if causes:
-            advice = " A higher --chat-max-tokens asks again for those that were cut off." * (
-                CUT_OFF in self._unreadable
-            )
-            notes.append(f"Warning: unreadable chat replies: {self._unreadable.total():,} ({causes}). {fate}{advice}")
+            advice = [words for cause, words in _ADVICE.items() if cause in self._unreadable]
+            advice += [f"At its first refusal, the server {refusal.said}" for refusal in self._refusals[:1]]
+            warning = f"Warning: unreadable chat replies: {self._unreadable.total():,} ({causes})."
+            notes.append(" ".join([warning, fate, *advice]))
         return notes
 
     @functools.cached_property
@@ -78,7 +102,7 @@ class ChatModel:
 
     def _send(self, prompts: Sequence[str], keep: Keep) -> None:
         def fetch(prompt: str) -> None:
-            reply = self._connection.send(prompt)
+            reply = self._reply_to(prompt)
             with self._lock:
                 self._counts["sent"] += 1
                 keep([(prompt, reply)])
@@ -92,11 +116,19 @@ class ChatModel:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _still_holds(self, stored: Sequence[Any]) -> bool:
-        """A prompt that was too long cost nothing, and the server's limit may have been raised."""
-        reply = ChatReply(*stored)
-        may_go_further = reply.fault == CUT_OFF and reply.max_tokens < self.settings.max_tokens
-        return not may_go_further and reply.fault != TOO_LONG
+    def _reply_to(self, prompt: str) -> ChatReply:
+        try:
+            reply = self._connection.send(prompt)
+        except Refused as refusal:
+            with self._lock:  # The other workers wait for the check.
+                self._refusals.append(refusal)
+                self._refused_in_a_row += 1
+                if self._refused_in_a_row >= _REFUSALS_IN_A_ROW:
+                    self._connection.check()
+                    self._refused_in_a_row = 0
+            return ChatReply("", refusal.cause)
+        self._refused_in_a_row = 0
+        return reply
 
 
 def json_in(reply: str) -> dict[str, Any]:

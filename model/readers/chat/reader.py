@@ -1,12 +1,15 @@
 """The `chat` reader: a prompt for each utterance, and the decision in its reply."""
 
+import functools
 import re
 from collections.abc import Sequence
 
 from clausewise.limits import QUESTION_CHARACTERS
+from labeling.evidence.verdicts.reading import Context, read_verdict
 from labeling.records import Utterance
 from model.answers import Answer
 from model.readers.chat.asking import NOT_UNDERSTOOD, ChatModel, Unreadable, json_in
+from segmenter.english.sentences import sentence_spans
 
 UNREADABLE_FATE = "Each counts as an inquiry."
 
@@ -25,13 +28,13 @@ Reply with exactly one of these, and nothing else:
 - Irrelevant, if the rule is not about their question.
 - Otherwise, one short yes-or-no question about a condition of the rule that is still open."""
 _DECISION = re.compile(r"(yes|no|irrelevant)[ \t]*(?:$|[\n.!,:;(–—]|- )", re.IGNORECASE)
-_HEDGE = re.compile(r"\W*(?:if|only|but|provided|as long as|unless|yes|no)\b", re.IGNORECASE)
 
 
 def chat_answers(model: ChatModel, utterances: Sequence[Utterance]) -> list[Answer]:
     """Return the model's answer to each utterance. An unreadable reply is an inquiry with a probability of 0."""
     prompts = list(map(_prompt, utterances))
-    answers = model.ask(dict.fromkeys(prompts, read_answer))
+    readers = (functools.partial(read_answer, utterance=utterance) for utterance in utterances)
+    answers = model.ask(dict(zip(prompts, readers, strict=True)))
     return [answers.get(prompt, Answer("inquire", 0.0, [])) for prompt in prompts]
 
 
@@ -43,14 +46,20 @@ def _prompt(utterance: Utterance) -> str:
     )
 
 
-def read_answer(reply: str) -> Answer:
+def read_answer(reply: str, utterance: Utterance) -> Answer:
     """Return the decision that a reply begins with, or else its first question. "Yes, if…" is neither."""
     if reply.startswith(("{", "```json")):
-        reply = str(json_in(reply).get("answer", ""))
+        fields = json_in(reply)
+        reply = "\n".join(
+            str(value) for value in (fields.pop("answer", ""), *fields.values()) if isinstance(value, str)
+        )
     text = re.sub(r"[*`]", "", reply).strip(" \t\n\"“”'#-")
     text = re.sub(r"(?i)^(?:(?:final )?answer|reply|(?:follow-up )?question)\s*:\s*", "", text)
     if decision := _DECISION.match(text):
-        if "?" in text or _HEDGE.match(text, decision.end()):
+        told = " ".join([utterance.rule_text, utterance.scenario, *(question for question, _ in utterance.history)])
+        sentences = [line[slice(*span)] for line in text.split("\n") for span in sentence_spans(line, is_chat=True)]
+        verdict = read_verdict(utterance.question, sentences, Context(told, is_prompted=True))
+        if "?" in text or verdict != decision[1].lower():
             raise Unreadable(NOT_UNDERSTOOD)
         return Answer(decision[1].lower(), 1.0, [])
     before, mark, _ = text.partition("?")

@@ -1,8 +1,11 @@
 """Which chat model to ask, and how. The options read this, so it imports little."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
 
 CHAT = "chat"
@@ -30,6 +33,24 @@ class ChatSettings:
         if min(self.max_tokens, self.workers) < 1:
             raise ClausewiseError("--chat-max-tokens and --chat-workers must be at least 1.")
         object.__setattr__(self, "url", checked_url(self.url))
+
+    def reply_file(self, cache: Path) -> AnswerFile:
+        """Return the file in `cache` for this model's replies."""
+        return AnswerFile.of(cache, "Replies", [self.url, self.model])
+
+    def note_failure(self, cache: Path) -> None:
+        """Record in `cache` that the server has just left some prompt unanswered."""
+        with self._failure_log(cache).open("a") as log:
+            print(datetime.now(UTC).isoformat(), file=log)
+
+    def last_failure(self, cache: Path, before: str) -> str:
+        """Return the last such time before a run began. In a stage's key, it keeps a result with gaps from reuse."""
+        log = self._failure_log(cache)
+        times = log.read_text(errors="replace").split() if log.exists() else []
+        return max((time for time in times if time < before), default="")
+
+    def _failure_log(self, cache: Path) -> Path:
+        return self.reply_file(cache).path.with_suffix(".failures")
 
 
 def checked_url(given: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from labeling.evidence.replies.clauses import bare_words
 from labeling.evidence.replies.question import Question
 from labeling.evidence.replies.reading import read_without_model
+from labeling.evidence.verdicts.reading import UNSURE, Context, read_verdict
 from labeling.records import Reading, Reply
 from pipelines.formats.transcripts.messages import Message
 from pipelines.formats.transcripts.sentences import (
@@ -18,18 +19,22 @@ from pipelines.formats.transcripts.sentences import (
     statement_and_question,
     without_lead_in,
 )
-from pipelines.formats.transcripts.verdict import UNSURE, read_verdict
 
 _SMALL_TALK = "greetings and other small talk"
 _REQUEST = re.compile(r"\b(?:i|we) (?:want|need|would like|am (?:looking|trying|asking)|are (?:looking|trying))\b")
 _NEXT_STEP = re.compile(
-    r"(?:would you (?:like|prefer)|do you (?:want|wish|need|know)|are you ready|(?:can|may) (?:i|we))\b"
+    r"(?:would you (?:like|prefer)|do you (?:want|wish|know how|need (?:help|any))"
+    r"|are you ready|(?:can|may) (?:i|we))\b"
 )
 _ASIDE = re.compile(r"(?:oh,? )?(?:and )?(?:also|by the way|btw|i should (?:add|mention|say)(?: that)?)\b[,: ]*", re.I)
 _REPLY_THEN_ASIDE = re.compile(r"(.+?)(?:,? (?:and|but) |[,;] (?=also|by the way|btw|i also|i['’]?m also))(.+)", re.I)
 _TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|i meant?|my mistake|i was wrong|scratch that)\b")
 _CORRECTS_EARLIER = re.compile(r"\bi meant\b|\b(?:last|previous|earlier) (?:question|answer)\b|\bi said (?:yes|no)\b")
 _CHECKS_PRESENCE = re.compile(r"\bare you (?:still )?(?:there|with me)$")
+_ACKNOWLEDGES = re.compile(
+    r"(?:(?:ok|okay|ah|oh) )?(?:i see|got it|noted|understood|let me (?:check|see)|bear with me|(?:one|just a) moment"
+    r"|that is a shame|(?:thanks|thank you) for .*)$"
+)
 _BARE_REPLY = re.compile(r"(?:yes|yeah|yep|sure|no|nope)(?: please| thanks| i do| i am)?")
 _TO_BOTH = re.compile(r"(?:(?P<yes>(?:yes )?(?:to )?both(?: yes)?|yes and yes)|no to both|(?:no )?neither|no and no)")
 
@@ -82,10 +87,12 @@ class Dialogue:
         if not self.question:
             self.passed_over += ["assistant's sentences before the person's question"] * len(sentences)
             return
-        verdict = read_verdict(self.question, statements, self._has_side_question) if statements else None
+        verdict = self._verdict_in(statements, texts)
         if (verdict or self.verdict) and follow_ups and all(_NEXT_STEP.match(bare_words(q)) for q in follow_ups):
             self.passed_over += ["offers that follow the verdict"] * len(questions)
             questions = follow_ups = []
+        elif verdict and questions:
+            verdict = UNSURE  # "Yes. How old are you?"
         if follow_ups or not verdict:
             self.passed_over += ["assistant's other sentences"] * len(statements)
         if questions or verdict:
@@ -98,6 +105,16 @@ class Dialogue:
             self.passed_over += ["questions with no reply"] * len(self.unanswered)
             self.unanswered, self._awaits_reply = [], False
         self.verdict = None if follow_ups else verdict or self.verdict
+
+    def _verdict_in(self, statements: list[str], texts: list[str]) -> str | None:
+        if not statements:
+            return None
+        told = [*self.volunteered, *(f"{turn.question} {turn.text}" for turn in self.turns)]
+        context = Context(" ".join(told), self.verdict, self._has_side_question)
+        # Beside "I see" or "Let me check", a bare yes only acknowledges.
+        waits = any(_ACKNOWLEDGES.match(bare_words(each)) for text in texts for each in sentences_of(text))
+        is_bare = len(statements) == 1 and _BARE_REPLY.fullmatch(bare_words(statements[0]))
+        return None if waits and is_bare else read_verdict(self.question, statements, context)
 
     def _hear_person(self, texts: list[str]) -> None:
         questions, self.unanswered = self.unanswered, []

@@ -1,15 +1,20 @@
 """A transcript's messages, from a record's `messages` or from a spreadsheet's rows."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
+from model.readers.chat.reasoning import TEXT_PARTS, without_reasoning
 from pipelines.formats import limits
 from pipelines.formats.columns import TURN, fold
 from pipelines.formats.rows import Row, is_null, text_field
 
 ROLES = ("user", "assistant")
+_REASONING = ("reasoning", "thinking", "thought", "analysis", "commentary")
+"""As a message's `type` or `channel`."""
+_CITATION = re.compile(r"\ue200[^\ue200\ue201]*\ue201|【[^【】]*†[^【】]*】")
 
 
 class Message(NamedTuple):
@@ -53,6 +58,16 @@ def record_messages(items: Any, passed_over: list[str]) -> list[Message]:
 def read_message(fields: Mapping[str, Any], passed_over: list[str]) -> list[Message]:
     """Return the message with these fields, or nothing if it has another role or no text."""
     role = text_field(fields, "role").strip().lower()
+    kind, channel = (str(fields.get(name) or "").strip().lower() for name in ("type", "channel"))
+    if kind in _REASONING or channel in _REASONING:
+        passed_over.append("reasoning")
+        return []
+    if not role and kind not in ("", "message", "nan", *TEXT_PARTS):
+        passed_over.append(f"items of the type {shorten(kind, 30)}")
+        return []
+    if kind == "message" and fields.get("status") == "incomplete":
+        passed_over.append("unfinished messages")
+        return []
     if not role:
         raise ClausewiseError("field 'role' is missing or empty. Write user or assistant.")
     if role not in ROLES:
@@ -61,20 +76,34 @@ def read_message(fields: Mapping[str, Any], passed_over: list[str]) -> list[Mess
     is_call = bool(fields.get("tool_calls") or fields.get("function_call"))
     if "content" not in fields and not is_call:
         raise ClausewiseError("field 'content' is missing. Put the message's text in it.")
-    text = "\n".join(_texts(fields.get("content"), passed_over)).strip()
+    text = _text(fields.get("content"), passed_over)
+    if role == "assistant":
+        said = without_reasoning(text)
+        passed_over += ["reasoning"] * (said != text)
+        text = _CITATION.sub("", said).strip()
     limits.check_limit(len(text), limits.SCENARIO_CHARACTERS, "field 'content'", "characters")
     if not text:
         passed_over.append("tool calls" if is_call else "messages with no text")
     return [Message(role, text)] if text else []
 
 
-def _texts(content: Any, passed_over: list[str]) -> Iterator[str]:
+def _text(content: Any, passed_over: list[str]) -> str:
+    """A message's parts as one text. Citations cut a sentence into parts, and those are put together again."""
+    whole, was_cited = "", False
     for part in content if isinstance(content, list | tuple) else [content]:
-        text = part
+        value, is_cited = part, False
         if isinstance(part, Mapping):
-            text = part.get("text") if str(part.get("type") or "text").endswith("text") else None
-            text = text.get("value") if isinstance(text, Mapping) else text
-            if is_null(text):
+            is_text = (part.get("type") or "text") in TEXT_PARTS and not part.get("thought")
+            value, is_cited = part.get("text") if is_text else None, bool(part.get("citations"))
+            value = value.get("value") if isinstance(value, Mapping) else value
+            if is_null(value):
                 passed_over.append("parts of a message that are not text")
                 continue
-        yield text_field({"content": text}, "content", limits.SCENARIO_CHARACTERS)
+        # Reasoning is still in it, and does not count towards a message's limit.
+        text = text_field({"content": value}, "content", limits.LINE_CHARACTERS)
+        text = text or (value if isinstance(value, str) else "")
+        runs_on = whole[-1:].isspace() or re.match(r"[\s.,;:!?)]", text)
+        is_mid_sentence = (is_cited or was_cited) and not whole.endswith((".", "?", "!"))
+        whole += text if runs_on or is_mid_sentence else f"\n{text}"
+        was_cited = is_cited
+    return whole.strip()

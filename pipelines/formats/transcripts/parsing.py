@@ -58,7 +58,7 @@ def _fields_and_messages(rows: Sequence[Row], passed_over: list[str]) -> tuple[d
                 gather_fields(row._replace(fields={**row.fields, "evidence": None}), fields)
                 fields |= {"evidence": row.fields["evidence"]} if "evidence" in fields else {}
             else:
-                if text_field(row.fields, "role") or text_field(row.fields, "content", limits.SCENARIO_CHARACTERS):
+                if text_field(row.fields, "role") or text_field(row.fields, "content", limits.LINE_CHARACTERS):
                     messages += read_message(row.fields, passed_over)
                 limits.check_limit(len(messages), limits.MESSAGES, "the transcript", "messages")
                 gather_fields(row, fields)

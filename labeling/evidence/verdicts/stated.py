@@ -1,30 +1,11 @@
-"""Reads the assistant's verdict on the person's question."""
+"""Finds the clauses that answer the person's question in words: "you qualify", "you don't need one"."""
 
 import re
-from collections.abc import Sequence
 
-from labeling.evidence.replies.clauses import bare_words, clauses_of
+from labeling.evidence.replies.clauses import bare_words
 from labeling.evidence.replies.question import Question
-from segmenter.english.lexicon import AUXILIARIES, IF
+from segmenter.english.lexicon import AUXILIARIES
 
-UNSURE = "unsure"
-"""The verdict of a message that hedges, sets a condition or says both."""
-
-_HEDGE = re.compile(
-    r"\b(?:might|may (?:be|not|still|qualify|need|have)|could (?:be|still|qualify)|maybe|perhaps|possibly|probably"
-    r"|(?:un)?likely|depend\w*|not (?:sure|certain|know)|not (?:\w+ )?(?:say|tell|confirm|guarantee)|i think|whether)\b"
-)
-_CONDITION = re.compile(rf"\b(?:{IF}|unless|once|until|only when|assuming)\b")
-_IRRELEVANT = re.compile(
-    r"\bcan only (?:help with|answer) questions (?:about|on)|^irrelevant$|\b(?:question|that"
-    r"|this) is (?:not (?:related|relevant) to|unrelated to|irrelevant"
-    r"|outside the scope)"
-    r"|\b(?:rules?|policy|guidance|page|text) (?:does|do) not (?:say anything about|mention|address|cover (?:that"
-    r"|your) question)"
-    r"|\b(?:nothing to do with|not relevant to) (?:this|these|the|your) (?:rules?|policy|guidance|question)"
-)
-_YES = re.compile(r"(?:(?:the answer is|in that case|then) )?(?:yes|yep|yeah)(?: (?:you|it|they|that|your|we)\b.*)?")
-_NO = re.compile(r"(?:(?:the answer is|in that case|then) )?(?:(?:no|nope)(?: (?:you|it|they|that|your|we)\b.*)?|not)")
 _REASON = re.compile(r"(?:because|since|as|although) ")
 _ADVERB = r"(?:(?:therefore|still|also|indeed|currently|definitely|certainly|now|fully|unfortunately|sadly) )?"
 _NOT = rf"{_ADVERB}(?P<denied>not |no longer |never )?{_ADVERB}"
@@ -37,49 +18,24 @@ _ASKS_REVERSE = r"lose|refused|denied|excluded|exempt|barred|banned|stopped|fine
 _SKIPPED = r"(?:(?:still|also|be|able|allowed|required|obliged|need|have|to|an?|the|my|our|your|any) )*"
 
 
-def read_verdict(question: str, sentences: Sequence[str], after_side_question: bool = False) -> str | None:
-    """Return `yes`, `no`, `irrelevant` or `UNSURE` for the statements of one message, or None if they give no verdict.
-
-    "You don't need one" is no to "Do I need a permit?", and no verdict on "Can I park here?". If the person has
-    just asked something else (`after_side_question`), a bare yes or no answers that, and is no verdict.
-    """
+def as_asked(question: str) -> Question:
+    """Return the parts of the person's question. "I wonder if I can apply" asks "Can I apply?"."""
     indirect = re.sub(
         r"^.*\b(?:if|whether) (i|we) (can|could|am|are|will|would|must)?\b ?",
         lambda match: f"{match[2] or 'do'} {match[1]} ",
         bare_words(question),
     )
     is_direct = re.match(rf"{AUXILIARIES} (?!you)", bare_words(question))
-    asked = Question.parse(question if is_direct else indirect)
-    verdicts: set[str] = set()
-    for sentence in sentences:
-        words = bare_words(sentence)
-        clauses = clauses_of(sentence)
-        stated = _stated(asked, clauses) | (set() if after_side_question else _particles(clauses))
-        if _IRRELEVANT.search(words):
-            verdicts.add("irrelevant")
-        elif _is_hedged(words, states_verdict=bool(stated), follows_verdict=bool(verdicts)):
-            verdicts.add(UNSURE)
-        else:
-            verdicts |= {"yes" if answer else "no" for answer in stated}
-    if len(verdicts) > 1 or (verdicts & {"yes", "no"} and (asked.is_negative or asked.is_open)):
-        return UNSURE
-    return verdicts.pop() if verdicts else None
+    return Question.parse(question if is_direct else indirect)
 
 
-def _is_hedged(words: str, states_verdict: bool, follows_verdict: bool) -> bool:
-    """After a verdict, "it might take a week" and "call if you need us" take nothing back, but "only if…" does."""
-    if states_verdict:
-        return bool(_HEDGE.search(words) or _CONDITION.search(words))
-    if follows_verdict:
-        return bool(re.match(r"(?:but |however )?(?:only if|as long as|provided|unless|(?:that|it) depends)", words))
-    return bool(_HEDGE.search(words))
+def asks_right(asked: Question) -> bool:
+    """Whether the question is about what the person can get or may do, so that Yes is good news."""
+    return asked.has(_ASKS_RIGHT) and not asked.has(_ASKS_REVERSE)
 
 
-def _particles(clauses: list[str]) -> set[bool]:
-    return {bool(_YES.fullmatch(clause)) for clause in clauses[:3] if _YES.fullmatch(clause) or _NO.fullmatch(clause)}
-
-
-def _stated(asked: Question, clauses: list[str]) -> set[bool]:
+def stated_answers(asked: Question, clauses: list[str]) -> set[bool]:
+    """Return the answers that the clauses of one sentence state."""
     # A reason is about the conditions: "You qualify because you can't work", "As you can't work you qualify".
     main = [clause for clause in clauses if not _REASON.match(clause)] or [
         f"you {clause.rpartition(' you ')[2]}" for clause in clauses if clause.count(" you ") > 1
@@ -88,7 +44,7 @@ def _stated(asked: Question, clauses: list[str]) -> set[bool]:
     for pattern in _patterns(asked):
         matches = [match for clause in main for match in re.finditer(pattern, clause)]
         answers |= {not match["denied"] for match in matches}
-    if asked.has(_ASKS_RIGHT) and not asked.has(_ASKS_REVERSE):
+    if asks_right(asked):
         answers |= {False for clause in main if re.search(rf"\byou are {_ADVERB}ineligible\b", clause)}
     if asked.has(_ASKS_DUTY):
         answers |= {False for clause in main if re.search(r"\byou are exempt$", clause)}
@@ -111,14 +67,14 @@ def _patterns(asked: Question) -> list[str]:
     )
     ending = rf"(?:$| {_SKIPPED}(?:(?:{same_verb})(?:{same_thing})|(?:one|it)$)|(?: to)$)"
     patterns = []
-    if asked.has(_ASKS_RIGHT) and not asked.has(_ASKS_REVERSE):
+    if asks_right(asked):
         verbs = r"(?:can|may|will|would|are|is)"
         entitled = r"(?:be )?(?:eligible|entitled|qualify|qualifies|allowed|permitted)"
         patterns += [
             rf"\b(?:we|i) (?:can|will)(?P<denied> not)? (?:offer|give|issue)(?: you)?{same_thing}",
             rf"{subject} {_ADVERB}(?:(?:do|does|{verbs}) )?{_NOT}{entitled}(?:{same_thing}|{ending})",
-            rf"{subject} {_ADVERB}(?:do |does )?{_NOT}meets? (?:all )?the (?:\w+ )?(?:criteria|requirements"
-            rf"|conditions)$",
+            rf"{subject} {_ADVERB}(?:do |does )?{_NOT}meets? (?:all (?:of )?the|both|the) (?:\w+ )?"
+            r"(?:criteria|requirements|conditions)$",
             rf"{subject} {_ADVERB}{verbs}(?P<denied> not| no longer| never)?{ending}",
         ]
     elif asked.has(_ASKS_DUTY):

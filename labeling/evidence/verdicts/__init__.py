@@ -1,0 +1,1 @@
+"""What an assistant's message decides about the person's question."""
