@@ -6,37 +6,44 @@ import re
 import statistics
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import Block, could_be_heading, table_markdown
-from pipelines.formats.documents.pdf_runs import MARKER, Run
+from pipelines.formats.documents.blocks import Block, could_be_heading, left_out, table_markdown
+from pipelines.formats.documents.pdf_margins import could_be_rule
+from pipelines.formats.documents.pdf_runs import ENDS_SENTENCE, MARKER, Run
 from pipelines.formats.documents.pdf_tables import Table
 
 Paragraph = list[Run]
 
-_ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
-_UNFINISHED = re.compile(r"(\b(the|an?|of|to|in|on|for|by|with|from|your|is|are)|,)$")
-_CONTENTS_LINE = re.compile(r".*(\. ?){5,}\s*\d+")
 _LONGEST_LARGE_HEADING = 200
 
 
 def paragraph_blocks(pages: list[list[Run | Table]], size: float) -> Iterator[Block]:
     """The blocks of a document whose pages have these lines and tables. `size` is that of its body text."""
-    pages = [[p for p in page if isinstance(p, Table) or not _CONTENTS_LINE.fullmatch(p.text)] for page in pages]
     setting = _Setting([part for page in pages for part in page])
+    parts = _paragraphs(pages, setting)
     items = _List()
-    for part in _paragraphs(pages, setting):
-        lines = [line for row in part.rows for cell in row for line in cell] if isinstance(part, Table) else part
-        text = "" if isinstance(part, Table) else setting.join(part)
-        level = None if isinstance(part, Table) else _heading_level(part, text, size)
-        if level is not None or isinstance(part, Table) or not items.add(part[0], text):
+    notes: list[Block] = []
+    for part, level in zip(parts, _heading_levels(parts, setting, size), strict=True):
+        if isinstance(part, Table):
             yield from items.close()
-            if isinstance(part, Table):
-                yield Block(table_markdown([[setting.join(cell) for cell in row] for row in part.rows]))
-            elif level is not None:
-                yield Block(f"{part[0].marker} {text}".strip(), "heading", level)
-            else:
-                yield Block(text)
-        yield from (Block(note, "footnote") for line in lines for note in line.footnotes)
-    yield from items.close()
+            yield Block(table_markdown([[setting.join(cell) for cell in row] for row in part.rows]))
+            yield from (left_out(line.marked_text, "repeated") for line in part.repeated)
+        elif level is not None:
+            yield from [*items.close(), *_once_each(notes)]
+            yield Block(f"{part[0].marker} {setting.join(part)}".strip(), "heading", level)
+            notes = []
+        elif not items.add(part[0], setting.join(part)):
+            yield from [*items.close(), Block(setting.join(part))]
+        lines = [line for row in part.rows for cell in row for line in cell] if isinstance(part, Table) else part
+        notes += [note for line in dict.fromkeys(lines) for note in line.notes]
+    yield from [*items.close(), *_once_each(notes)]
+
+
+def _once_each(notes: list[Block]) -> list[Block]:
+    """A section that runs over several pages needs their recurring footer once."""
+    return [
+        left_out(note.text, "repeated") if note.kind == "footnote" and note in notes[:index] else note
+        for index, note in enumerate(notes)
+    ]
 
 
 class _Setting:
@@ -47,6 +54,7 @@ class _Setting:
         self._margins: dict[int, float] = {}
         for line in lines:
             self._margins[round(line.left)] = max(line.right, self._margins.get(round(line.left), 0))
+        _mark_narrow_blocks(lines)
         wraps = [(a, b) for a, b in itertools.pairwise(lines) if b.text[:1].islower() and not b.marker]
         steps = [(b.top - a.top) / b.size for a, b in wraps if self.is_full(a, b) and not MARKER.match(b.text)]
         self.spacing = statistics.median_low([step for step in steps if 0.9 < step < 2.6] or [1.3])
@@ -59,13 +67,15 @@ class _Setting:
     def is_full(self, line: Run, below: Run) -> bool:
         """Whether the next line's first word would not have fitted on this line."""
         reach = round(5 * line.size)
-        margin = max(self._margins.get(round(line.left) + shift, 0) for shift in range(-reach, reach))
+        margin = max(self._margins.get(round(line.left) + shift, 0) for shift in range(-reach, reach + 1))
+        if 0 < line.margin < margin - 2 * reach:
+            margin = line.margin
         word = (below.right - below.left) * (len(below.text.partition(" ")[0]) + 1) / max(1, len(below.text))
         return line.right + 1.2 * word + line.size > margin
 
     def is_tight(self, line: Run, below: Run) -> bool:
         """Whether two lines are no farther apart than those of one paragraph."""
-        return 0 < below.top - line.top < (self.spacing + 0.2) * max(line.size, below.size)
+        return 0 < below.top - below.struck_above - line.top < (self.spacing + 0.2) * max(line.size, below.size)
 
     def join(self, lines: list[Run]) -> str:
         """The lines' text, unwrapped."""
@@ -87,6 +97,26 @@ class _Setting:
         )
 
 
+def _mark_narrow_blocks(lines: list[Run]) -> None:
+    """Text in a column or a box wraps short of the margin that other text with the same indent has."""
+    blocks: list[list[Run]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        if (
+            not above
+            or line.marker
+            or abs(line.left - above.left) > 1
+            or not 0 < line.top - above.top < 1.6 * line.size
+        ):
+            blocks.append([])
+        blocks[-1].append(line)
+    for block in blocks:
+        margin = max(line.right for line in block)
+        wraps = [a for a, b in itertools.pairwise(block) if a.runs_on_to(b) and not MARKER.match(b.text)]
+        if any(line.right - line.left > 0.75 * (margin - line.left) and not line.text.endswith(",") for line in wraps):
+            for line in block:
+                line.margin = margin
+
+
 def _halves(above: str, below: str) -> tuple[str, ...]:
     first, second = re.search(r"([^\W\d]+)[-‐]$", above[-40:]), re.match(r"[a-z]+", below)
     return (first[1].lower(), second[0]) if first and second else ()
@@ -100,7 +130,9 @@ def _paragraphs(pages: list[list[Run | Table]], setting: _Setting) -> list[Parag
             following = page[index + 1] if index + 1 < len(page) else None
             if isinstance(part, Table):
                 if not index and isinstance(last, Table) and len(last.rows[0]) == len(part.rows[0]):
-                    last.rows.extend(part.rows[_words(part.rows[0]) == _words(last.rows[0]) :])
+                    if _words(part.rows[0]) == _words(last.rows[0]):
+                        last.repeated.extend(line for cell in part.rows.pop(0) for line in cell)
+                    last.rows.extend(part.rows)
                 else:
                     parts.append(part)
             elif isinstance(last, list) and (
@@ -123,11 +155,11 @@ def _continues(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
     if not setting.is_tight(paragraph[-1], line) or not _may_continue(paragraph, line, setting):
         return False
     first, last = paragraph[0], paragraph[-1]
-    if _ENDS_SENTENCE.search(last.text):
+    if ENDS_SENTENCE.search(last.text):
         is_indented = not first.marker and line.left > last.left + line.size / 2
         return setting.is_full(last, line) and not is_indented
     is_centred = abs(line.left + line.right - last.left - last.right) < line.size
-    return setting.is_full(last, line) or _runs_on(last, line) or (is_centred and line.is_bold)
+    return setting.is_full(last, line) or last.runs_on_to(line) or (is_centred and line.is_bold)
 
 
 def _continues_over_break(paragraph: Paragraph, line: Run, following: Run | Table | None, setting: _Setting) -> bool:
@@ -137,8 +169,8 @@ def _continues_over_break(paragraph: Paragraph, line: Run, following: Run | Tabl
     is_aligned = line.left < last.left + line.size / 2 or bool(first.marker) or is_new_column
     if not is_aligned or not _may_continue(paragraph, line, setting):
         return False
-    if not _ENDS_SENTENCE.search(last.text):
-        return setting.is_full(last, line) or _runs_on(last, line)
+    if not ENDS_SENTENCE.search(last.text):
+        return setting.is_full(last, line) or last.runs_on_to(line)
     # Programs leave at least two lines of a paragraph on each side of a break.
     has_second_line = isinstance(following, Run) and not following.marker and setting.is_tight(line, following)
     return setting.is_full(last, line) and len(paragraph) > 1 and has_second_line and not last.text.endswith(":")
@@ -147,7 +179,7 @@ def _continues_over_break(paragraph: Paragraph, line: Run, following: Run | Tabl
 def _may_continue(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
     """False if a marker, an indent or a change of type begins something new."""
     first, last = paragraph[0], paragraph[-1]
-    is_full, has_ended = setting.is_full(last, line), bool(_ENDS_SENTENCE.search(last.text))
+    is_full, has_ended = setting.is_full(last, line), bool(ENDS_SENTENCE.search(last.text))
     if line.marker or (first.marker and line.left < first.marker_left - 1 and not line.text[:1].islower()):
         return False
     if typed := MARKER.match(line.text):
@@ -156,12 +188,8 @@ def _may_continue(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
             return False
     change = abs(line.size - last.size) / last.size
     if change > 0.08:
-        return change < 0.25 and is_full and _runs_on(last, line)
+        return change < 0.25 and is_full and last.runs_on_to(line)
     return last.is_bold == line.is_bold or (is_full and not has_ended)
-
-
-def _runs_on(line: Run, below: Run) -> bool:
-    return not _ENDS_SENTENCE.search(line.text) and (below.text[:1].islower() or bool(_UNFINISHED.search(line.text)))
 
 
 def _with_marker(line: Run) -> Run:
@@ -173,6 +201,20 @@ def _with_marker(line: Run) -> Run:
     return dataclasses.replace(
         line, text=line.text[typed.end() :], marker=typed[3] or "*", left=left, marker_left=line.left
     )
+
+
+def _heading_levels(parts: list[Paragraph | Table], setting: _Setting, size: float) -> list[int | None]:
+    """A line that stands out but heads nothing is text, such as a warning in bold."""
+    texts = ["" if isinstance(part, Table) else setting.join(part) for part in parts]
+    levels = [
+        None if isinstance(part, Table) else _heading_level(part, text, size)
+        for part, text in zip(parts, texts, strict=True)
+    ]
+    for index, (part, below) in enumerate(zip(parts, [*levels[1:], -1], strict=False)):
+        if (level := levels[index]) is not None and below is not None and not isinstance(part, Table):
+            signs = [below <= level, part[0].size <= 1.1 * size, could_be_rule(texts[index])]
+            levels[index] = None if sum(signs) > 1 else level
+    return levels
 
 
 def _heading_level(paragraph: Paragraph, text: str, size: float) -> int | None:

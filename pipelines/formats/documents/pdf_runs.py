@@ -1,30 +1,30 @@
 """A PDF page's characters, joined into runs: stretches of one line with no gap in them."""
 
+import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
-from pdfminer.layout import LTChar, LTCurve, LTFigure, LTImage, LTPage
+from pdfminer.layout import LTCurve
 
-from pipelines.formats.documents.blocks import RAISED, visible
+from pipelines.formats.documents.blocks import RAISED, Block, Reason, left_out, visible
+from pipelines.formats.documents.pdf_ink import Box, Character, Ink
 
-UNKNOWN = "\ufffd"
-"""Stands for a character that its font does not name."""
 MARKER = re.compile(
     r"(?:([•◦▪▫‣·●○■□►▸➢➤✓✔\ufffd\ue000-\uf8ff])\s*|([*–—-])\s+|"
     r"(\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?)\s+)(?=\S)"
 )
 """A bullet, a dash or an item's number, at the start of a line."""
+ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
 
-_BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx|-medi\b")
+_UNFINISHED = re.compile(r"(\b(the|an?|of|to|in|on|for|by|with|from|your|is|are)|,)$")
 
 
 @dataclass(eq=False)
 class Run:
-    """Places are in points from the page's top left corner."""
+    """Places are in points from the sheet's top left corner."""
 
     text: str
     left: float
@@ -32,85 +32,187 @@ class Run:
     top: float
     size: float
     is_bold: bool
+    second_word_left: float = 0
     marker: str = ""
     """`*` or a number, if one is drawn apart from the text, to its left."""
     marker_left: float = 0
-    footnotes: list[str] = field(default_factory=list)
+    margin: float = 0
+    """Where its lines wrap, if that is known from their neighbours."""
+    struck_above: float = 0
+    """The height of the lines just above it that were struck out."""
+    notes: list[Block] = field(default_factory=list)
+    """What goes at the end of its section."""
 
     @property
     def bottom(self) -> float:
         return self.top + self.size
 
+    @property
+    def marked_text(self) -> str:
+        """The text, after its number if it has one."""
+        return f"{self.marker.strip('*')} {self.text}".strip()
+
     def is_level_with(self, other: "Run") -> bool:
         """Whether both stand on one line."""
         return abs(self.bottom - other.bottom) < 0.4 * max(self.size, other.size)
 
-
-class Page(NamedTuple):
-    """A page's runs, in the order that they are drawn."""
-
-    runs: list[Run]
-    height: float
-    is_picture: bool
+    def runs_on_to(self, below: "Run") -> bool:
+        """Whether the words show that a sentence goes on."""
+        return not ENDS_SENTENCE.search(self.text) and (below.text[:1].islower() or bool(_UNFINISHED.search(self.text)))
 
 
-def read_page(layout: LTPage) -> Page:
-    """From pdfminer's characters and shapes. Slanted text, such as a watermark, is left out."""
-    parts = list(_flatten(layout))
-    characters = [part for part in parts if isinstance(part, LTChar) and part.size > 1]
-    characters = [char for char in characters if abs(char.matrix[1]) < 0.1 * char.matrix[0]]
-    runs = [run for group in _groups(characters) if (run := _run(group, layout.height))]
-    runs = _with_typed_markers(runs)
-    dots = [part for part in parts if isinstance(part, LTCurve) and 1.5 < part.width < 9 and 1.5 < part.height < 9]
-    for dot in dots:
-        _mark_item(dot, runs, layout.height)
-    picture_area = sum(part.width * part.height for part in parts if isinstance(part, LTImage))
-    return Page(runs, layout.height, picture_area > (0.3 * layout.width * layout.height if runs else 0))
+@dataclass(eq=False)
+class Sheet:
+    """The text of a page that runs in one direction, turned upright. The runs are in the order that they are drawn."""
+
+    page: int
+    angle: int
+    frame: Box
+    """The page's edges, in `turned` places."""
+    runs: list[Run] = field(default_factory=list)
+    shapes: list[Box] = field(default_factory=list)
+    left_out: list[Block] = field(default_factory=list)
+
+    @property
+    def height(self) -> float:
+        return self.frame.bottom - self.frame.top
+
+    def drop(self, runs: Iterable[Run], reason: Reason) -> None:
+        """Take runs off the sheet, and record why."""
+        for run in list(runs):
+            self.runs.remove(run)
+            self.left_out.append(left_out(run.marked_text, reason))
 
 
-def _flatten(box: Any) -> Iterator[Any]:
-    for part in box:
-        yield from _flatten(part) if isinstance(part, LTFigure) else [part]
+def read_sheets(ink: Ink, page: int) -> Iterator[Sheet]:
+    """A sheet for each direction of the page's text, the upright one first."""
+    for angle, characters in sorted(ink.characters.items()):
+        frame = Box.of(ink.bounds, angle)
+        sheet = Sheet(page, angle, frame)
+        for box in (Box.of(shape.bbox, angle) for shape in ink.shapes.values() if isinstance(shape, LTCurve)):
+            sheet.shapes.append(
+                Box(box.left - frame.left, box.top - frame.top, box.right - frame.left, box.bottom - frame.top)
+            )
+        for group in _groups(_with_gaps_filled(characters)):
+            if not any(frame.holds(*char.centre) for char in group):
+                for char in group:
+                    char.dropped = "hidden"
+            for reason, part in itertools.groupby(group, lambda char: char.dropped):
+                if reason:
+                    sheet.left_out.append(left_out(_run(list(part), frame, reason).text, reason))
+            run = _run(group, frame)
+            if run.text or any(char.dropped == "struck out" for char in group):
+                sheet.runs.append(run)
+        if angle % 90:
+            counts = Counter(run.text for run in sheet.runs)
+            sheet.drop([run for run in sheet.runs if counts[run.text] > 2], "watermark")
+        yield sheet
 
 
-def _groups(characters: list[LTChar]) -> Iterator[list[LTChar]]:
+def visual_lines(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs that stand level, from the top down and from the left."""
+    lines: list[list[Run]] = []
+    for run in sorted(runs, key=lambda run: run.bottom):
+        if lines and lines[-1][0].is_level_with(run):
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    return [sorted(line, key=lambda run: run.left) for line in lines]
+
+
+def spans(runs: Iterable[Run]) -> list[tuple[float, float]]:
+    """The stretches of the sheet's width that the runs cover, from the left."""
+    found: list[tuple[float, float]] = []
+    for left, right in sorted((run.left, run.right) for run in runs):
+        if found and left < found[-1][1]:
+            found[-1] = found[-1][0], max(right, found[-1][1])
+        else:
+            found.append((left, right))
+    return found
+
+
+def mark_items(sheet: Sheet) -> None:
+    """Give each list item its bullet or number, and close up the lines that were struck out whole."""
+    sheet.runs = with_typed_markers(sheet.runs)
+    for shape in sheet.shapes:
+        _mark_item(shape, sheet.runs)
+    for run, below in itertools.pairwise(sheet.runs):
+        if not run.text:
+            below.struck_above = run.struck_above + max(0, below.top - run.top)
+    sheet.drop([run for run in sheet.runs if not run.text], "struck out")
+
+
+def _with_gaps_filled(characters: list[Character]) -> list[Character]:
+    """Words in another font may be drawn later, into the gaps that were left for them."""
+    strokes: list[list[Character]] = []
+    for last, char in zip([None, *characters], characters, strict=False):
+        if last is None or abs(char.base - last.base) > 0.6 * char.size or char.left < last.left - char.size:
+            strokes.append([])
+        strokes[-1].append(char)
+    kept: list[list[Character]] = []
+    for stroke in strokes:
+        start, end = stroke[0], stroke[-1]
+        for line in kept:
+            if abs(line[0].base - start.base) < 0.6 * line[0].size and line[0].left < start.left < line[-1].left:
+                beneath = [char for char in line if start.left < char.centre[0] < end.right]
+                if not any(char.text.strip() and not char.dropped for char in beneath):
+                    line[:] = [char for char in line if char.text.strip() or char not in beneath]
+                    place = sum(char.left <= start.left for char in line)
+                    line[place:place] = stroke
+                    break
+        else:
+            kept.append(stroke)
+    return [char for line in kept for char in line]
+
+
+def _groups(characters: list[Character]) -> Iterator[list[Character]]:
     # Where spaces are characters, any other gap parts two cells. Some programs draw no spaces, and only leave gaps.
-    draws_spaces = sum(char.get_text() == " " for char in characters) > len(characters) / 20
-    group: list[LTChar] = []
+    draws_spaces = sum(char.text == " " for char in characters) > len(characters) / 20
+    group: list[Character] = []
     for char in characters:
         if group:
             last = group[-1]
-            size, gap = max(char.size, last.size), char.x0 - last.x1
-            if char.get_text() == last.get_text() and abs(char.x0 - last.x0) + abs(char.y0 - last.y0) < char.width / 4:
-                continue  # Drawn twice, to look bold.
-            widest = 0.2 if draws_spaces and " " not in (last.get_text(), char.get_text()) else 1
-            if abs(char.y0 - last.y0) > 0.6 * size or not -size < gap < widest * size:
+            size, gap = max(char.size, last.size), char.left - last.right
+            is_plain = " " not in (last.text, char.text) and char.size > 0.9 * last.size
+            widest = 0.2 if draws_spaces and is_plain else 1
+            is_near = -size < gap < widest * size or (
+                last.dropped is not None and group[0].left < char.left < last.right
+            )
+            if abs(char.base - last.base) > 0.6 * size or not is_near:
                 yield group
                 group = []
-        if group or char.get_text().strip():
+        if group or char.text.strip():
             group.append(char)
     if group:
         yield group
 
 
-def _run(characters: list[LTChar], page_height: float) -> Run | None:
-    inked = [char for char in characters if char.get_text().strip()]
-    sizes = Counter(round(char.size, 1) for char in inked)
+def _run(characters: list[Character], frame: Box, dropped: Reason | None = None) -> Run:
+    """The words of the characters that are read, or of those with this reason, in the place of them all."""
+    inked = [char for char in characters if char.text.strip()] or characters
+    shown = [char for char in inked if char.dropped == dropped] or inked
+    sizes = Counter(round(char.size, 1) for char in shown)
     size = max(sizes, key=lambda size: (sizes[size], size))
-    base = next(char.y0 for char in inked if round(char.size, 1) == size)
-    letters = []
+    base = next(char.base for char in shown if round(char.size, 1) == size)
+    letters, starts = [], []
     for last, char in zip([characters[0], *characters], characters, strict=False):
-        letter = UNKNOWN if char.get_text().startswith("(cid:") else char.get_text()
-        is_raised = char.size < 0.9 * size and char.y0 > base + 0.2 * size
-        letters += [" " * (char.x0 - last.x1 > 0.15 * size), letter.translate(RAISED) if is_raised else letter]
+        is_apart = char.left - last.right > 0.15 * size
+        if char.text.strip() and (is_apart or last.text.isspace()):
+            starts.append(char.left)
+        is_raised = char.size < 0.9 * size and char.base < base - 0.15 * size
+        letter = char.text.translate(RAISED) if is_raised else char.text
+        letters += [" " * is_apart, letter if char.dropped == dropped or letter.isspace() else ""]
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), "".join(letters))
     text = " ".join(visible(text).split()) + "\xad" * text.endswith("\xad")
-    is_bold = all(_BOLD.search(str(char.fontname)) for char in inked if char.get_text().isalpha())
-    top = page_height - base - size
-    return Run(text, inked[0].x0, inked[-1].x1, top, size, is_bold and any(map(str.isalpha, text))) if text else None
+    if shown != inked:
+        text = re.sub(r" ?\[ ?\]| (?=[.,;:](?: |$))", "", text).strip()  # What stood around the words that are gone.
+        text = "" if MARKER.sub("", f"{text} x", count=1) == "x" and not any(map(str.isalnum, text)) else text
+    is_bold = all(char.is_bold for char in shown if char.text.isalpha()) and any(map(str.isalpha, text))
+    left, right, second = (x - frame.left for x in (inked[0].left, inked[-1].right, [*starts, inked[0].left][0]))
+    return Run(text, left, right, base - 0.79 * size - frame.top, size, is_bold, second)
 
 
-def _with_typed_markers(runs: list[Run]) -> list[Run]:
+def with_typed_markers(runs: list[Run]) -> list[Run]:
     """A run that is only a bullet or an item's number becomes the marker of the text to its right."""
     markers = set()
     for run in runs:
@@ -119,7 +221,7 @@ def _with_typed_markers(runs: list[Run]) -> list[Run]:
         if not match or match.end() <= len(run.text):
             continue
         level = [other for other in runs if other is not run and other.is_level_with(run)]
-        if any(0 <= run.left - other.right < 10 * run.size for other in level):
+        if not match[1] and any(0 <= run.left - other.right < 10 * run.size for other in level):
             continue  # A cell of a table, such as "-" or "2.5".
         after = [other for other in level if -1 < other.left - run.right < 4 * run.size]
         if after:
@@ -129,11 +231,12 @@ def _with_typed_markers(runs: list[Run]) -> list[Run]:
     return [run for run in runs if run not in markers]
 
 
-def _mark_item(dot: LTCurve, runs: list[Run], page_height: float) -> None:
+def _mark_item(dot: Box, runs: list[Run]) -> None:
     """Browsers draw a bullet as a small disc, ring or square."""
-    middle = page_height - (dot.y0 + dot.y1) / 2
-    beside = [run for run in runs if run.top < middle < run.bottom and 0 < run.left - dot.x1 < 2.5 * run.size]
-    if beside and abs(dot.width - dot.height) < 1:
-        item = min(beside, key=lambda run: run.left)
-        if dot.width < 0.65 * item.size and not item.marker:
-            item.marker, item.marker_left = "*", dot.x0
+    width, height, middle = dot.right - dot.left, dot.bottom - dot.top, (dot.top + dot.bottom) / 2
+    if not 1.5 < width < 9 or abs(width - height) >= 1:
+        return
+    beside = [run for run in runs if run.top < middle < run.bottom and 0 < run.left - dot.right < 2.5 * run.size]
+    item = min(beside, key=lambda run: run.left, default=None)
+    if item and width < 0.65 * item.size and not item.marker:
+        item.marker, item.marker_left = "*", dot.left

@@ -4,27 +4,30 @@ import dataclasses
 import itertools
 from typing import NamedTuple
 
-from pipelines.formats.documents.pdf_runs import Run
+from pipelines.formats.documents.pdf_ink import Box
+from pipelines.formats.documents.pdf_runs import Run, spans
 
 _TALLEST_ROW = 14
 """In lines. Anything taller is a column of the page."""
 
 Cell = list[Run]
+Row = list[Cell]
 
 
 class Table(NamedTuple):
     """Rows of cells, each a list of its lines."""
 
-    rows: list[list[Cell]]
+    rows: list[Row]
     top: float
+    repeated: list[Run]
+    """Its header, as later pages have it again."""
 
 
-def lines_and_tables(runs: list[Run]) -> list[Run | Table]:
+def lines_and_tables(runs: list[Run], shapes: list[Box]) -> list[Run | Table]:
     """The page in reading order: from the top down, or as it is drawn if it has columns."""
     bands: list[list[Run | Table]] = []
-    for is_cells, group in itertools.groupby(_rows(runs), lambda row: len(row) > 1):
-        rows = list(group)
-        if is_cells and (table := _table(rows)):
+    for rows in _stretches(_rows(runs)):
+        if table := _table(rows, shapes):
             bands.append([table])
         else:
             bands += [[*_lines([run for cell in row for run in cell])] for row in rows]
@@ -38,9 +41,9 @@ def lines_and_tables(runs: list[Run]) -> list[Run | Table]:
     return [part for band in bands for part in band]
 
 
-def _rows(runs: list[Run]) -> list[list[Cell]]:
+def _rows(runs: list[Run]) -> list[Row]:
     """A line of prose is a row with one cell."""
-    rows: list[list[Cell]] = []
+    rows: list[Row] = []
     for run in runs:
         row = rows[-1] if rows else []
         if len(row) > 1 and _is_next_line(row[-1][-1], run) and run.left > _right(row[-2]):
@@ -54,7 +57,7 @@ def _rows(runs: list[Run]) -> list[list[Cell]]:
     return rows
 
 
-def _is_beside(row: list[Cell], run: Run) -> bool:
+def _is_beside(row: Row, run: Run) -> bool:
     bottom = max(cell[-1].bottom for cell in row)
     return 0.2 * run.size < bottom - run.top < _TALLEST_ROW * 1.2 * run.size
 
@@ -63,7 +66,7 @@ def _is_next_line(above: Run, run: Run) -> bool:
     return 0.5 * run.size < run.top - above.top < 2.3 * run.size and run.left < above.right and above.left < run.right
 
 
-def _take_first_cells_lines(rows: list[list[Cell]], beside: Run) -> None:
+def _take_first_cells_lines(rows: list[Row], beside: Run) -> None:
     """Until the second cell comes, the lines of the first look like prose. The second may be centred on them."""
     cell = rows[-1][0]
     centred_top = beside.top - (cell[-1].bottom - beside.bottom)
@@ -76,32 +79,123 @@ def _take_first_cells_lines(rows: list[list[Cell]], beside: Run) -> None:
         cell[:0] = rows.pop(-2)[0]
 
 
-def _table(rows: list[list[Cell]]) -> Table | None:
-    """None unless the cells of several rows fall into the same columns."""
+def _stretches(rows: list[Row]) -> list[list[Row]]:
+    """Each line of prose alone, and rows of cells together, with the group labels and wrapped lines among them."""
+    stretches: list[list[Row]] = []
+    for index, row in enumerate(rows):
+        last = stretches[-1] if stretches else []
+        if last and len(last[0]) > 1 and (len(row) > 1 or _is_wrapped(last[-1], row) or _is_inside(last, rows[index:])):
+            last.append(row)
+        else:
+            stretches.append([row])
+    return stretches
+
+
+def _is_inside(above: list[Row], rest: list[Row]) -> bool:
+    """Whether the first of the `rest`, a lone cell, has more rows of the same table under it, and no new header."""
+    count = next((index for index, row in enumerate(rest[:4]) if len(row) > 1), 0)
+    header, label, below = above[0], rest[0][0][0], rest[count]
+    steps = [_step(upper, lower) for upper, lower in itertools.pairwise([above[-1], *rest[: count + 1]])]
+    if not count or not all(0 < step < 3.5 * label.size for step in steps):
+        return False
+    if _is_bold(header):
+        is_new = _is_bold(below)
+    else:
+        is_new = label.size > 1.1 * header[0][0].size or (any(map(_has_figures, above)) and not _has_figures(below))
+    is_prose = label.text.endswith(".") and len(spans([label, *(cell[0] for cell in header)])) < len(header)
+    return not is_new and not is_prose and len(_edges([*above, below])) == max(len(_edges(above)), len(below))
+
+
+def _is_wrapped(above: Row, row: Row) -> bool:
+    """Whether each cell goes on with the words of the one above it, as when a table is drawn line by line."""
+    return all(
+        any(_is_next_line(upper[-1], cell[0]) and upper[-1].runs_on_to(cell[0]) for upper in above)
+        and len(spans([cell[0], *(upper[-1] for upper in above)])) == len(above)
+        for cell in row
+    ) and (0 < _step(above, row) < 1.5 * row[0][0].size and not row[0][0].marker)
+
+
+def _edges(rows: list[Row]) -> list[tuple[float, float]]:
+    """The columns' left and right edges. There are none unless the cells fall into the same columns."""
     widest = max(map(len, rows))
     full = [row for row in rows if len(row) == widest]
     edges = [(min(_left(cell) for cell in cells), max(map(_right, cells))) for cells in zip(*full, strict=True)]
-    if len(rows) < 2 or any(left < right for (_, right), (left, _) in itertools.pairwise(edges)):
+    if all(left >= right for (_, right), (left, _) in itertools.pairwise(edges)):
+        return edges
+    edges = spans(run for row in full for cell in row for run in cell)  # Every row may have an empty cell.
+    return edges if len(edges) > widest else []
+
+
+def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
+    edges = _edges(rows)
+    if sum(len(row) > 1 for row in rows) < 2 or not edges:
         return None
-    grid: list[list[Cell]] = [[[] for _ in edges] for _ in rows]
-    for row, columns in zip(rows, grid, strict=True):
+    starts = [_step(a, b) for a, b in itertools.pairwise(rows) if len(b) == len(edges) and not _is_wrapped(a, b)]
+    grid: list[Row] = []
+    for above, row in zip([None, *rows], rows, strict=False):
+        if above is None or len(row) == len(edges):
+            # Rows in lower case are rows, unless they finish what began with a capital.
+            has_begun = bool(grid) and all(cell and " " in cell[-1].text for cell in grid[-1])
+            is_rest = above and has_begun and grid[-1][0][0].text[0].isupper() and _is_wrapped(above, row)
+        else:
+            is_close = 0 < _step(above, row) < min(1.5 * row[0][0].size, 0.87 * min(starts, default=0))
+            is_rest = is_close or _is_wrapped(above, row)
+        if not (above and is_rest and _is_bold(above) == _is_bold(row)):
+            grid.append([[] for _ in edges])
         for cell in row:
             overlaps = [min(right, _right(cell)) - max(left, _left(cell)) for left, right in edges]
-            columns[overlaps.index(max(overlaps))] += cell
-    return Table(grid, rows[0][0][0].top)
+            lines = [dataclasses.replace(line, text=line.marked_text) for line in cell]
+            best = overlaps.index(max(overlaps)) if len(row) > 1 or is_rest else 0
+            for column, (left, right) in enumerate(edges):
+                is_free = not any(_left(other) < right and left < _right(other) for other in row)
+                is_spanned = overlaps[column] > 0 or (is_free and max(overlaps) - overlaps[column] < cell[0].size)
+                if column == best or (1 < len(row) < len(edges) and is_spanned):
+                    grid[-1][column] += lines
+    _fill_merged_cells(grid, edges, shapes)
+    return Table(grid, rows[0][0][0].top, [])
+
+
+def _fill_merged_cells(grid: list[Row], edges: list[tuple[float, float]], shapes: list[Box]) -> None:
+    """In a ruled table, an empty cell that no rule parts from its neighbour has that neighbour's words."""
+    rules = [box for box in shapes if min(box.right - box.left, box.bottom - box.top) < 3]
+    for box in set(shapes) - set(rules):
+        rules += [box._replace(right=box.left), box._replace(left=box.right)]
+        rules += [box._replace(bottom=box.top), box._replace(top=box.bottom)]
+    across = [(left + right) / 2 for left, right in edges]
+    # A cell that spans rows may be centred on them, so a row stands where its highest cell does.
+    down = [min(cell[0].top + cell[0].size / 2 for cell in row if cell) for row in grid]
+
+    def is_parted(row: int, column: int, other_row: int, other_column: int) -> bool:
+        (left, right), (top, bottom) = (
+            sorted((across[column], across[other_column])),
+            sorted((down[row], down[other_row])),
+        )
+        return any(r.left <= right and left <= r.right and r.top <= bottom and top <= r.bottom for r in rules)
+
+    for row, cells in enumerate(grid):
+        for column in range(len(cells)) if sum(map(bool, cells)) > 1 or not cells[0] else ():
+            if cells[column]:
+                continue
+            if row and not is_parted(row, column, row - 1, column):
+                if any(is_parted(row, other, row - 1, other) for other in range(len(cells))):
+                    cells[column] = grid[row - 1][column]
+            for side in {column - 1, column + 1} & {*range(len(cells))}:
+                if not cells[column] and not is_parted(row, column, row, side):
+                    if sum(is_parted(other, column, other, side) for other in range(len(grid))) >= len(grid) / 2:
+                        cells[column] = cells[side]
 
 
 def _lines(runs: list[Run]) -> list[Run]:
     lines: list[Run] = []
     for run in runs:
         if lines and (last := lines[-1]).is_level_with(run) and run.left >= last.right:
-            text = " ".join(filter(None, [last.text, run.marker.strip("*"), run.text]))
+            text = f"{last.text} {run.marked_text}"
             lines[-1] = dataclasses.replace(
                 last,
                 text=text,
                 right=run.right,
                 is_bold=run.is_bold and (last.is_bold or not any(map(str.isalpha, last.text))),
-                footnotes=last.footnotes + run.footnotes,
+                notes=last.notes + run.notes,
             )
         else:
             lines.append(run)
@@ -114,3 +208,17 @@ def _left(cell: Cell) -> float:
 
 def _right(cell: Cell) -> float:
     return max(run.right for run in cell)
+
+
+def _step(above: Row, row: Row) -> float:
+    return min(cell[0].top for cell in row) - max(cell[-1].top for cell in above)
+
+
+def _is_bold(row: Row) -> bool:
+    return all(cell[0].is_bold for cell in row if any(map(str.isalpha, cell[0].text))) and any(
+        c[0].is_bold for c in row
+    )
+
+
+def _has_figures(row: Row) -> bool:
+    return any(letter.isdigit() for cell in row for line in cell for letter in line.text)

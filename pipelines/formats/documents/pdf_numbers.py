@@ -1,0 +1,105 @@
+"""Numbers that only help to find a place in a PDF: those of its lines, and its table of contents."""
+
+import dataclasses
+import itertools
+import re
+from typing import NamedTuple
+
+from pipelines.formats.documents.blocks import left_out
+from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
+
+_LEADING_NUMBER = re.compile(r"(\d{1,5})(?: |$)")
+_CONTENTS_LINE = re.compile(r"(.*?[^. ]) ?(?:\. ?){5,}\s*\d+")
+_STEPS = (1, 5, 10)
+"""Every line is numbered, or every fifth or tenth."""
+
+
+class _Number(NamedTuple):
+    value: int
+    run: Run
+    line: int
+
+
+def drop_line_numbers(sheets: list[Sheet]) -> None:
+    """Remove numbers that count the lines down either side. Unlike those of items or rows, they interrupt sentences."""
+    for side in (0, -1):
+        found = []
+        for sheet in sheets:
+            lines = visual_lines(sheet.runs)
+            found += [(sheet, chain, _interrupts(chain, lines)) for chain in _chains(lines, side)]
+        proven = [chain[0].run for _, chain, interrupts in found if interrupts]
+        for sheet, chain, _ in found:
+            # A page of short lines proves nothing itself, but has its numbers where the others do, clear of the text.
+            own = {number.run for number in chain}
+            place = chain[0].run
+            is_clear = all(number.run.text.isdigit() for number in chain) and not any(
+                run.left < place.right and place.left < run.right and not run.text.isdigit() for run in sheet.runs
+            )
+            if own & {*proven} or (is_clear and any(abs(run.left - place.left) < run.size for run in proven)):
+                for number in chain:
+                    _remove(number.run, sheet)
+
+
+def drop_contents(sheets: list[Sheet]) -> None:
+    """Remove lines that lead by dots to a number, if they name headings. "Lowest age ..... 18" does not."""
+    texts = {_letters(run.text) for sheet in sheets for run in sheet.runs if not _CONTENTS_LINE.fullmatch(run.text)}
+    for sheet in sheets:
+        entries = {run: _letters(match[1]) for run in sheet.runs if (match := _CONTENTS_LINE.fullmatch(run.text))}
+        if sum(name in texts for name in entries.values()) >= len(entries) / 2:
+            sheet.drop(entries, "table of contents")
+
+
+def _chains(lines: list[list[Run]], side: int) -> list[list[_Number]]:
+    """Numbers at one end of their lines, one under another, that rise by as many as there are lines between them."""
+    chains: list[list[_Number]] = []
+    for index, line in enumerate(lines):
+        run = line[side]
+        match = _LEADING_NUMBER.fullmatch(run.text) if side else _LEADING_NUMBER.match(run.text)
+        if not match:
+            continue
+        number = _Number(int(match[1]), run, index)
+        for chain in chains:
+            step, count = number.value - chain[-1].value, index - chain[-1].line
+            if step in _STEPS and step / 2 <= count <= step and abs(run.left - chain[-1].run.left) < 1.5 * run.size:
+                chain.append(number)
+                break
+        else:
+            chains.append([number])
+    return chains
+
+
+def _interrupts(chain: list[_Number], lines: list[list[Run]]) -> bool:
+    first = chain[0]
+    is_sparse = first.value % 5 == 0 and first.run.text.isdigit() and (len(chain) == 1 or chain[1].value % 5 == 0)
+    start = max(0, first.line - 4) if is_sparse else first.line
+    numbers = {number.run for number in chain}
+    beside = [[run for run in line if run not in numbers or not run.text.isdigit()] for line in lines[start:]]
+    beside = [line for line in beside[: chain[-1].line + 1 - start] if line]
+    if len(beside) < (5 if is_sparse else 2) or sum(len(line) > 1 for line in beside) > len(beside) / 2:
+        return False
+    above = [run for line in beside for run in line] if is_sparse else lines[start - 1] if start else []
+    for run in above:
+        is_over = run.left < first.run.left + run.size and first.run.left < run.right
+        if run.size < 1.1 * first.run.size and is_over and (is_sparse or first.run.top - run.top < 3 * run.size):
+            return False  # A table's header, or a list's lead-in.
+    left, right = min(line[0].left for line in beside), max(line[-1].right for line in beside)
+    wraps = sum(
+        line[-1].right - left > 0.75 * (right - left)
+        and line[-1].text.count(" ") > 3
+        and not line[-1].text.endswith(";")
+        and line[-1].runs_on_to(dataclasses.replace(below[0], text=below[0].text.lstrip("0123456789 ")))
+        for line, below in itertools.pairwise(beside)
+    )
+    return wraps > len(beside) / 8
+
+
+def _remove(run: Run, sheet: Sheet) -> None:
+    number, _, run.text = run.text.partition(" ")
+    sheet.left_out.append(left_out(number, "line number"))
+    run.left = run.second_word_left
+    if not run.text:
+        sheet.runs.remove(run)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
