@@ -24,8 +24,8 @@ def dot(left, top):
     return f"{left} {792 - top - 8} 3 3 re f "
 
 
-def pdf(pages, trailer=""):
-    """A PDF whose pages have these operators."""
+def pdf(pages, trailer="", entries=""):
+    """A PDF whose pages have these operators, and these entries in their dictionaries."""
     fonts = "".join(
         f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
         for key, name in (("R", "Helvetica"), ("B", "Helvetica-Bold"))
@@ -34,7 +34,7 @@ def pdf(pages, trailer=""):
     objects = [b"<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>".encode()]
     for page in pages:
         stream = zlib.compress(page if isinstance(page, bytes) else page.encode())
-        resources = f"/MediaBox [0 0 612 792] /Resources << /Font << {fonts} >> >>"
+        resources = f"/MediaBox [0 0 612 792] /Resources << /Font << {fonts} >> >> {entries}"
         objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>".encode())
         objects.append(b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream" % (len(stream), stream))
     content, table = b"%PDF-1.4\n", "0000000000 65535 f \n"

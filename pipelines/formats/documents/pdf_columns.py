@@ -17,7 +17,8 @@ def in_columns(runs: list[Run]) -> list[list[Run]]:
         columns = [[run for line in band for run in line if column_of[run] == index] for index in range(len(edges))]
         switches = sum(column_of[a] != column_of[b] for a, b in itertools.pairwise(drawn))
         shared = sum(len({column_of[run] for run in line}) > 1 for line in band)
-        if switches >= max(len(columns), 2 * shared - 1, 3) and _is_prose(columns):
+        is_across = len(columns) > 1 and switches >= max(len(columns), 1.4 * sorted(map(len, columns))[-2])
+        if is_across and _is_prose(columns):
             top = band[0][0].top
             rest = [run for run in runs if run not in own]
             parts += [[run for run in rest if run.top < top], *map(with_typed_markers, columns)]
@@ -67,16 +68,9 @@ def _is_prose(columns: list[list[Run]]) -> bool:
         items = sum(bool(run.marker or MARKER.match(run.text)) for run in column)
         if wraps + items < len(pairs) / 4 or (not items and _typical_words(column) < 3):
             return False
-        steps = [b.top - a.top for a, b in pairs]
-        begun = [
-            b
-            for a, b in pairs
-            if not (b.marker or MARKER.match(b.text) or a.runs_on_to(b))
-            and (b.top - a.top > 1.15 * min(steps) or (a, b) not in full or ENDS_SENTENCE.search(a.text))
-        ]
-        starts.append(begun)
+        starts.append([b for a, b in pairs if not (b.marker or MARKER.match(b.text) or a.runs_on_to(b))])
     level = [run for run in starts[0] if all(any(map(run.is_level_with, others)) for others in starts[1:])]
-    has_rows = len(level) >= max(2, 0.8 * max(map(len, starts)))
+    has_rows = len(level) >= max(2, 0.7 * max(map(len, starts)))
     return not has_rows and any(ENDS_SENTENCE.search(run.text) for column in columns for run in column)
 
 

@@ -1,6 +1,7 @@
 """What a PDF page draws, and which of its characters a reader does not see, or sees crossed out."""
 
 import bisect
+import itertools
 import math
 import re
 from collections import defaultdict
@@ -8,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pdfminer.converter import PDFLayoutAnalyzer
-from pdfminer.layout import LTChar, LTCurve, LTImage, LTRect
+from pdfminer.layout import LTCurve, LTImage, LTRect
+from pdfminer.pdffont import PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import dict_value, list_value, num_value, resolve1
-from pdfminer.utils import Matrix, Point, apply_matrix_pt, apply_matrix_rect, decode_text
+from pdfminer.utils import Matrix, Point, apply_matrix_pt, apply_matrix_rect, decode_text, mult_matrix
 
 from pipelines.formats.documents.blocks import Reason
 
@@ -110,8 +112,8 @@ class _Device(PDFLayoutAnalyzer):
 
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         self.ink, self.page_matrix = Ink(apply_matrix_rect(ctm, page.mediabox)), ctm
-        self._count, self._mode, self._lightness = 0, 0, 0.0
-        self.cur_item: Any = self  # pdfminer hands all that it draws to `add`.
+        self._order = itertools.count()
+        self.cur_item: Any = self  # pdfminer hands each shape to its `add`.
 
     def end_page(self, page: PDFPage) -> None:
         pass
@@ -122,44 +124,38 @@ class _Device(PDFLayoutAnalyzer):
     def end_figure(self, _: str) -> None:
         pass
 
-    def add(self, part: LTChar | LTCurve | LTImage) -> None:
-        self._count += 1
-        if isinstance(part, LTChar):
-            self._last = part
-        else:
-            self.ink.shapes[self._count] = part
+    def add(self, shape: LTCurve | LTImage) -> None:
+        self.ink.shapes[next(self._order)] = shape
 
     def render_image(self, name: str, stream: Any) -> None:
         self.add(LTImage(name, stream, apply_matrix_rect(self.ctm, (0, 0, 1, 1))))
 
     def render_string(self, textstate: Any, seq: Any, ncs: Any, graphicstate: Any) -> None:
-        self._mode = textstate.render
-        is_plain_colour = ncs.name.startswith(("Device", "ICC", "Cal")) and ncs.name != "DeviceN"
-        self._lightness = _lightness(graphicstate.ncolor) if is_plain_colour and not self._mode else 0
+        a, b, c, d = (textstate.fontsize * value for value in mult_matrix(textstate.matrix, self.ctm)[:4])
+        degrees, self._stretch = math.degrees(math.atan2(b, a)), math.hypot(a, b) or 1
+        square = 90 * round(degrees / 90)
+        # In a spot colour, 1 is full ink.
+        is_plain_fill = ncs.name.startswith(("Device", "ICC", "Cal")) and ncs.name != "DeviceN" and not textstate.render
+        self._style = (
+            abs(a * d - b * c) / self._stretch,
+            (square if abs(degrees - square) < 6 else round(degrees)) % 360,  # Scans are a little askew.
+            bool(_BOLD.search(str(textstate.font.fontname))),
+            _lightness(graphicstate.ncolor) if is_plain_fill else 0,
+            textstate.render not in _UNPAINTED,
+        )
         super().render_string(textstate, seq, ncs, graphicstate)
 
-    def render_char(self, matrix: Matrix, font: Any, size: float, scaling: float, rise: float, *rest: Any) -> float:  # type: ignore[override]
-        advance = super().render_char(matrix, font, size, scaling, rise, *rest)
-        a, b, c, d = (math.copysign(1, size) * value for value in matrix[:4])
-        degrees, stretch = math.degrees(math.atan2(b, a)), math.hypot(a, b) or 1
-        square = 90 * round(degrees / 90)
-        angle = (square if abs(degrees - square) < 6 else round(degrees)) % 360  # Scans are a little askew.
+    def render_char(self, matrix: Matrix, font: Any, *settings: Any) -> float:  # type: ignore[override]
+        size, scaling, rise, code = settings[:4]
+        try:
+            text = font.to_unichr(code)
+        except PDFUnicodeNotDefined:
+            text = UNKNOWN
+        width, angle = font.char_width(code) * scaling, self._style[1]
         left, base = turned(apply_matrix_pt(matrix, (0, rise)), angle)
-        text = self._last.get_text()
-        character = Character(
-            UNKNOWN if text.startswith("(cid:") else text,
-            left,
-            left + abs(advance) * stretch,
-            base,
-            abs(size * (a * d - b * c)) / stretch,
-            angle,
-            bool(_BOLD.search(str(font.fontname))),
-            self._lightness,
-            self._mode not in _UNPAINTED,
-            self._count,
-        )
-        self.ink.characters[angle].append(character)
-        return advance
+        right = left + abs(width) * self._stretch
+        self.ink.characters[angle].append(Character(text, left, right, base, *self._style, next(self._order)))
+        return float(width * size)
 
 
 class _Interpreter(PDFPageInterpreter):

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pipelines.formats.documents.blocks import RAISED, Block, left_out
 from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
 from segmenter.english.lexicon import ABOVE, BELOW, EXCLUSIONS, MODALS, NEGATIONS, SUBORDINATORS
-from segmenter.english.verbs import has_verb
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d{1,4})?[-–— ]*")
 _ENDS_IN_PAGE = re.compile(r"(?i)(?<!\bon )(?<!\bsee )\bpage \d+( of \d+)?$")
 _ADDRESS = re.compile(r"\S+://\S+|www\.\S+")
-_COPYRIGHT = ("©", "Copyright ©")
+_PRINTED_AT = re.compile(r"(?i)\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d( [ap]m)?")
+_COPYRIGHT = re.compile(r"(Copyright )?©|All rights reserved")
 _RULE = re.compile(
     rf"(?i:\b(?:{(MODALS - {'may'}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS}(?![.-])|you|only|aged|(?:in)?eligible"
     rf"|required|excluded|at least|up to|{ABOVE | BELOW}(?: than)? \d+|or {ABOVE | BELOW})\b)|\bmay\b|n[’']t\b|[£$€%]"
@@ -26,8 +26,8 @@ _EDGE, _OUTER_EDGE = 0.12, 0.08
 def could_be_rule(text: str) -> bool:
     """Whether a line has a condition, a bar, a limit or a whole sentence, and so is more than a name or a label."""
     words = _ADDRESS.sub("", text).strip()
-    is_sentence = words.endswith((".", ":", ";", "!")) and has_verb(re.findall(r"\w+", words.lower()))
-    return not text.startswith(_COPYRIGHT) and (is_sentence or bool(_RULE.search(words)))
+    is_sentence = words.endswith((".", ":", ";", "!")) and words.count(" ") > 1
+    return not _COPYRIGHT.match(text) and (is_sentence or bool(_RULE.search(words)))
 
 
 def body_size(sheets: list[Sheet]) -> float:
@@ -81,7 +81,9 @@ def drop_running_lines(sheets: list[Sheet], size: float, title: str) -> None:
     def is_label(run: Run) -> bool:
         text = run.text.casefold()
         is_cut_title = text.endswith("…") and title.casefold().startswith(text[:-1])
-        return text in names or is_cut_title or bool(_PAGE_NUMBER.fullmatch(text) or _ADDRESS.fullmatch(text))
+        return (
+            text in names or is_cut_title or any(form.fullmatch(text) for form in (_PAGE_NUMBER, _ADDRESS, _PRINTED_AT))
+        )
 
     def is_running(line: list[Run], sheet: Sheet) -> bool:
         if any(first_large.get(run.text) is run for run in line):
@@ -127,7 +129,7 @@ def drop_masthead_and_imprint(sheets: list[Sheet], size: float) -> None:
         if (is_banner or not has_prose) and sum(len(run.text) for run in above) < _LONGEST_MASTHEAD:
             sheets[0].drop(above, "page frame")
     runs = sheets[-1].runs
-    if runs and (last := max(runs, key=lambda run: run.top)).text.startswith(_COPYRIGHT) and not last.notes:
+    if runs and _COPYRIGHT.match((last := max(runs, key=lambda run: run.top)).text) and not last.notes:
         sheets[-1].drop([last], "page frame")
 
 

@@ -10,6 +10,7 @@ from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
 
 _LEADING_NUMBER = re.compile(r"(\d{1,5})(?: |$)")
 _CONTENTS_LINE = re.compile(r"(.*?[^. ]) ?(?:\. ?){5,}\s*\d+")
+_CONTENTS_TITLE = re.compile(r"(?i)(table of )?contents|(\w+ ){0,3}index")
 _STEPS = (1, 5, 10)
 """Every line is numbered, or every fifth or tenth."""
 
@@ -27,15 +28,12 @@ def drop_line_numbers(sheets: list[Sheet]) -> None:
         for sheet in sheets:
             lines = visual_lines(sheet.runs)
             found += [(sheet, chain, _interrupts(chain, lines)) for chain in _chains(lines, side)]
-        proven = [chain[0].run for _, chain, interrupts in found if interrupts]
-        for sheet, chain, _ in found:
+        proven = [chain[0].run.left for _, chain, interrupts in found if interrupts]
+        for sheet, chain, interrupts in found:
             # A page of short lines proves nothing itself, but has its numbers where the others do, clear of the text.
-            own = {number.run for number in chain}
-            place = chain[0].run
-            is_clear = all(number.run.text.isdigit() for number in chain) and not any(
-                run.left < place.right and place.left < run.right and not run.text.isdigit() for run in sheet.runs
-            )
-            if own & {*proven} or (is_clear and any(abs(run.left - place.left) < run.size for run in proven)):
+            first = chain[0].run
+            is_clear = all(run.text.isdigit() or run.left > first.right or run.right < first.left for run in sheet.runs)
+            if interrupts or (is_clear and any(abs(left - first.left) < first.size for left in proven)):
                 for number in chain:
                     _remove(number.run, sheet)
 
@@ -45,8 +43,10 @@ def drop_contents(sheets: list[Sheet]) -> None:
     texts = {_letters(run.text) for sheet in sheets for run in sheet.runs if not _CONTENTS_LINE.fullmatch(run.text)}
     for sheet in sheets:
         entries = {run: _letters(match[1]) for run in sheet.runs if (match := _CONTENTS_LINE.fullmatch(run.text))}
-        if sum(name in texts for name in entries.values()) >= len(entries) / 2:
-            sheet.drop(entries, "table of contents")
+        is_titled = any(_CONTENTS_TITLE.fullmatch(run.text) for run in sheet.runs)
+        if is_titled or sum(name in texts for name in entries.values()) >= len(entries) / 2:
+            numbers = [run for run in sheet.runs if run.text.isdigit() and any(map(run.is_level_with, entries))]
+            sheet.drop([*entries, *numbers], "table of contents")
 
 
 def _chains(lines: list[list[Run]], side: int) -> list[list[_Number]]:

@@ -130,26 +130,25 @@ def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
     edges = _edges(rows)
     if sum(len(row) > 1 for row in rows) < 2 or not edges:
         return None
-    starts = [_step(a, b) for a, b in itertools.pairwise(rows) if len(b) == len(edges) and not _is_wrapped(a, b)]
+    steps = [_step(a, b) for a, b in itertools.pairwise(rows) if len(b) == len(edges) and not _is_wrapped(a, b)]
     grid: list[Row] = []
-    for above, row in zip([None, *rows], rows, strict=False):
-        if above is None or len(row) == len(edges):
-            # Rows in lower case are rows, unless they finish what began with a capital.
+    for above, row in zip([[], *rows], rows, strict=False):
+        if len(row) == len(edges):
+            # A whole row in lower case is a row, unless it finishes phrases that began with a capital.
             has_begun = bool(grid) and all(cell and " " in cell[-1].text for cell in grid[-1])
-            is_rest = above and has_begun and grid[-1][0][0].text[0].isupper() and _is_wrapped(above, row)
+            is_rest = has_begun and grid[-1][0][0].text[0].isupper() and _is_wrapped(above, row)
         else:
-            is_close = 0 < _step(above, row) < min(1.5 * row[0][0].size, 0.87 * min(starts, default=0))
+            closest = min(1.5 * row[0][0].size, 0.87 * min(steps, default=0))
+            is_close = all(any(_is_next_line(a[-1], b[0]) and _step([a], [b]) < closest for a in above) for b in row)
             is_rest = is_close or _is_wrapped(above, row)
-        if not (above and is_rest and _is_bold(above) == _is_bold(row)):
+        if not is_rest or _is_bold(above) != _is_bold(row):
             grid.append([[] for _ in edges])
         for cell in row:
             overlaps = [min(right, _right(cell)) - max(left, _left(cell)) for left, right in edges]
             lines = [dataclasses.replace(line, text=line.marked_text) for line in cell]
             best = overlaps.index(max(overlaps)) if len(row) > 1 or is_rest else 0
-            for column, (left, right) in enumerate(edges):
-                is_free = not any(_left(other) < right and left < _right(other) for other in row)
-                is_spanned = overlaps[column] > 0 or (is_free and max(overlaps) - overlaps[column] < cell[0].size)
-                if column == best or (1 < len(row) < len(edges) and is_spanned):
+            for column, overlap in enumerate(overlaps):
+                if column == best or (1 < len(row) < len(edges) and overlap > 0):
                     grid[-1][column] += lines
     _fill_merged_cells(grid, edges, shapes)
     return Table(grid, rows[0][0][0].top, [])
@@ -164,25 +163,28 @@ def _fill_merged_cells(grid: list[Row], edges: list[tuple[float, float]], shapes
     across = [(left + right) / 2 for left, right in edges]
     # A cell that spans rows may be centred on them, so a row stands where its highest cell does.
     down = [min(cell[0].top + cell[0].size / 2 for cell in row if cell) for row in grid]
-
-    def is_parted(row: int, column: int, other_row: int, other_column: int) -> bool:
-        (left, right), (top, bottom) = (
-            sorted((across[column], across[other_column])),
-            sorted((down[row], down[other_row])),
-        )
-        return any(r.left <= right and left <= r.right and r.top <= bottom and top <= r.bottom for r in rules)
-
+    # A rule under a cell is wider than its column's words. An underline is not.
+    under = [
+        [any(r.left < left - 1 and right < r.right and top < r.top < bottom for r in rules) for left, right in edges]
+        for top, bottom in itertools.pairwise(down)
+    ]
+    beside = [
+        [
+            any(left < r.left < right and r.top < y < r.bottom for r in rules)
+            for left, right in itertools.pairwise(across)
+        ]
+        for y in down
+    ]
     for row, cells in enumerate(grid):
-        for column in range(len(cells)) if sum(map(bool, cells)) > 1 or not cells[0] else ():
-            if cells[column]:
-                continue
-            if row and not is_parted(row, column, row - 1, column):
-                if any(is_parted(row, other, row - 1, other) for other in range(len(cells))):
-                    cells[column] = grid[row - 1][column]
-            for side in {column - 1, column + 1} & {*range(len(cells))}:
-                if not cells[column] and not is_parted(row, column, row, side):
-                    if sum(is_parted(other, column, other, side) for other in range(len(grid))) >= len(grid) / 2:
-                        cells[column] = cells[side]
+        if cells[0] and not any(cells[1:]):
+            continue  # A group's label.
+        for column, cell in enumerate(cells):
+            is_ruled = row and any(under[row - 1]) and sum(own[column] for own in under) >= min(2, len(under) - 1) > 0
+            if not cell and is_ruled and not under[row - 1][column]:
+                cells[column] = grid[row - 1][column]
+        for gap in [*range(len(cells) - 1), *reversed(range(len(cells) - 1))]:
+            if not beside[row][gap] and sum(own[gap] for own in beside) >= len(grid) / 2:
+                cells[gap : gap + 2] = cells[gap] or cells[gap + 1], cells[gap + 1] or cells[gap]
 
 
 def _lines(runs: list[Run]) -> list[Run]:
