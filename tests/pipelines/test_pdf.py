@@ -1,5 +1,6 @@
 """A PDF is read as a person sees it, however it is drawn, and each word that is left out has a reason."""
 
+import textwrap
 from itertools import zip_longest
 
 import pytest
@@ -162,6 +163,15 @@ def test_line_numbers_are_left_out(read, left, first, every, step):
         assert read.left_out == [("line number", value) for value in values if value]
 
 
+def test_line_numbers_are_left_out_where_lines_begin_with_names_and_figures(read):
+    typed = [
+        "The relief is open to each person who pays",
+        "Council Tax and has savings worth under",
+        "£6,000 that day.",
+    ]
+    assert read(cells([(str(n), line) for n, line in enumerate(typed, 11)], (40, LEFT), bold=())) == " ".join(typed)
+
+
 def test_a_bills_typed_line_numbers_leave_its_items_and_figures(read):
     typed = [
         "A person who has lived in the county for at least",
@@ -206,6 +216,13 @@ def test_columns_drawn_across_keep_their_headings_lists_and_sentences(read):
     )
     halves = GRANT.partition("income ")
     assert read(zip_longest(lines(halves[0] + halves[1]), lines(halves[2], 320), fillvalue="")) == GRANT
+
+
+def test_columns_that_only_spaces_part_are_read_down(read):
+    page = ""
+    for index, (left, right) in enumerate(zip_longest(textwrap.wrap(GRANT, 40), textwrap.wrap(BAR, 40), fillvalue="")):
+        page += text(left + " " * round((250 - width(left)) / width(" ")) + right, LEFT, 100 + 12 * index)
+    assert read(page).split() == f"{GRANT} {BAR}".split()
 
 
 def test_a_narrow_paragraph_is_whole_beside_wide_ones(read):
@@ -260,6 +277,7 @@ def test_a_table_with_its_own_header_is_another_table(read, bold):
     "rows",
     [
         LIMITS,
+        [LIMITS[0], LIMITS[1], ("", "£200", ""), LIMITS[2]],
         [("Benefit", "Full time", "Part time"), ("Car", "X", ""), ("Shifts", "", "X"), ("Pension", "X", "X")],
         [("", "Full time", "Part time"), ("Car", "X", ""), ("Shifts", "", "X")],
         [("Who", "Can apply"), ("tenants", "yes"), ("owners", "no"), ("lodgers", "yes")],
@@ -386,6 +404,24 @@ def test_dotted_lines_are_left_out_only_as_a_table_of_contents(read):
     contents = [text(f"{name} .......... 2", LEFT, top) for name, top in (("Ages", 100), ("Forms", 120))]
     page = [text("Ages", LEFT, 100, 14), text("Lowest age .......... 18", LEFT, 130), text("Forms", LEFT, 160, 14)]
     assert read(contents, [page, lines(APPLY, top=190)]) == f"# Ages\n\nLowest age .......... 18\n\n# Forms\n\n{APPLY}"
+
+
+def test_a_scanned_page_is_named_whatever_its_footer_says(documents):
+    (note,) = documents(lines(BAR), [PICTURE.decode(), text("Do not copy.", LEFT, 760, 8)]).notes()
+    assert note.endswith("pictures: 2.")
+
+
+def test_a_character_that_its_font_does_not_name_is_reported(documents):
+    (note,) = documents(
+        [text("Your savings must be", LEFT, 100), "BT /R 10 Tf 172 682 Td <01> Tj (500.) Tj ET "]
+    ).notes()
+    assert "does not name some characters on these pages: 1" in note
+
+
+def test_bullets_marks_and_hyphens_are_not_lost_words(read):
+    page = [text("Pay £500", LEFT, 100), text("1", LEFT + width("Pay £500"), 99, 6), text("1 Or less.", LEFT, 700, 8)]
+    page += [text("o", LEFT, 120), text("for a permit, if the per-", 90, 120), text("mit is new", 90, 132)]
+    assert read(page) == "Pay £500\n\n* for a permit, if the permit is new\n\nNote: Or less."
 
 
 def test_words_that_the_layout_loses_are_reported(documents, monkeypatch):

@@ -23,6 +23,7 @@ from pipelines.formats.documents.content import document_bytes
 from pipelines.formats.documents.pdf_columns import in_columns
 from pipelines.formats.documents.pdf_ink import UNKNOWN, Ink, read_ink
 from pipelines.formats.documents.pdf_margins import (
+    body_runs,
     body_size,
     drop_masthead_and_imprint,
     drop_running_lines,
@@ -30,7 +31,7 @@ from pipelines.formats.documents.pdf_margins import (
 )
 from pipelines.formats.documents.pdf_numbers import drop_contents, drop_line_numbers
 from pipelines.formats.documents.pdf_paragraphs import paragraph_blocks
-from pipelines.formats.documents.pdf_runs import Run, Sheet, mark_items, read_sheets
+from pipelines.formats.documents.pdf_runs import LETTER_BULLETS, Run, Sheet, mark_items, read_sheets
 from pipelines.formats.documents.pdf_sideways import nearest_run, stand_headers_up
 from pipelines.formats.documents.pdf_tables import Table, lines_and_tables
 from pipelines.formats.sources import Source
@@ -65,11 +66,17 @@ def pdf_blocks(source: Source) -> Iterator[Block]:
         drop_running_lines(sheets, size, title)
         drop_masthead_and_imprint(sheets, size)
         drop_contents(sheets)
-    written = {sheet.page for sheet in sheets if sheet.runs}
+    if pictured and not any(sheet.runs for sheet in sheets):
+        raise ClausewiseError(f"{source} is scanned: it has pictures and no text. Run it through OCR.")
+    written = {sheet.page for sheet in sheets if body_runs(sheet)}
     if scanned := [str(number) for number in pictured if number not in written]:
-        if not written:
-            raise ClausewiseError(f"{source} is scanned: it has pictures and no text. Run it through OCR.")
         yield Block(f"these pages are scanned, or have only pictures: {', '.join(scanned)}", "warning")
+    # One that stands before a line is a bullet.
+    unknown = {sheet.page for sheet in sheets for run in sheet.runs if UNKNOWN in run.text.removeprefix(f"{UNKNOWN} ")}
+    if unknown:
+        yield Block(
+            f"a font does not name some characters on these pages: {', '.join(map(str, sorted(unknown)))}", "warning"
+        )
     pages = itertools.groupby([sheet for sheet in sheets if sheet.runs], lambda sheet: sheet.page)
     yield from paragraph_blocks([_page_parts(list(own), size) for _, own in pages], size)
     yield from (block for sheet in sheets for block in sheet.left_out)
@@ -78,7 +85,7 @@ def pdf_blocks(source: Source) -> Iterator[Block]:
 def _passages(sheets: list[Sheet]) -> Iterator[str]:
     """All the words of these sheets. A raised number is a word of its own, since it may be a note's mark."""
     for sheet in sheets:
-        yield from (re.sub("[⁰¹²³⁴-⁹]+", r" \g<0> ", run.text) for run in sheet.runs)
+        yield from (re.sub("[⁰¹²³⁴-⁹]+", r" \g<0> ", run.text) for run in sheet.runs if run.text not in LETTER_BULLETS)
         yield from (block.text for block in sheet.left_out)
 
 

@@ -33,7 +33,8 @@ def _bands(lines: list[list[Run]]) -> list[list[list[Run]]]:
     """The stretches of lines that an unbroken gutter runs through."""
     bands, start = [], 0
     while start < len(lines):
-        end, covered = start, []
+        end = start
+        covered: list[Run] = []
         for line in lines[start:]:
             words = [run for run in line if not _is_marker(run)]
             count = len(spans(covered + words))
@@ -78,7 +79,7 @@ def _is_grid(columns: list[list[Run]], shared: int) -> bool:
     """Whether a later column is of short values, each level with something in another column."""
     is_list = any(run.marker or MARKER.match(run.text) for column in columns for run in column)
     has_values = any(_typical_words(column) < 3 and len(column) > 1 for column in columns[1:])
-    return has_values and not is_list and shared >= max(2, 0.8 * max(map(len, columns[1:])), len(columns[0]) / 3)
+    return has_values and not is_list and shared >= max(2, 0.7 * max(map(len, columns[1:])), len(columns[0]) / 3)
 
 
 def _typical_words(column: list[Run]) -> float:

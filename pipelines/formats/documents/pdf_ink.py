@@ -145,7 +145,7 @@ class _Device(PDFLayoutAnalyzer):
         )
         super().render_string(textstate, seq, ncs, graphicstate)
 
-    def render_char(self, matrix: Matrix, font: Any, *settings: Any) -> float:  # type: ignore[override]
+    def render_char(self, matrix: Matrix, font: Any, *settings: Any) -> float:
         size, scaling, rise, code = settings[:4]
         try:
             text = font.to_unichr(code)

@@ -30,6 +30,11 @@ def could_be_rule(text: str) -> bool:
     return not _COPYRIGHT.match(text) and (is_sentence or bool(_RULE.search(words)))
 
 
+def body_runs(sheet: Sheet) -> list[Run]:
+    """Those that are not in the margin at the top or the foot."""
+    return [run for run in sheet.runs if _from_edge(run, sheet) > _OUTER_EDGE]
+
+
 def body_size(sheets: list[Sheet]) -> float:
     """The font size of most of the text, away from the pages' edges if there is any."""
     sizes: Counter[float] = Counter()
@@ -42,8 +47,7 @@ def body_size(sheets: list[Sheet]) -> float:
 def place_footnotes(sheets: list[Sheet], size: float) -> None:
     """Move each footnote from the foot of its page to the run that cites it, and remove both numbers."""
     for sheet in sheets:
-        body = [run for run in sheet.runs if run.size >= 0.95 * size and _from_edge(run, sheet) > _OUTER_EDGE]
-        foot = max((run.top for run in body), default=sheet.height)
+        foot = max((run.top for run in body_runs(sheet) if run.size >= 0.95 * size), default=sheet.height)
         citing = {mark: run for run in sheet.runs if run.top <= foot for mark in _RAISED_NUMBER.findall(run.text)}
         notes: list[Block] = []
         last = None

@@ -1,16 +1,16 @@
 """Numbers that only help to find a place in a PDF: those of its lines, and its table of contents."""
 
-import dataclasses
 import itertools
 import re
 from typing import NamedTuple
 
 from pipelines.formats.documents.blocks import left_out
-from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
+from pipelines.formats.documents.pdf_runs import ENDS_SENTENCE, Run, Sheet, visual_lines
 
 _LEADING_NUMBER = re.compile(r"(\d{1,5})(?: |$)")
 _CONTENTS_LINE = re.compile(r"(.*?[^. ]) ?(?:\. ?){5,}\s*\d+")
 _CONTENTS_TITLE = re.compile(r"(?i)(table of )?contents|(\w+ ){0,3}index")
+_ENDS_ITEM = re.compile(r";( and| or)?$")
 _STEPS = (1, 5, 10)
 """Every line is numbered, or every fifth or tenth."""
 
@@ -83,13 +83,12 @@ def _interrupts(chain: list[_Number], lines: list[list[Run]]) -> bool:
         if run.size < 1.1 * first.run.size and is_over and (is_sparse or first.run.top - run.top < 3 * run.size):
             return False  # A table's header, or a list's lead-in.
     left, right = min(line[0].left for line in beside), max(line[-1].right for line in beside)
-    wraps = sum(
-        line[-1].right - left > 0.75 * (right - left)
-        and line[-1].text.count(" ") > 3
-        and not line[-1].text.endswith(";")
-        and line[-1].runs_on_to(dataclasses.replace(below[0], text=below[0].text.lstrip("0123456789 ")))
-        for line, below in itertools.pairwise(beside)
-    )
+    has_full_stop = any(line[-1].text.endswith(".") for line in beside)
+    wraps = 0
+    for (*_, end), (below, *_) in itertools.pairwise(beside):
+        is_full = end.right - left > 0.75 * (right - left) and end.text.count(" ") > 3
+        is_open = not ENDS_SENTENCE.search(end.text) and not _ENDS_ITEM.search(end.text)
+        wraps += is_full and is_open and (has_full_stop or below.text.lstrip("0123456789 ")[:1].islower())
     return wraps > len(beside) / 8
 
 

@@ -56,7 +56,14 @@ class _Setting:
             self._margins[round(line.left)] = max(line.right, self._margins.get(round(line.left), 0))
         _mark_narrow_blocks(lines)
         wraps = [(a, b) for a, b in itertools.pairwise(lines) if b.text[:1].islower() and not b.marker]
-        steps = [(b.top - a.top) / b.size for a, b in wraps if self.is_full(a, b) and not MARKER.match(b.text)]
+        unended = [
+            (a, b)
+            for a, b in itertools.pairwise(lines)
+            if a.text.count(" ") > 5 and not (a.is_bold or b.marker or ENDS_SENTENCE.search(a.text))
+        ]
+        steps = [
+            (b.top - a.top) / b.size for a, b in wraps or unended if self.is_full(a, b) and not MARKER.match(b.text)
+        ]
         self.spacing = statistics.median_low([step for step in steps if 0.9 < step < 2.6] or [1.3])
         self._words = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for line in lines).lower()))
         halves = [_halves(a.text, b.text) for a, b in wraps]

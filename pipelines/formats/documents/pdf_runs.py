@@ -17,6 +17,8 @@ MARKER = re.compile(
     r"(\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?)\s+)(?=\S)"
 )
 """A bullet, a dash or an item's number, at the start of a line."""
+LETTER_BULLETS = ("o", "§")
+"""Word's second and third bullets are these, in other fonts."""
 ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
 
 _UNFINISHED = re.compile(r"(\b(the|an?|of|to|in|on|for|by|with|from|your|is|are)|,)$")
@@ -175,9 +177,9 @@ def _groups(characters: list[Character]) -> Iterator[list[Character]]:
             size, gap = max(char.size, last.size), char.left - last.right
             is_plain = " " not in (last.text, char.text) and char.size > 0.9 * last.size
             widest = 0.2 if draws_spaces and is_plain else 1
-            is_near = -size < gap < widest * size or (
-                last.dropped is not None and group[0].left < char.left < last.right
-            )
+            is_correction = last.dropped is not None and group[0].left < char.left < last.right
+            inked = next(other for other in reversed(group) if other.text.strip())
+            is_near = is_correction or (-size < gap < widest * size and char.left - inked.right < 2 * size)
             if abs(char.base - last.base) > 0.6 * size or not is_near:
                 yield group
                 group = []
@@ -216,8 +218,7 @@ def with_typed_markers(runs: list[Run]) -> list[Run]:
     """A run that is only a bullet or an item's number becomes the marker of the text to its right."""
     markers = set()
     for run in runs:
-        # Word's second and third bullets are "o" and "§" in other fonts.
-        match = MARKER.match("• x" if run.text in ("o", "§") else f"{run.text} x")
+        match = MARKER.match("• x" if run.text in LETTER_BULLETS else f"{run.text} x")
         if not match or match.end() <= len(run.text):
             continue
         level = [other for other in runs if other is not run and other.is_level_with(run)]

@@ -51,7 +51,7 @@ def stand_headers_up(sheet: Sheet, main: Sheet) -> None:
 
 
 def _place(along: float, run: Run, sheet: Sheet, main: Sheet) -> Point:
-    """Where a point of a run's middle line is on the main sheet. Turning twice by one angle gives the page's own place."""
+    """Where a point of a run's middle line is on the main sheet. `turned` is its own inverse."""
     on_page = turned((along + sheet.frame.left, run.top + run.size / 2 + sheet.frame.top), sheet.angle)
     across, down = turned(on_page, main.angle)
     return across - main.frame.left, down - main.frame.top

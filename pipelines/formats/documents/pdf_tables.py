@@ -108,11 +108,14 @@ def _is_inside(above: list[Row], rest: list[Row]) -> bool:
 
 def _is_wrapped(above: Row, row: Row) -> bool:
     """Whether each cell goes on with the words of the one above it, as when a table is drawn line by line."""
+    ends = [cell[-1] for cell in above]
+    if not above or row[0][0].marker or not 0 < _step(above, row) < 1.5 * row[0][0].size:
+        return False
     return all(
-        any(_is_next_line(upper[-1], cell[0]) and upper[-1].runs_on_to(cell[0]) for upper in above)
-        and len(spans([cell[0], *(upper[-1] for upper in above)])) == len(above)
-        for cell in row
-    ) and (0 < _step(above, row) < 1.5 * row[0][0].size and not row[0][0].marker)
+        len(spans([line, *ends])) == len(ends)
+        and any(_is_next_line(end, line) and end.runs_on_to(line) for end in ends)
+        for line, *_ in row
+    )
 
 
 def _edges(rows: list[Row]) -> list[tuple[float, float]]:
@@ -146,7 +149,10 @@ def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
         for cell in row:
             overlaps = [min(right, _right(cell)) - max(left, _left(cell)) for left, right in edges]
             lines = [dataclasses.replace(line, text=line.marked_text) for line in cell]
-            best = overlaps.index(max(overlaps)) if len(row) > 1 or is_rest else 0
+            best = overlaps.index(max(overlaps))
+            is_aligned = abs(edges[best][0] - _left(cell)) < 1 or abs(edges[best][1] - _right(cell)) < 1
+            if len(row) == 1 and not is_rest and not is_aligned:
+                best = 0  # A group's label, which may be long or centred.
             for column, overlap in enumerate(overlaps):
                 if column == best or (1 < len(row) < len(edges) and overlap > 0):
                     grid[-1][column] += lines
