@@ -29,7 +29,7 @@ class Matched(NamedTuple):
 
     corrections: Corrections
     entries: dict[tuple[str, str], Entry]
-    """By rule id and question, the entry that holds. It is `sampled` if any for its question is."""
+    """By rule id and question, the check or withdrawal that holds. It is `sampled` if any for its question is."""
     replaced: list[Entry]
     """Entries that a later check overruled."""
 
@@ -54,13 +54,20 @@ def match_entries(
         if (loose := loosely(question)) in wanted:
             texts[identity] = text
             spellings[loose][identity].add(question)
-    matched: Corrections = defaultdict(dict)
+    settled: dict[tuple[str, str], Correction | None] = {}
     holding: dict[tuple[str, str], Entry] = {}
+    named = {(entry.rule_id, loosely(entry.question)) for entry in entries}
     replaced = []
     for entry in sorted(entries, key=lambda entry: entry.checked_at or _NEVER, reverse=True):
         by_rule = spellings[loosely(entry.question)]
         candidates = {identity: texts[identity] for identity in by_rule}
-        if entry.rule_id in unseen_ids:
+        by_id: Mapping[str, Correction | None]
+        if entry.is_withdrawal:
+            # A text with a row of its own may only look like an edit, so that row stands.
+            if entry.rule_id in unseen_ids:
+                candidates = {i: text for i, text in candidates.items() if (i, loosely(entry.question)) not in named}
+            by_id = dict.fromkeys(_withdrawn_from(entry, candidates, entry.rule_id in unseen_ids))
+        elif entry.rule_id in unseen_ids:
             by_id = _match_edited(entry, candidates)
         else:
             candidates = {identity: text for identity, text in candidates.items() if entry.rule_id in ("", identity)}
@@ -68,19 +75,36 @@ def match_entries(
                 candidates = {i: text for i, text in candidates.items() if entry.question in by_rule[i]} or candidates
             by_id = _match(entry, candidates, earlier_texts)
         for identity, correction in by_id.items():
-            for question in sorted(by_rule[identity] & {entry.question} or by_rule[identity]):
+            # A check that one spelling kept would reach the others again, so a withdrawal is for them all.
+            own_spelling = set() if entry.is_withdrawal else by_rule[identity] & {entry.question}
+            for question in sorted(own_spelling or by_rule[identity]):
                 held = holding.setdefault((identity, question), entry)
                 holding[identity, question] = held._replace(sampled=held.sampled or entry.sampled)
-                if matched[identity].setdefault(question, correction) == correction:
+                if settled.setdefault((identity, question), correction) == correction:
                     continue
                 if held.checked_at == entry.checked_at:
                     place = f"{held.row.source}, " * (held.row.source.path != entry.row.source.path) + held.row.position
                     raise entry.error(f"{place} says otherwise for the same question. Keep one of the two.")
                 replaced.append(entry)
+    matched: Corrections = defaultdict(dict)
+    for (identity, question), correction in settled.items():
+        if correction:
+            matched[identity][question] = correction
     for identity, corrections in matched.items() if every_spelling else ():
         questions = {spelling for question in corrections for spelling in spellings[loosely(question)][identity]}
         corrections.update(for_every_spelling(sorted(questions), corrections))
     return Matched(dict(matched), holding, replaced)
+
+
+def _withdrawn_from(entry: Entry, texts: Mapping[str, str], is_edited: bool) -> Iterable[str]:
+    """The ids of the `texts` that a withdrawal is for. There may be none, since it then has nothing to take back."""
+    if is_edited:
+        return _edits_of(entry.rule_text or "", texts)
+    return [identity for identity in texts if entry.rule_id in ("", identity)]
+
+
+def _edits_of(old_text: str, texts: Mapping[str, str]) -> dict[str, str]:
+    return {i: text for i, text in texts.items() if fuzz.ratio(old_text, text, score_cutoff=_LEAST_LIKENESS)}
 
 
 def _match(entry: Entry, texts: Mapping[str, str], earlier_texts: EarlierTexts) -> dict[str, Correction]:
@@ -134,7 +158,7 @@ def _match_edited(entry: Entry, texts: Mapping[str, str]) -> dict[str, Correctio
     is_none = not entry.spans and entry.quote.lower() in ("", NO_CONDITION)  # The edit may have added the condition.
     if old_text is None or entry.rule_id not in ("", rule_id(old_text)) or is_none:
         raise entry.error(f"{gone}, so there is no such question. {advice}")
-    edits = {i: text for i, text in texts.items() if fuzz.ratio(old_text, text, score_cutoff=_LEAST_LIKENESS)}
+    edits = _edits_of(old_text, texts)
     old = _at_offsets(entry, old_text) if entry.spans else _match_quote(entry, {"": old_text})[""]
     followed = {identity: new for identity, text in edits.items() if (new := follow_correction(old, old_text, text))}
     if len(followed) != 1:

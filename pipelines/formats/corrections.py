@@ -18,6 +18,8 @@ from pipelines.formats.spreadsheet_text import restore
 from segmenter.units import Span
 
 NO_CONDITION = "(none)"
+WITHDRAWN = "(withdrawn)"
+"""As a quote, it takes back the earlier checks of its question, and leaves that to the labeller."""
 
 
 class Entry(NamedTuple):
@@ -34,6 +36,10 @@ class Entry(NamedTuple):
     sampled: bool = False
     """Whether the question was drawn at random, so that it can measure the labeller."""
     checked_at: datetime | None = None
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.quote.lower() == WITHDRAWN
 
     def error(self, problem: str) -> ClausewiseError:
         stated = f"quote {shorten(self.quote, 300)}" if self.quote else f"spans {self.spans}"

@@ -39,6 +39,8 @@ _QUALITY = {
 
 def dataset_sections(splits: BySplit, ingestion: Mapping[str, Any], has_logs: bool) -> list[Section]:
     captions = {"dialogues": "Dialogues"} | _SIZES if has_logs else _SIZES
+    if not any(figures["sources"] for figures in splits.values()):  # The data does not say, which is not to have none.
+        captions = {key: caption for key, caption in captions.items() if key != "sources"}
     note = "A dialogue of n turns gives n + 1 utterances. " * has_logs + "What two splits share counts in both."
     return [
         Section("overview", "Overview", [_listed("sizes", "Size", note, splits, captions), _ingestion(ingestion)]),

@@ -9,15 +9,15 @@ from labeling.dialogue.trees import LOGICAL_TYPES
 from labeling.records import DECISIONS, STATES
 from pipelines.report.exhibits import Exhibit, Section
 from pipelines.report.figures import percent
-from pipelines.report.predictions import SUBSETS, Prediction
+from pipelines.report.predictions import MISSING, SUBSETS, Prediction
 
 _TURNS = ("0", "1", "2", "3", "4+")
 
 
 def evaluation_sections(predictions: Sequence[Prediction], split: str, is_scored: bool) -> list[Section]:
     if not is_scored:
-        decision_counts = Counter(prediction.explanation["decision"] for prediction in predictions)
-        rows = [[decision, decision_counts[decision]] for decision in DECISIONS]
+        decision_counts = Counter(prediction.decision for prediction in predictions)
+        rows = [[decision, decision_counts[decision]] for decision in dict.fromkeys([*DECISIONS, *decision_counts])]
         chart = Exhibit("predicted", "Predicted decisions", "Utterances.", ["decision", split], rows, "bars")
         return [Section("decisions", "Decisions", [chart])]
     scored = [prediction for prediction in predictions if prediction.label["decision"]]
@@ -28,8 +28,9 @@ def evaluation_sections(predictions: Sequence[Prediction], split: str, is_scored
 
 
 def _confusions(scored: Sequence[Prediction]) -> Iterator[Exhibit]:
-    decisions = [(prediction.label["decision"], prediction.explanation["decision"]) for prediction in scored]
+    decisions = [(prediction.label["decision"], prediction.decision) for prediction in scored]
     note = "Utterances. Rows are gold, columns are predicted, and shading is the share of the row."
+    note += " The figures count missing as inquire." * any(predicted == MISSING for _, predicted in decisions)
     yield _matrix("decision_confusion", "Decisions", note, "gold", DECISIONS, decisions)
     states = [
         (state, unit["state"])
@@ -47,8 +48,9 @@ def _matrix(
     name: str, title: str, note: str, corner: str, classes: Sequence[str], pairs: Iterable[tuple[str, str]]
 ) -> Exhibit:
     pair_counts = Counter(pairs)
-    rows = [[gold, *(pair_counts[gold, predicted] for predicted in classes)] for gold in classes]
-    return Exhibit(name, title, note, [corner, *classes], rows, "matrix")
+    columns = list(dict.fromkeys([*classes, *(predicted for _, predicted in pair_counts)]))
+    rows = [[gold, *(pair_counts[gold, predicted] for predicted in columns)] for gold in classes]
+    return Exhibit(name, title, note, [corner, *columns], rows, "matrix")
 
 
 def _accuracies(scored: Sequence[Prediction]) -> Iterator[Exhibit]:

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from labeling.alignment.records import Alignment, Correction
 from labeling.alignment.voting import agree
-from labeling.records import Turn, Utterance
+from labeling.records import Reply, Turn, Utterance
 from pipelines.report.labeler_figures import Gold
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import RuleText
-from pipelines.tables.shards import read_rows, shard_files
 
 MOST_UTTERANCES = 40_000
 MOST_CHARACTERS = 25_000_000
@@ -34,14 +32,6 @@ def explorer_rules(rules: Iterable[RuleText], gold: Gold, utterances: int) -> li
     return entries
 
 
-def add_documents(entries: list[dict[str, Any]], table: Path | None) -> None:
-    """Give each entry its `documents`: the file and headings of each place where `rule_texts/` has its text."""
-    places: dict[str, list[list[str]]] = {entry["id"]: entry.setdefault("documents", []) for entry in entries}
-    for row in read_rows(shard_files(table) if table else [], ["rule_id", "source", "headings"]):
-        if row["rule_id"] in places:
-            places[row["rule_id"]].append([row["source"], *row["headings"]])
-
-
 def _rule(rule: RuleText, gold: Mapping[str, Correction], max_dialogues: int) -> dict[str, Any]:
     utterances = [row.utterance for row in rule.rows]
     dialogues = _Dialogues(rule)
@@ -54,6 +44,7 @@ def _rule(rule: RuleText, gold: Mapping[str, Correction], max_dialogues: int) ->
         "splits": list(dict.fromkeys(utterance.split for utterance in utterances)),
         "types": sorted({row.logical_type or "unknown" for row in rule.rows}),
         "sources": sorted({utterance.source_url for utterance in utterances if utterance.source_url}),
+        "documents": rule.documents,
         "utterances": len(utterances),
         "questions": [
             _question(alignment, rule.utterance_counts[question], gold.get(question)) | {"check": rule.checks[question]}
@@ -103,7 +94,7 @@ class _Dialogues:
         ]
         return [
             *(utterance.utterance_id, self._string(utterance.question), self._string(utterance.scenario)),
-            *(self._turns(utterance.evidence or ()), self._turns(utterance.history), steps),
+            *(self._turns(utterance.evidence or ()), self._turns(utterance.replies or utterance.history), steps),
             *(
                 utterance.decision,
                 self._questions.get(utterance.follow_up or ""),
@@ -115,8 +106,16 @@ class _Dialogues:
     def _string(self, text: str) -> int:
         return self.strings.setdefault(text, len(self.strings))
 
-    def _turns(self, turns: Sequence[Turn]) -> list[list[int]]:
-        return [[self._questions[question], int(answer)] for question, answer in turns]
+    def _turns(self, turns: Sequence[Turn | Reply]) -> list[list[int | None]]:
+        """The question and the answer, and for a reply its words and its reading."""
+        return [
+            [
+                self._string(turn.question),
+                None if turn.answer is None else int(turn.answer),
+                *(map(self._string, (turn.text, turn.reading)) if isinstance(turn, Reply) else ()),
+            ]
+            for turn in turns
+        ]
 
     def _state(self, utterance: Utterance) -> int:
         if utterance not in self._states:

@@ -33,7 +33,7 @@ def sizes(frames: Frames) -> dict[str, int]:
         "dialogues": int((~rows["is_prefix"]).sum()),
         "trees": rows.groupby(["rule_id", "tree_id"]).ngroups,
         "rule_texts": len(rules),
-        "sources": rows.loc[rows["source_url"] != "", "source_url"].nunique(),
+        "sources": frames.rules["sources"].explode().nunique(),
         "units": int(rules["units"].sum()),
         "questions": frames.questions.groupby(["rule_id", "question"]).ngroups,
     }

@@ -14,7 +14,7 @@ _COLUMNS = {
         "split rule_id utterance_id tree_id source_url decision logical_type turns last_answer has_scenario "
         "has_evidence has_conflict is_prefix input_number answer_number entailment contradiction neutral unknown"
     ),
-    "rules": "split rule_id is_bulleted units",
+    "rules": "split rule_id is_bulleted units sources",
     "units": "split kind words",
     "questions": "split rule_id question abstained negated corrected distance confidence",
 }
@@ -43,7 +43,8 @@ def frames_of(rules: Iterable[RuleText]) -> Frames:
     for rule in rules:
         rows["utterances"] += _utterances(rule)
         for split in sorted({row.utterance.split for row in rule.rows}):
-            rows["rules"].append((split, rule.rule_id, rule.is_bulleted, len(rule.units)))
+            sources = {s for row in rule.rows if row.utterance.split == split for s in rule.sources_of(row.utterance)}
+            rows["rules"].append((split, rule.rule_id, rule.is_bulleted, len(rule.units), tuple(sources)))
             rows["units"] += [(split, unit.kind, _words(rule.text[unit.start : unit.end])) for unit in rule.units]
             rows["questions"] += _questions(rule, split)
         # Rows take several times the memory of columns.
@@ -68,15 +69,17 @@ def _utterances(rule: RuleText) -> Iterator[tuple[Any, ...]]:
     inputs: dict[tuple[Any, ...], int] = {}
     answers: dict[tuple[Any, ...], int] = {}
     for utterance, entailment, logical_type in rule.rows:
+        unread = tuple(reply for reply in utterance.replies if reply.answer is None)
         yield (
-            *(utterance.split, rule.rule_id, utterance.utterance_id, utterance.tree_id, utterance.source_url or ""),
+            *(utterance.split, rule.rule_id, utterance.utterance_id, utterance.tree_id),
+            min(rule.sources_of(utterance), default=""),
             utterance.decision or "unlabelled",
             logical_type or "unknown",
             len(utterance.history),
             "none" if not utterance.history else "yes" if utterance.history[-1].answer else "no",
             *(bool(utterance.scenario), bool(utterance.evidence), rule.label(utterance).has_conflict),
             utterance.utterance_id in rule.prefixes,
-            inputs.setdefault((utterance.question, utterance.scenario, utterance.history), len(inputs)),
+            inputs.setdefault((utterance.question, utterance.scenario, utterance.history, unread), len(inputs)),
             answers.setdefault((utterance.decision, utterance.follow_up), len(answers)),
             *map(entailment.count, (*STATES, None)),
         )

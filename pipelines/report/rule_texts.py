@@ -25,6 +25,8 @@ class Tables(NamedTuple):
     units: Path
     alignments: Path
     labels: Path
+    documents: Path | None = None
+    """`rule_texts/`, if some rule texts came from files."""
 
 
 class Labelled(NamedTuple):
@@ -48,6 +50,12 @@ class RuleText(NamedTuple):
     """The `check` column, by question."""
     prefixes: set[str]
     """The ids of the utterances that ingestion made from the beginnings of logged dialogues."""
+    documents: list[list[str]]
+    """The file and headings of each place where a document has the text."""
+
+    def sources_of(self, utterance: Utterance) -> list[str]:
+        """The page that an utterance names, or else the documents that have its rule text."""
+        return [utterance.source_url] if utterance.source_url else [file for file, *_ in self.documents]
 
     @property
     def is_bulleted(self) -> bool:
@@ -63,10 +71,11 @@ def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool =
     streams = [
         _tagged("units", read_rows(shard_files(tables.units))),
         _tagged("alignments", read_rows(shard_files(tables.alignments))),
+        _tagged("documents", read_rows(shard_files(tables.documents) if tables.documents else [])),
         *(_tagged("labels", _labelled_rows(tables, split)) for split in SPLITS),
     ]
     for rule_id, group in itertools.groupby(heapq.merge(*streams, key=_RULE_ID), _RULE_ID):
-        rows: dict[str, list[_Row]] = {"units": [], "alignments": [], "labels": []}
+        rows: dict[str, list[_Row]] = {"units": [], "alignments": [], "documents": [], "labels": []}
         for row in group:
             rows[row["table"]].append(row)
         if rows["labels"]:
@@ -81,6 +90,7 @@ def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool =
                 entailment_rule,
                 {row["question"]: row.get("check") for row in rows["alignments"]},
                 _prefixes([row.utterance for row in labelled]) if has_logs else set(),
+                [[row["source"], *row["headings"]] for row in rows["documents"]],
             )
 
 

@@ -1,14 +1,17 @@
 """The rows of a review sheet, as `review.csv` and the report's saved files have them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from labeling.quotes import find_quote
 from pipelines.engine.store.files import read_json
-from pipelines.formats.corrections import NO_CONDITION
+from pipelines.formats.corrections import NO_CONDITION, WITHDRAWN
+from pipelines.formats.reply_sheet import SPELLED, read_reply_sheets
 from pipelines.tables.records import load_corrections
+from pipelines.tables.shards import read_rules
+from segmenter.units import Span
 
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
 
@@ -18,16 +21,34 @@ def text_cell(text: str) -> str:
     return text if len(text) <= _LONGEST_CELL else f"({len(text):,} characters: see rules/)"
 
 
-def checked_rows(corrections: Path | None, checks: Path | None, texts: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """A filled-in row for each correction in force, from `corrections.json` and `checks.json`. `texts` is by id."""
-    details = read_json(checks) if checks else {}
-    for identity, questions in load_corrections(corrections).items():
-        text = texts[identity]
-        for question, (spans, negated) in questions.items():
-            quote = text[slice(*spans[0])] if spans else NO_CONDITION
-            is_quotable = not spans or (quote.lower() != NO_CONDITION and find_quote(text, quote) == list(spans))
-            yield {
-                **{"rule_id": identity, "question": question, "negated": negated, "rule_text": text_cell(text)},
-                **({"quote": quote} if is_quotable else {"spans": json.dumps(spans)}),
-                **details.get(identity, {}).get(question, {}),
-            }
+def checked_rows(corrections: Path | None, checks: Path | None, table: Path) -> list[dict[str, Any]]:
+    """A row for each correction in force and each withdrawal, from `corrections.json` and `checks.json`.
+
+    `table` has the rule texts.
+    """
+    corrected, details = load_corrections(corrections), read_json(checks) if checks else {}
+    texts = {row["rule_id"]: row["rule_text"] for row in read_rules(table, details)}
+    rows = []
+    for identity, checked in details.items():
+        text, in_force = texts[identity], corrected.get(identity, {})
+        for question in sorted({*checked, *in_force}):
+            row = {"rule_id": identity, "question": question, "rule_text": text_cell(text), **checked.get(question, {})}
+            if correction := in_force.get(question):
+                rows.append(row | _place_cells(text, correction.spans) | {"negated": correction.negated})
+            else:
+                rows.append(row | {"quote": WITHDRAWN})
+    return rows
+
+
+def reply_rows(sheet: Path | None) -> list[dict[str, Any]]:
+    """A row for each answer that a person has given in a run's `replies.csv`."""
+    replies = read_reply_sheets([sheet] if sheet else []).values()
+    return [{"question": reply.question, "reply": reply.text, "answer": SPELLED[reply.answer]} for reply in replies]
+
+
+def _place_cells(text: str, spans: Sequence[Span]) -> dict[str, str]:
+    if not spans:
+        return {"quote": NO_CONDITION}
+    quote = text[slice(*spans[0])]
+    is_quotable = quote.lower() not in (NO_CONDITION, WITHDRAWN) and find_quote(text, quote) == list(spans)
+    return {"quote": quote} if is_quotable else {"spans": json.dumps(spans)}

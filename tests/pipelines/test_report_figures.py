@@ -61,7 +61,7 @@ def tables(folder):
 
 def rebuild(folder, out, is_sample=False):
     out.mkdir(exist_ok=True)
-    origin = Origin("combined", "as-written", {}, is_sample, False, INGESTION)
+    origin = Origin("combined", "as-written", {}, is_sample, False, INGESTION, "data")
     notes = write_dataset_report(out, tables(folder), PersonsFiles(gold=folder / "gold.json"), origin)["notes"]
     return json.loads((out / "stats.json").read_bytes()), (out / "report.html").read_text(encoding="utf-8"), notes
 

@@ -5,10 +5,15 @@ import pandas as pd
 import pytest
 from commands import luigi
 
+from labeling.rulebook.logic import Logic
+from model.answers import Answer, Reason, UnitState
+from model.examples import Example
 from pipelines.formats.spreadsheet_text import protect
 from pipelines.report import predictions
 from pipelines.steps.evaluate.report import write_evaluation_report
+from pipelines.steps.evaluate.scoring import write_scored
 from pipelines.tables.shards import read_rows, shard_files
+from segmenter import rule_id
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 GRANT = f"# 🎓🎓 Grants {MARKUP}\nYou can get the grant if:\n* you are a student\n* you live in Wales"
@@ -25,7 +30,15 @@ def record(name, split, text, answer, history=(), **more):
 RECORDS = [
     record("asks", "dev", GRANT, STUDENT),
     record("refuses", "dev", GRANT, "No", [(STUDENT, "Yes"), (WALES, "No")]),
-    record(MARKUP, "dev", GRANT, "Yes", [(STUDENT, "Yes"), (WALES, "Yes")], scenario=f"My zebra {MARKUP}"),
+    record(
+        MARKUP,
+        "dev",
+        GRANT,
+        "Yes",
+        [(STUDENT, "Yes"), (WALES, "Yes")],
+        scenario=f"My zebra {MARKUP}",
+        evidence=[{"follow_up_question": WALES, "follow_up_answer": "Yes"}],
+    ),
     record("sums", "train", PERMIT, "Yes", [(FORMULA, "Yes")]),
     *(record(f"fee-{n}", "train", f"The fee is {n} pounds.", "Irrelevant") for n in range(58)),
 ]
@@ -58,7 +71,7 @@ def search(page, words):
 
 def saved(page, button):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
+        page.get_by_role("button", name=button, exact=True).click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file))
 
@@ -83,6 +96,14 @@ def test_search_and_filters(page):
         page.get_by_role("combobox", name=label).select_option("all")
     page.get_by_role("combobox", name="Order").select_option("most utterances first")
     assert page.text_content(".rule-text") == GRANT
+
+
+def test_numbers_and_words_are_not_sought_inside_ids(page):
+    identity = rule_id(PERMIT)
+    for number in range(2, 58):
+        assert search(page, str(number)).startswith(f"{sum(str(number) in str(n) for n in range(58))} of"), number
+    for words, count in ((identity[3:9], 0), ("efuse", 0), (identity[:8], 1), (identity, 1), (MARKUP, 60)):
+        assert search(page, words) == f"{count} of 60 rule texts", words
 
 
 def test_emoji_do_not_shift_the_marks(page, folder):
@@ -158,27 +179,31 @@ def test_one_long_rule_text_with_no_answers_questions_or_source(visit, tmp_path)
     stats = json.loads((folder / "stats.json").read_bytes(), parse_constant=pytest.fail)["train"]
     assert (stats["sources"], stats["questions"], stats["functions"], stats["shortcuts"]) == (0, 0, {}, None)
     page = visit(folder / "report.html")
+    assert "Source pages" not in page.inner_text("#sizes")
     assert "No follow-up question" in page.text_content("#detail")
     page.get_by_role("button", name="Dialogues (1)").click()
     assert page.locator(".unit.unknown").count() == stats["entailment"]["unknown"] == 1_500
     assert fits_narrow_window(page)
 
 
-def evaluation(folder, out, decisions, has_answers=True):
-    """The page for a reader that gives these decisions, and finds every unit contradicted."""
+def evaluation(folder, out, decisions, has_answers=True, **why):
+    """The page for a reader that gives these decisions, and finds every unit contradicted. `why` is by id."""
     files = shard_files(folder / "labels")
     rows = {row["utterance_id"]: row for row in read_rows(files)}
-    with (out / "explanations.jsonl").open("w") as lines:
-        for number, (name, decision) in enumerate(decisions.items()):
-            state = {"state": "contradiction", "probability": 0.75, "settled_by": "turn 1"}
-            logic = {"conditions": [0], "combination": "single", "outcome": "yes"} if number else None
-            answer = {"decision": decision, "probability": 0.9 - number / 10, "follow_up": None, "span": None}
-            units = [unit | state for unit in rows[name]["units"]]
-            print(json.dumps({"utterance_id": name, **answer, "units": units, "logic": logic}), file=lines)
+    answers = []
+    for number, (name, decision) in enumerate(decisions.items()):
+        units = [UnitState(*unit.values(), "", "contradiction", 0.75, "turn 1", "nope") for unit in rows[name]["units"]]
+        logic = Logic((0,), "single", "yes") if number else None
+        answers.append(Answer(decision, 0.9 - number / 10, units, logic, **why.get(name, {})))
+    write_scored(out, "dev", [Example.from_row(rows[name]) for name in decisions], answers)
     (out / "metrics.json").write_text(json.dumps({"dev": {"micro_accuracy": 33.33, "macro_accuracy": None}}))
-    metrics = out / "metrics.json" if has_answers else None
-    write_evaluation_report(out, files, "dev", out / "explanations.jsonl", metrics, is_sample=False)
+    metrics, utterances = out / "metrics.json" if has_answers else None, shard_files(folder / "utterances")
+    write_evaluation_report(out, files, utterances, "dev", MARKUP, out / "explanations.jsonl", metrics, is_sample=False)
     return out / "evaluation.html"
+
+
+def said(page, who):
+    return page.locator(f".transcript dt:text-is('{who}') + dd").all_inner_texts()
 
 
 def test_evaluation_covers_only_what_was_predicted(visit, folder, tmp_path):
@@ -193,8 +218,38 @@ def test_evaluation_covers_only_what_was_predicted(visit, folder, tmp_path):
     assert page.text_content("#detail h3 code") == MARKUP
     assert page.text_content(".rule-text") == GRANT
     wales = saved(page, "Save as CSV: Predicted states")[-1]
-    assert wales[1:] == ["* you live in Wales", "contradiction", "0.75", "turn 1", "entailment"]
+    assert wales[1:] == ["* you live in Wales", "contradiction", "0.75", "turn 1", "entailment", "nope"]
+    assert said(page, "Evidence") == [f"{WALES} Yes"]
+    assert said(page, "Why") == ["This reader gives no reasons."]
     assert fits_narrow_window(page)
+
+
+def test_each_answer_has_its_own_reasons(visit, folder, tmp_path):
+    reasons = [Reason("3", "you live in Wales", False, "turn 2", MARKUP)]
+    why = {"refuses": {"reasons": reasons, "depends_on": ["you are a student"]}}
+    page = visit(evaluation(folder, tmp_path, {"asks": "yes", "refuses": "inquire"}, **why))
+    assert said(page, "Why") == ["The reader gave no reason for this answer."]
+    search(page, "refuses")
+    lines = [f"“you live in Wales” does not hold, by turn 2: “{MARKUP}”", "“you are a student” is still open"]
+    assert page.locator(".transcript dt:text-is('Why') + dd p").all_inner_texts() == lines
+    assert "gives No, and not Inquire" in said(page, "Read as")[0]
+    assert saved(page, "Save as CSV")[1][-1].splitlines() == lines
+
+
+def test_a_missing_prediction_is_shown_as_missing_and_scored_as_a_question(visit, root, folder):
+    given = [{"utterance_id": "refuses", "answer": " "}, {"utterance_id": MARKUP, "answer": "Yes"}]
+    (root / "theirs.json").write_text(json.dumps(given))
+    run = luigi("Evaluate", root / "store", "--data", root / "data.json", "--predictions", root / "theirs.json")
+    explained = [json.loads(line) for line in (run / "explanations.jsonl").read_text().splitlines()]
+    assert {row["utterance_id"]: row["decision"] for row in explained} == {"asks": None, "refuses": None, MARKUP: "yes"}
+    page = visit(run / "evaluation.html")
+    assert all(words in page.inner_text(".masthead") for words in ("theirs.json", "Missing: 2 of 3", "66.67%"))
+    assert saved(page, "Save as CSV: By logical type")[1:] == [["other", "3", "66.67"]]
+    confusion = saved(page, "Save as CSV: Decisions")
+    assert [(row[3], row[5]) for row in confusion[:4]] == [("inquire", "missing"), ("0", "0"), ("0", "1"), ("0", "1")]
+    for name, mark in (("asks", "right"), ("refuses", "wrong")):
+        search(page, name)
+        assert said(page, "Predicted") == [f"Missing. It counts as a question, and so as {mark}."]
 
 
 def test_evaluation_with_no_wrong_answer(visit, folder, tmp_path):
@@ -218,6 +273,7 @@ def test_the_explorer_shows_each_rule_texts_file_and_headings(visit, tmp_path):
         "dialogue_id,rule_file,question\na,boats.html#Permits,Can I?\nb,rafts.txt,Can I?\n"
     )
     page = visit(luigi("DatasetReport", tmp_path / "store", "--segmenter", "rules", "--data", tmp_path) / "report.html")
+    assert ["Source pages", "2"] in saved(page, "Save as CSV: Size")
     page.get_by_label("Document", exact=True).select_option("boats.html")
     assert "In boats.html › Boats <img> › Permits" in page.inner_text("#detail")
     assert search(page, "boats.html").startswith("1 of 2")

@@ -1,45 +1,13 @@
 import json
 
-import pandas as pd
 import pytest
-from annotated import BURSARY, CAR, CARDIFF, DRIVE, PETS, RECORDS
+from annotated import CAR, CARDIFF, DRIVE, PETS
 from commands import luigi
 from records import as_csv, record, save, turn
+from reviewing import checked, download, press, report, skip_to
 
 from labeling.quality.intervals import share_interval
 from pipelines.formats.spreadsheet_text import protect
-
-
-def report(root, *options, records=RECORDS):
-    data = save(root / "data.json", json.dumps(records))
-    return luigi("DatasetReport", root / "store", "--segmenter", "rules", "--data", data, *options)
-
-
-def press(page, *keys):
-    page.focus("#queue")
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def skip_to(page, question):
-    for _ in RECORDS:
-        if page.inner_text("#queue .next") != question:
-            press(page, "s")
-    assert page.inner_text("#queue .next") == question
-
-
-def download(page, path):
-    with page.expect_download() as started:
-        press(page, "d")
-    started.value.save_as(path)
-
-
-def checked(folder):
-    rows = pd.read_parquet(folder / "alignments").query("corrected").itertuples()
-    return {
-        row.question: None if pd.isna(row.span_start) else (BURSARY[row.span_start : row.span_end], row.negated)
-        for row in rows
-    }
 
 
 def test_two_rounds_of_corrections_all_hold(visit, tmp_path):

@@ -46,23 +46,25 @@ def pin_sheets(options: dict[str, Any]) -> dict[str, Any]:
     sheets = [str(file) for file in correction_files(path, "corrections") if is_reply_sheet(file)]
     if not sheets:
         return pinned
-    if len({*sheets, pinned["replies"] or sheets[0]}) > 1:
-        raise ClausewiseError("--corrections and --replies name more than one file of replies. Join them into one.")
-    return pinned | {"corrections": str(path) if path.is_dir() else None, "replies": sheets[0]}
+    replies = pinned["replies"] or sheets[0]
+    return pinned | {"corrections": None if replies == str(path) else str(path), "replies": replies}
 
 
 def unused_review_notes(run: Run) -> list[str]:
-    """A sentence for each edited sheet about this run's data that no run has read as it now stands."""
+    """A sentence for each edited sheet about this run's data that no run has read as it now stands.
+
+    A sheet of replies is named too if an earlier run has read it, and this one has left all its answers behind.
+    """
     edited = _edited_sheets(run.store, run.description["settings"].get("data"), SHEETS)
     if not edited:
         return []
     stages = (stage for other in list_runs(run.store) for stage in other.stages())
     read = {digest for stage in stages for digest in stage.get("inputs", {}).values()}
+    has_left_replies = run.facts("ReadReplies").get("set_replies") == 0
     return [
-        f"Your edits in {file} have not been applied. "
-        f"Pass that file as --{'rulebook' if file.suffix == '.yaml' else 'corrections'}."
+        f"Your edits in {file} have not been applied. Pass that file as --{_OPTIONS.get(file.name, 'corrections')}."
         for file in edited
-        if Digests(None).file(file) not in read
+        if Digests(None).file(file) not in read or (has_left_replies and file.name == "replies.csv")
     ]
 
 

@@ -1,50 +1,73 @@
 // A person's checks: those that this build applied, and those made since, which the browser keeps.
 
 const NO_CONDITION = "(none)";
+const WITHDRAWN = "(withdrawn)";
 const LONGEST_CELL = 30_000; // A spreadsheet's cell holds 32,767 characters.
 const SHEET =
   "rule_id question suggested quote negated suggested_negated confidence corrected utterances sampled checked_at " +
   "rule_text spans";
 
-const keyOf = (ruleId, question) => `clausewise check ${ruleId} ${question}`;
+const CHECK = "clausewise check ";
+const keyOf = (ruleId, question) => `${CHECK}${ruleId} ${question}`;
 const applied = new Map(appliedRows.map((row) => [keyOf(row.rule_id, row.question), row]));
-// Only for a browser that refuses storage. A null is a check that was taken back.
-const unstored = new Map();
-
 const appliedState = (key) => JSON.stringify(["quote", "spans", "negated"].map((name) => applied.get(key)?.[name]));
 
-function storedCheck(key) {
-  try {
-    return unstored.has(key) ? unstored.get(key) : JSON.parse(localStorage.getItem(key));
-  } catch {
-    return null;
-  }
+// Whether a check is newer than the build's. An entry with no time only says that its question is in the sample.
+function isUnapplied(key, check) {
+  if (!check?.at || !applied.has(key)) return Boolean(check?.at);
+  const appliedAt = applied.get(key).checked_at;
+  return appliedAt ? check.at > appliedAt : check.replaces === appliedState(key);
 }
 
-function storeCheck(key, check) {
-  try {
-    // Each check has its own entry, so that two tabs cannot overwrite each other's.
-    if (check) localStorage.setItem(key, JSON.stringify(check));
-    else localStorage.removeItem(key);
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, check);
-  }
-}
-
-// The check in this browser that is newer than the build's, if there is one.
+// The check or withdrawal in this browser that the build does not have yet.
 function pendingCheck(key) {
-  const [check, appliedAt] = [storedCheck(key), applied.get(key)?.checked_at];
-  if (!check || !applied.has(key)) return check;
-  return (appliedAt ? check.at > appliedAt : check.replaces === appliedState(key)) ? check : null;
+  const check = stored(key);
+  return isUnapplied(key, check) ? check : null;
 }
 
-const isChecked = ({ key }) => applied.has(key) || Boolean(pendingCheck(key));
-const isSampled = ({ key }) => Boolean(pendingCheck(key)?.sampled || applied.get(key)?.sampled);
+const hasRow = ({ key }) => applied.has(key) || Boolean(pendingCheck(key));
+const isWithdrawn = ({ key }) => Boolean(pendingCheck(key) ? stored(key).withdrawn : applied.get(key)?.quote === WITHDRAWN);
+const isChecked = (item) => hasRow(item) && !isWithdrawn(item);
+const isSampled = ({ key }) => Boolean(stored(key)?.sampled || applied.get(key)?.sampled);
+const checkedAt = ({ key }) => pendingCheck(key)?.at ?? applied.get(key)?.checked_at ?? "";
 
-function recordCheck({ key }, { span, negated }, sampled) {
-  const at = new Date().toISOString();
-  storeCheck(key, { span, negated, sampled: sampled || isSampled({ key }), at, replaces: appliedState(key) });
+// A null answer withdraws the check. That is kept too, since it must overrule the files that have the check.
+function recordCheck(item, answer) {
+  // Later than the check that it replaces, even if a colleague's clock is ahead.
+  const at = new Date(Math.max(Date.now(), (Date.parse(checkedAt(item)) || 0) + 1)).toISOString();
+  const said = answer ? { span: answer.span, negated: answer.negated } : { withdrawn: true };
+  store(item.key, { ...said, sampled: isSampled(item), at, replaces: appliedState(item.key) });
+}
+
+// The check keeps its time. A new one would overrule whatever a colleague has corrected since.
+const addToSample = ({ key }) => store(key, { ...stored(key), sampled: true });
+
+const isNews = (key, check) => isUnapplied(key, check) && check.at > (stored(key)?.at ?? "");
+
+// An entry under the bare key names no report. The first that has its question takes it, and others are offered it.
+function claimBareChecks(items) {
+  for (const { key } of items) {
+    const check = readEntry(key);
+    if (!check || check.claimed) continue;
+    if (isNews(key, check)) store(key, check);
+    if (!unstored.size) writeEntry(key, { ...check, claimed: true });
+  }
+}
+
+// This browser's checks that the page does not use. `offered`: other reports' newer checks of its questions, by key.
+// `stranded`: how many of its own were never applied, and are of a question or a rule text that it no longer has.
+function otherChecks(items) {
+  const [keys, offered] = [new Set(items.map(({ key }) => key)), new Map()];
+  const followed = (key, { at }) => appliedRows.some((row) => row.checked_at >= at && key.endsWith(` ${row.question}`));
+  let stranded = 0;
+  for (const name of entryNames().filter((name) => name.includes(CHECK))) {
+    const [key, check] = [name.slice(name.indexOf(CHECK)), readEntry(name)];
+    if (!isUnapplied(key, check)) continue;
+    if (!keys.has(key)) stranded += name === OWN + key && !check.withdrawn && !followed(key, check);
+    else if (isNews(key, check) && check.at > (offered.get(key)?.at ?? "")) offered.set(key, check);
+  }
+  for (const [key, check] of offered) if (check.withdrawn && !isChecked({ key })) offered.delete(key);
+  return { offered, stranded };
 }
 
 // A quote is easier to read than offsets, but will do only if it surely means this one place.
@@ -67,19 +90,24 @@ function sheetRow({ rule, question, key }) {
     confidence: question.confidence,
     corrected: question.corrected,
     utterances: question.utterances,
+    sampled: isSampled({ key }) || null,
     rule_text: rule.text.length <= LONGEST_CELL ? rule.text : "(too long for a cell: see rules/)",
   };
-  if (!check) return { ...row, ...applied.get(key) };
-  const { span, negated, sampled, at } = check;
-  return { ...row, ...placeCells(rule.text, span), negated, sampled: sampled || null, checked_at: at };
+  if (!check) return { ...applied.get(key), ...row };
+  const cells = check.withdrawn ? { quote: WITHDRAWN } : placeCells(rule.text, check.span);
+  return { ...row, ...cells, negated: check.negated, checked_at: check.at };
 }
 
-// In the form that --corrections reads: the `listed` questions, and then every other check, on this page or not.
+// In the form that --corrections reads: the `listed` questions, every other check, on this page or not, and the
+// answers that a person gave to replies.
 function sheetRows(listed, all) {
-  const items = new Map([...listed, ...all.filter(isChecked)].map((item) => [item.key, item]));
+  const items = new Map([...listed, ...all.filter(hasRow)].map((item) => [item.key, item]));
   const elsewhere = [...applied].filter(([key]) => !items.has(key)).map(([, row]) => row);
-  const columns = SHEET.split(" ");
-  return [columns, ...[...Array.from(items.values(), sheetRow), ...elsewhere].map((row) => columns.map((n) => row[n]))];
+  const columns = [...SHEET.split(" "), ...(replyRows.length ? ["reply", "answer"] : [])];
+  const rows = [...Array.from(items.values(), sheetRow), ...elsewhere, ...replyRows];
+  return [columns, ...rows.map((row) => columns.map((name) => row[name]))];
 }
 
-addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if ([...unstored.keys()].some((name) => name.includes(CHECK))) event.preventDefault();
+});

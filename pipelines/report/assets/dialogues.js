@@ -1,8 +1,15 @@
 // The explorer's dialogues: each unit's entailment label, turn by turn.
 
-// Undoes the packing in pipelines/report/explorer.py.
+// These two undo the packing in pipelines/report/explorer.py.
+const stringsSaid = ([, question, scenario, , turns]) => [question, scenario, ...turns.flatMap(([q, , words]) => [q, words])];
+
 function dialoguesOf(rule) {
-  const turns = (packed) => packed.map(([number, yes]) => ({ ...rule.questions[number], answer: yes ? "Yes" : "No" }));
+  const units = new Map(rule.questions.map((question) => [question.text, question.units]));
+  const turns = (packed) =>
+    packed.map(([asked, answer, ...reply]) => {
+      const [question, words, reading] = [asked, ...reply].map((number) => rule.strings[number]);
+      return { question, answer, words, reading, units: answer === null ? [] : units.get(question) };
+    });
   return rule.dialogues.map(([id, question, scenario, evidence, history, steps, decision, followUp, ...flags]) => ({
     id,
     question: rule.strings[question],
@@ -18,9 +25,12 @@ function dialoguesOf(rule) {
 }
 
 // A logged dialogue is listed once. The utterances for its beginnings show only when their id is asked for.
-function dialoguesPanel(rule, view, words, linkedId) {
-  const isNamed = ({ id }) => id === linkedId || words.includes(searchable(id));
-  const rank = (one) => (isNamed(one) ? 2 : hasTerms([one.id, one.question, one.scenario], words));
+function dialoguesPanel(rule, view, words, named) {
+  const isNamed = ({ id }) => named.includes(searchable(id));
+  const isSought = ({ id, question, scenario, history }) =>
+    named.some((term) => namesId(term, searchable(id))) ||
+    hasTerms([question, scenario, history.map((turn) => [turn.question, turn.words])], words);
+  const rank = (one) => (isNamed(one) ? 2 : isSought(one));
   const dialogues = dialoguesOf(rule).filter((dialogue) => !dialogue.isPrefix || isNamed(dialogue));
   dialogues.sort((a, b) => rank(b) - rank(a) || b.hasConflict - a.hasConflict || b.history.length - a.history.length);
   const shown = element("div", { class: "dialogue" });
@@ -31,7 +41,7 @@ function dialoguesPanel(rule, view, words, linkedId) {
       { class: "tags" },
       chip(dialogue.decision ?? "unlabelled"),
       dialogue.hasConflict && chip("conflict", "doubt"),
-      dialogue.history.map((turn) => turn.answer).join(" → ") || "no turns",
+      dialogue.history.map(({ answer }) => (answer === null ? "unread" : answer ? "Yes" : "No")).join(" → ") || "no turns",
     ),
   ];
   const open = (dialogue) => fill(shown, dialogueDetail(dialogue, rule, view));
@@ -44,7 +54,7 @@ function dialogueDetail(dialogue, rule, view) {
   const names = steps.map((_, turn) => (turn ? `turn ${turn}` : dialogue.scenario ? "scenario" : "start"));
   const isSettled = (index) => steps.some((states) => "ec".includes(states[index]));
   const { listed, note } = listedUnits(rule.units, isSettled);
-  const said = (turn) => [turn.text, " ", element("b", {}, turn.answer), " ", turn.units.map(unitNumber)];
+  const said = (turn) => [turnSaid(turn), " ", turn.units.map(unitNumber)];
   const sign = (states, index, turn) => {
     const { name, sign } = STATES[states[index]];
     const kind = turn && steps[turn - 1][index] !== states[index] ? "changed" : "";
@@ -61,9 +71,11 @@ function dialogueDetail(dialogue, rule, view) {
       ["Question", dialogue.question],
       ["Scenario", dialogue.scenario],
       ...dialogue.evidence.map((turn) => ["Evidence", said(turn)]),
-      ...dialogue.history.map((turn, index) => [`Turn ${index + 1}`, said(turn)]),
+      ...turnLines(dialogue.history, said),
       ["Answer", decision && element("b", {}, followUp?.text ?? capital(decision))],
     ]),
+    dialogue.history.some(({ answer }) => answer === null) &&
+      hint("An unread reply costs the dialogue its later answers. Say what it meant in replies.csv, for --replies."),
     element("header", {}, element("h4", {}, "Labels, turn by turn"), saveButton("turns", "Labels", saved)),
     table("Labels, turn by turn", ["unit", ...names], rows),
     note,

@@ -78,6 +78,18 @@ function choiceList(label, items, describe, onChoose) {
   return list;
 }
 
+// A turn's question and answer, with the person's own `words` where they said more. An unread reply has no answer.
+function turnSaid({ question, answer, words, reading }) {
+  const taken = answer === null ? chip(`unread: ${reading}`, "doubt") : element("b", {}, answer ? "Yes" : "No");
+  return [question, " ", words && (answer === null || !/^(yes|no)$/i.test(words)) && `“${words}” `, taken];
+}
+
+// Pairs for `transcript`. Only the turns that were read have a number, as in the labels and in a reader's reasons.
+function turnLines(turns, said = turnSaid) {
+  let read = 0;
+  return turns.map((turn) => [turn.answer === null ? "Unread" : `Turn ${++read}`, said(turn)]);
+}
+
 // Who said what, from pairs. A pair with nothing said is left out.
 function transcript(pairs) {
   const lines = pairs.filter(([, said]) => said).map(([who, said]) => [element("dt", {}, who), element("dd", {}, said)]);

@@ -25,7 +25,7 @@ function describeRule(rule) {
   ];
 }
 
-function ruleDetail(rule, words, linkedId) {
+function ruleDetail(rule, words, named) {
   const view = ruleView(rule.text, rule.units);
   const panel = element("div", {});
   const sizes = { Questions: rule.questions.length, Dialogues: rule.dialogues.filter((packed) => !packed.at(-2)).length };
@@ -35,7 +35,7 @@ function ruleDetail(rule, words, linkedId) {
     openPanel = name;
     makeCurrent(tabs, tab);
     view.draw();
-    fill(panel, PANELS[name](rule, view, words, linkedId));
+    fill(panel, PANELS[name](rule, view, words, named));
   }
 
   for (const name of Object.keys(PANELS)) {
@@ -78,11 +78,10 @@ const ruleFinder = finder({
   noun: "rule text",
   placeholder: "Words of a rule, question or scenario, or an id",
   searchText: (rule) => [
-    [rule.id, rule.text, rule.sources, rule.documents, rule.questions.map((question) => question.text)],
-    rule.dialogues.map(([id]) => id),
-    [...new Set(rule.dialogues.flatMap(([, question, scenario]) => [question, scenario]))].map((n) => rule.strings[n]),
+    [rule.text, rule.sources, rule.documents, rule.questions.map((question) => question.text)],
+    [...new Set(rule.dialogues.flatMap(stringsSaid))].map((number) => rule.strings[number]),
   ],
-  idsOf: (rule) => [rule.id, ...rule.sources, ...rule.dialogues.map(([id]) => id)],
+  idsOf: (rule) => [rule.id, ...rule.sources, ...rule.documents.map(([file]) => file), ...rule.dialogues.map(([id]) => id)],
   filters: {
     Split: valueOptions(rules, (rule) => rule.splits),
     "Logical type": valueOptions(rules, (rule) => rule.types),

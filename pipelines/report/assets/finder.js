@@ -7,9 +7,9 @@ function valueOptions(items, valuesOf) {
 }
 
 // `filters` maps a label to its options' tests, and `orders` a name to a sort key.
-// `idsOf` gives the ids that links may name. The result has the items that now match, and can show an id's.
+// `idsOf` gives the ids that a search or a link may name. The result has the items that now match, and can show an id's.
 function finder({ items, noun, placeholder, searchText, idsOf = () => [], filters, orders, describe, detail }) {
-  const texts = new Map();
+  const index = new Map();
   const field = (label, control) => element("label", {}, element("span", {}, label), control);
   const menu = (label, names) =>
     element("select", { "aria-label": label, onchange: () => update() }, names.map((name) => element("option", {}, name)));
@@ -20,21 +20,27 @@ function finder({ items, noun, placeholder, searchText, idsOf = () => [], filter
   const order = menu("Order", Object.keys(orders));
   let matchingItems = [];
 
-  function matches(item, words) {
-    if (words.length && !texts.has(item)) texts.set(item, haystack(searchText(item)));
-    return words.every((word) => texts.get(item).includes(word));
+  function indexed(item) {
+    if (!index.has(item)) index.set(item, { text: haystack(searchText(item)), ids: idsOf(item).map(searchable) });
+    return index.get(item);
   }
 
   function update(id = null) {
-    const words = searchTerms(search.value);
+    const [words, whole] = [id === null ? searchTerms(search.value) : [], searchable(search.value).trim()];
+    const hasWord = (item, word) => indexed(item).text.includes(word);
+    // A number is an amount or an age wherever some text has it. Only otherwise may it be an id.
+    const mayBeId = (term) => /\p{L}/u.test(term) || !items.some((item) => hasWord(item, term));
+    const named = id === null ? [...words, whole].filter((term) => term && mayBeId(term)) : [searchable(id)];
+    const hasId = (item, term) => named.includes(term) && indexed(item).ids.some((one) => namesId(term, one));
+    const isFound = (item) => words.every((word) => hasWord(item, word) || hasId(item, word)) || hasId(item, whole);
     const tests = menus.map(({ tests, control }) => tests[control.value]).filter(Boolean);
-    if (id !== null) tests.push((item) => idsOf(item).includes(id));
+    tests.push(id === null ? isFound : (item) => idsOf(item).includes(id));
     const key = orders[order.value];
-    matchingItems = items.filter((item) => tests.every((test) => test(item)) && matches(item, words));
+    matchingItems = items.filter((item) => tests.every((test) => test(item)));
     matchingItems.sort((first, second) => key(first) - key(second));
     fill(byId("match-count"), `${figure(matchingItems.length)} of ${plural(items.length, noun)}`);
     fill(byId("detail"), hint(items.length ? "Nothing matches. Clear the search or a filter." : "There are none."));
-    const open = (item) => fill(byId("detail"), detail(item, words, id));
+    const open = (item) => fill(byId("detail"), detail(item, words, named));
     fill(byId("results"), choiceList("Results", matchingItems, describe, open));
   }
 

@@ -2,7 +2,11 @@
 
 const COMBINATIONS = { single: "", all: "all of ", any: "any of ", mixed: "a mix of " };
 
-const { texts, predictions } = JSON.parse(byId("data").textContent);
+const MISSING = "missing";
+
+const { texts, predictions, has_reasons: hasReasons } = JSON.parse(byId("data").textContent);
+
+const decided = (decision, followUp) => decision && [element("b", {}, capital(decision)), followUp && `: ${followUp}`];
 
 function describePrediction(prediction) {
   return [
@@ -10,7 +14,7 @@ function describePrediction(prediction) {
     element(
       "span",
       { class: "tags" },
-      chip(`said ${prediction.decision}`, prediction.gold ? "doubt" : ""),
+      chip(prediction.decision === MISSING ? MISSING : `said ${prediction.decision}`, prediction.gold ? "doubt" : ""),
       prediction.gold && chip(`gold ${prediction.gold}`),
       prediction.probability?.toFixed(3),
     ),
@@ -27,31 +31,49 @@ function decisionsBy({ conditions, combination, outcome }, states) {
   return [met && outcome, failed && opposite, met + failed < count && "inquire"];
 }
 
-// A reader weighs several readings of the rule. Its likeliest is shown as the reason only if it gives the decision.
+// A reader weighs several readings of the rule, so its likeliest need not give its decision.
 function readingOf({ logic, states, decision }) {
-  if (!logic?.conditions.length || decision === "irrelevant") return [];
-  if (states && !decisionsBy(logic, states).includes(decision)) {
-    return [["Why", "No one reading of the rule: the reader weighed several, and its doubts about the states below."]];
-  }
+  if (!logic?.conditions.length || decision === "irrelevant") return null;
   const units = logic.conditions.map((index) => [unitNumber(index), " "]);
-  return [["Read as", [`${capital(logic.outcome)} if ${COMBINATIONS[logic.combination]}`, units]]];
+  const implied = states ? decisionsBy(logic, states).filter(Boolean) : [decision];
+  const differs = `That reading alone gives ${implied.map(capital).join(" or ")}, and not ${capital(decision)}.`;
+  return [`${capital(logic.outcome)} if ${COMBINATIONS[logic.combination]}`, units, !implied.includes(decision) && hint(differs)];
+}
+
+// The reader's own reasons for one answer, as sentences.
+function reasonsOf({ reasons, depends_on: open }) {
+  const settled = ({ quote, holds, settled_by: source, words }) =>
+    `“${quote}” ${holds ? "holds" : "does not hold"}, by ${source === "scenario" ? "the " : ""}${source}${words && `: “${words}”`}`;
+  return [...reasons.map(settled), ...open.map((quote) => `“${quote}” is still open`)];
+}
+
+function why(prediction) {
+  const lines = reasonsOf(prediction).map((line) => element("p", {}, line));
+  if (lines.length || prediction.decision === MISSING) return lines.length > 0 && lines;
+  return hasReasons ? "The reader gave no reason for this answer." : "This reader gives no reasons.";
+}
+
+function predicted({ decision, follow_up: followUp, gold }) {
+  if (decision !== MISSING) return decided(decision, followUp);
+  return [decided(MISSING), gold && `. It counts as a question, and so as ${gold === "inquire" ? "right" : "wrong"}.`];
 }
 
 function statesTable(prediction, view) {
   const isSettled = (index) => prediction.states[index] !== "n" || "ec".includes(prediction.labelled?.[index]);
   const { listed, note } = listedUnits(prediction.units, isSettled);
   const rows = listed.map((index) => {
-    const [, , probability, settledBy] = prediction.units[index];
+    const [, , probability, settledBy, words] = prediction.units[index];
     const [state, label] = [prediction.states[index], prediction.labelled?.[index]];
     const differs = label && label !== "u" && label !== state;
     const labelled = [label && stateChip(label), differs && [" ", element("b", {}, "differs")]];
-    return [unitNumber(index), stateChip(state), probability.toFixed(3), settledBy, labelled];
+    return [unitNumber(index), stateChip(state), probability.toFixed(3), [settledBy, words && `: “${words}”`], labelled];
   });
   const saved = () => [
-    ["unit_index", "text", "predicted", "probability", "settled_by", "label"],
-    ...prediction.units.map(([start, end, probability, settledBy], index) => [
+    ["unit_index", "text", "predicted", "probability", "settled_by", "label", "words"],
+    ...prediction.units.map(([start, end, probability, settledBy, words], index) => [
       ...[index, view.quote(start, end), STATES[prediction.states[index]].name, probability, settledBy],
       STATES[prediction.labelled?.[index]]?.name,
+      words,
     ]),
   ];
   return [
@@ -63,8 +85,6 @@ function statesTable(prediction, view) {
 
 function predictionDetail(prediction) {
   const view = ruleView(texts[prediction.rule_id], prediction.units);
-  const answer = (decision, followUp) => decision && [element("b", {}, capital(decision)), followUp && `: ${followUp}`];
-  const said = (turn) => [turn.question, " ", element("b", {}, turn.answer ? "Yes" : "No")];
   const heading = element("h3", {}, "Utterance ", element("code", {}, prediction.utterance_id));
   const tags = element("span", { class: "tags" }, chip(prediction.logical_type), chip(prediction.subset));
   view.draw({ span: prediction.span, states: prediction.states });
@@ -74,10 +94,12 @@ function predictionDetail(prediction) {
     transcript([
       ["Question", prediction.question],
       ["Scenario", prediction.scenario],
-      ...prediction.history.map((turn, index) => [`Turn ${index + 1}`, said(turn)]),
-      ["Gold", answer(prediction.gold, prediction.gold_follow_up)],
-      ["Predicted", answer(prediction.decision, prediction.follow_up)],
-      ...readingOf(prediction),
+      ...prediction.evidence.map((turn) => ["Evidence", turnSaid(turn)]),
+      ...turnLines(prediction.history),
+      ["Gold", decided(prediction.gold, prediction.gold_follow_up)],
+      ["Predicted", predicted(prediction)],
+      ["Why", why(prediction)],
+      ["Read as", readingOf(prediction)],
     ]),
     prediction.units.length > 0 && statesTable(prediction, view),
   ];
@@ -86,8 +108,8 @@ function predictionDetail(prediction) {
 function predictionRows(matching) {
   const columns = "utterance_id rule_id question scenario gold gold_follow_up decision follow_up probability".split(" ");
   const states = (prediction) => Array.from(prediction.states, (letter) => STATES[letter].name).join(" ");
-  const rows = matching.map((prediction) => [...columns.map((name) => prediction[name]), states(prediction)]);
-  return [[...columns, "states"], ...rows];
+  const rows = matching.map((one) => [...columns.map((name) => one[name]), states(one), reasonsOf(one).join("\n")]);
+  return [[...columns, "states", "reasons"], ...rows];
 }
 
 const foundPredictions = finder({
@@ -95,9 +117,10 @@ const foundPredictions = finder({
   noun: "answer",
   placeholder: "Words of a rule, question or scenario, or an id",
   searchText: (prediction) => [
-    [prediction.utterance_id, prediction.rule_id, texts[prediction.rule_id], prediction.question, prediction.scenario],
-    [prediction.follow_up, prediction.gold_follow_up, prediction.history.map((turn) => turn.question)],
+    [texts[prediction.rule_id], prediction.question, prediction.scenario, prediction.follow_up, prediction.gold_follow_up],
+    [...prediction.evidence, ...prediction.history].map((turn) => [turn.question, turn.words]),
   ],
+  idsOf: (prediction) => [prediction.utterance_id, prediction.rule_id],
   filters: {
     Gold: valueOptions(predictions, (prediction) => [prediction.gold]),
     Predicted: valueOptions(predictions, (prediction) => [prediction.decision]),

@@ -1,7 +1,5 @@
 // The explorer's questions: each one's span, and the votes behind it.
 
-const { weights, checked: appliedRows } = JSON.parse(byId("labelling").textContent);
-
 // An abstention has no confidence, and comes before everything else.
 const confidenceRank = (question) => question.confidence ?? -1;
 

@@ -1,6 +1,7 @@
 // The review queue: one question at a time, by keyboard.
 
 const RANDOM = "a random sample";
+const CHECKED = "those checked, latest first";
 
 // FNV-1a with a final mix. The order that it gives is as good as random, and the same in every build.
 function draw(key) {
@@ -16,20 +17,57 @@ function reviewQueue(items) {
     "least certain first": (a, b) =>
       confidenceRank(a.question) - confidenceRank(b.question) || b.question.utterances - a.question.utterances,
     [RANDOM]: (a, b) => draw(a.key) - draw(b.key),
+    [CHECKED]: (a, b) => (Date.parse(checkedAt(b)) || 0) - (Date.parse(checkedAt(a)) || 0),
   };
-  const names = Object.keys(orders).map((name) => element("option", {}, name));
-  const order = element("select", { "aria-label": "Queue", onchange: restart }, names);
-  const [card, progress, body] = [byId("queue"), element("p", { role: "status" }), element("div", {})];
+  const names = Object.keys(orders).map((name) => element("option", name === stored("order") ? { selected: "" } : {}, name));
+  const order = element("select", { "aria-label": "Queue", onchange: reorder }, names);
+  const [card, progress] = [byId("queue"), element("p", { role: "status" })];
+  const [body, others] = [element("div", {}), element("div", {})];
   const trail = [];
   let [queue, item, view, marks, marked, isDrawn] = [];
 
-  const answerOf = ({ key, question }) => pendingCheck(key) ?? question;
-  const isOpen = (one) => !isChecked(one) && !trail.some((step) => step.item === one);
+  const answerOf = (one) => (isChecked(one) && pendingCheck(one.key)) || one.question;
+  const isOpen = (one) => isChecked(one) === (order.value === CHECKED) && !trail.some((step) => step.item === one);
+
+  function reorder() {
+    store("order", order.value);
+    restart();
+  }
 
   function restart() {
     queue = [...items].sort(orders[order.value]);
     trail.length = 0;
+    showOthers();
     next();
+  }
+
+  function showOthers() {
+    const { offered, stranded } = otherChecks(items);
+    const notice = (...children) => element("p", { class: "notice" }, children);
+    const take = () => {
+      for (const [key, check] of otherChecks(items).offered) store(key, check);
+      restart();
+    };
+    fill(
+      others,
+      offered.size > 0 &&
+        notice(
+          `From another report, this browser has ${plural(offered.size, "check")} of these questions. `,
+          button({ class: "save", onclick: take }, "Copy to this report"),
+        ),
+      stranded > 0 &&
+        notice(
+          `This build lacks the question or the rule text of ${plural(stranded, "check")} that you made and did not `,
+          "apply. To keep those, download from the earlier run's report.",
+        ),
+    );
+  }
+
+  function endOfQueue() {
+    if (order.value === CHECKED) return "There are no more checks.";
+    if (!items.every(isChecked)) return "The rest were skipped.";
+    const isApplied = !items.some(({ key }) => pendingCheck(key));
+    return `Nothing is left to check.${isApplied ? "" : " Download the checks and rebuild, to see the accuracy."}`;
   }
 
   function next() {
@@ -47,14 +85,16 @@ function reviewQueue(items) {
   }
 
   function show() {
-    const pending = items.filter(({ key }) => pendingCheck(key)).length;
+    const pending = items.filter(({ key }) => pendingCheck(key));
+    const [made, withdrawn] = [pending.filter(isChecked).length, pending.filter(isWithdrawn).length];
     fill(
       progress,
       `${figure(items.filter(isChecked).length)} of ${plural(items.length, "question")} checked`,
-      pending > 0 && `, ${figure(pending)} of them since this build`,
+      made > 0 && `, ${figure(made)} of them since this build`,
+      withdrawn > 0 && `, and ${figure(withdrawn)} withdrawn`,
       unstored.size > 0 && element("b", {}, ". This browser keeps nothing, so save before you leave"),
     );
-    if (!item) return fill(body, hint(items.every(isChecked) ? "Nothing is left to check." : "The rest were skipped."));
+    if (!item) return fill(body, hint(endOfQueue()));
     const { span, negated } = marked;
     const effect = negated === null ? "is left to the labeller" : `makes the unit ${negated ? "false" : "true"}`;
     view.draw({ span });
@@ -65,7 +105,7 @@ function reviewQueue(items) {
       element(
         "p",
         { class: "tags", "aria-live": "polite" },
-        isChecked(item) ? chip("checked") : confidenceChip(confidenceRank(item.question)),
+        hasRow(item) ? chip(isChecked(item) ? "checked" : "withdrawn") : confidenceChip(confidenceRank(item.question)),
         element("b", { class: "marked" }, span ? `“${view.quote(...span)}”` : "No such condition"),
         span && chip(`Yes ${effect}`, negated === null ? "" : negated ? "contradiction" : "entailment"),
       ),
@@ -80,24 +120,44 @@ function reviewQueue(items) {
     show();
   }
 
+  // Notes what Undo needs, before the `changed` questions are changed.
+  function remember(changed) {
+    const before = changed.map(({ key }) => [key, stored(key)]);
+    trail.push({ item, isDrawn, before, answer: isChecked(item) ? answerOf(item) : null });
+  }
+
   function accept() {
     // A question that was checked before its turn in the draw came belongs to the sample too.
     const passed = isDrawn ? queue.slice(0, queue.indexOf(item)).filter((q) => isChecked(q) && !isSampled(q)) : [];
-    trail.push({ item, isDrawn, before: [item, ...passed].map(({ key }) => [key, storedCheck(key)]) });
-    for (const earlier of passed) recordCheck(earlier, answerOf(earlier), true);
-    recordCheck(item, marked, isDrawn);
+    const { span, negated } = answerOf(item);
+    const isKept = isChecked(item) && String(span) === String(marked.span) && negated === marked.negated;
+    remember(isKept ? passed : [item, ...passed]);
+    if (!isKept) recordCheck(item, marked);
+    if (isDrawn) [item, ...passed].forEach(addToSample);
     next();
   }
 
+  function withdraw() {
+    if (!isChecked(item)) return;
+    remember([item]);
+    recordCheck(item, null);
+    open(item, isDrawn);
+  }
+
   function skip() {
-    trail.push({ item, isDrawn, before: [] });
+    remember([]);
     next();
   }
 
   function undo() {
     const step = trail.pop();
-    for (const [key, check] of step?.before ?? []) storeCheck(key, check);
-    if (step) open(step.item, step.isDrawn);
+    if (!step) return;
+    for (const [key, check] of step.before) {
+      // A downloaded file has this step, and only a later row can overrule it.
+      if (step.isSaved && key === step.item.key) recordCheck(step.item, step.answer);
+      else store(key, check);
+    }
+    open(step.item, step.isDrawn);
   }
 
   function flip() {
@@ -105,13 +165,18 @@ function reviewQueue(items) {
     show();
   }
 
-  const save = () => saveCsv("corrections", sheetRows([], items));
+  function save() {
+    for (const step of trail) step.isSaved = true;
+    saveCsv("corrections", sheetRows([], items));
+  }
+
   const commands = {
     enter: ["Accept and go on", accept],
     f: ["Flip the polarity", flip],
     x: ["No such condition", () => mark(null)],
     s: ["Skip", skip],
     u: ["Undo", undo],
+    w: ["Withdraw", withdraw],
     d: ["Download all checks", save],
   };
 
@@ -149,6 +214,7 @@ function reviewQueue(items) {
   fill(
     card,
     element("header", {}, progress, order),
+    others,
     body,
     element("div", { class: "saves" }, buttons),
     hint(
@@ -158,6 +224,7 @@ function reviewQueue(items) {
       ...[element("code", {}, "--corrections corrections.csv"), "."],
     ),
   );
+  claimBareChecks(items);
   restart();
   return (chosen) => {
     if (chosen) open(chosen, false);

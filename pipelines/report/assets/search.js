@@ -11,6 +11,9 @@ function searchTerms(typed) {
   return Array.from(terms, ([, phrase, word]) => (phrase ?? word).trim()).filter(Boolean);
 }
 
+// A term names an id whole, as the dialogue that an utterance is part of, or as the start of a hash.
+const namesId = (term, id) => id === term || id.startsWith(/^[0-9a-f]{8,}$/.test(term) ? term : `${term}-`);
+
 // Joined so that no phrase runs from one text into the next.
 const haystack = (texts) => texts.flat(Infinity).filter(Boolean).map(searchable).join("\n");
 const hasTerms = (texts, terms) => terms.length > 0 && terms.every((term) => haystack(texts).includes(term));

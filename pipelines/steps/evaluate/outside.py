@@ -11,7 +11,7 @@ from model.readers.chat.asking import ChatModel
 from model.readers.chat.reader import UNREADABLE_FATE, chat_answers
 from model.readers.chat.settings import ChatSettings
 from pipelines.formats.answers import mismatches, read_predictions
-from pipelines.steps.evaluate.scoring import split_examples, write_scored
+from pipelines.steps.evaluate.scoring import NO_ANSWER, split_examples, write_scored
 
 
 def score_file(out: Path, file: Path, utterances: list[Path], split: str) -> dict[str, Any]:
@@ -32,8 +32,10 @@ def score_file(out: Path, file: Path, utterances: list[Path], split: str) -> dic
 
 
 def _answer(text: str) -> Answer:
+    if not text.strip():
+        return NO_ANSWER
     decision = decision_of(text)
-    return Answer(decision, 1.0, [], follow_up=text if decision == "inquire" and text else None)
+    return Answer(decision, 1.0, [], follow_up=text if decision == "inquire" else None)
 
 
 def score_chat(

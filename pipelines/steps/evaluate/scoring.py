@@ -13,6 +13,9 @@ from model.metrics.sharc import score_sharc
 from pipelines.engine.store.files import write_json
 from pipelines.tables.records import labelled_rows
 
+NO_ANSWER = Answer("inquire", 0.0, [])
+"""An absent prediction, and what a chat model's unreadable reply gives. It scores as a question."""
+
 
 def split_examples(files: list[Path], split: str) -> list[Example]:
     """The `split` rows of `files`, which are shards of `labels/` or of `utterances/`."""
@@ -76,6 +79,8 @@ def _figures(
 
 def _explanation(utterance: Utterance, answer: Answer, has_probability: bool) -> dict[str, Any]:
     fields = answer.to_dict()
+    if answer == NO_ANSWER:
+        fields |= {"decision": None, "text": None}
     fields["probability"] = round(answer.probability, 3) if has_probability else None
     for part in (*fields["units"], *fields["reasons"]):
         part["probability"] = round(part["probability"], 3)

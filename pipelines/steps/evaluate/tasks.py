@@ -8,7 +8,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import user_labeler
 from pipelines.engine.chat_choice import has_outside_answers
-from pipelines.engine.reads import Input, option, product
+from pipelines.engine.reads import Input, Setting, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.stage import Facts, Stage
 from pipelines.formats.registry import format_code
@@ -103,11 +103,20 @@ class EvaluationReport(OnSplit, Page):
     """evaluation.html."""
 
     explanations = Input(lambda stage: stage.product(stage.needs()[0], "explanations.jsonl"))
+    utterances = Input(lambda stage: stage.split_files(HoldOutDev, "utterances"))
 
     def needs(self) -> Sequence[type[Stage]]:
         if not has_outside_answers(self.options):
             return [Evaluate]
         return [ScorePredictions if self.options["predictions"] else AskForAnswers]
+
+    @Setting
+    def reader_name(self) -> str:
+        if self.options["predictions"]:
+            return f"the file {Path(self.options['predictions']).name}"
+        if has_outside_answers(self.options):
+            return f"the chat model {self.options['chat_model']}"
+        return f"the {self.options['reader']} reader"
 
     @Input
     def metrics(self) -> Path | None:
@@ -117,4 +126,13 @@ class EvaluationReport(OnSplit, Page):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.evaluate.report import write_evaluation_report
 
-        return write_evaluation_report(out, self.labels, self.split, self.explanations, self.metrics, self.is_sample)
+        return write_evaluation_report(
+            out,
+            self.labels,
+            self.utterances,
+            self.split,
+            self.reader_name,
+            self.explanations,
+            self.metrics,
+            self.is_sample,
+        )

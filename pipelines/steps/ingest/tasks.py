@@ -12,6 +12,7 @@ from labeling.records import Reading
 from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.files import read_json
+from pipelines.formats.correction_files import correction_files
 from pipelines.formats.discovery import suffix_of
 from pipelines.formats.documents.finding import find_documents, holds_only_documents, source_names
 from pipelines.formats.registry import find_data_files, find_rulebooks, format_code, format_of
@@ -158,18 +159,31 @@ class ReadReplies(Stage):
         return [IngestSharc]
 
     def passes_through(self) -> type[Stage] | None:
-        return None if self._readings or self.sheet else IngestSharc
+        return None if self._readings or self.sheets else IngestSharc
 
     @property
     def _readings(self) -> list[str]:
         return self.outcome(IngestSharc)["facts"].get("readings", [])
 
     @Input
-    def sheet(self) -> Path | None:
-        file = self.options.get("replies")
+    def sheets(self) -> dict[str, Path]:
+        """--replies, and the files of --corrections that set replies."""
+        file, corrections = self.options.get("replies"), self.options.get("corrections")
         if file and not Path(file).is_file():
             raise ClausewiseError(f"--replies {file} is not a file.")
-        return Path(file) if file else None
+        files = [Path(file)] if file else []
+        if corrections:
+            from pipelines.formats.reply_sheet import has_replies  # Here, since most runs have no corrections.
+
+            others = [path for path in correction_files(Path(corrections), "corrections") if path not in files]
+            files += [path for path in others if self.remembered(path, has_replies)]
+        return {f"replies {number}": path for number, path in enumerate(files, 1)}
+
+    @classmethod
+    def written_sheet(cls, stage: Stage) -> Path | None:
+        """This stage's `replies.csv`, if it wrote one."""
+        file = stage.product(cls, "replies.csv")
+        return file if file.exists() else None
 
     @property
     def _model_name(self) -> str | None:
@@ -187,7 +201,7 @@ class ReadReplies(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.replies import settle_replies
 
-        return settle_replies(out, self.utterances, self.rules, self.sheet, self._model_name, self.device)
+        return settle_replies(out, self.utterances, self.rules, [*self.sheets.values()], self._model_name, self.device)
 
 
 class HoldOutDev(Stage):

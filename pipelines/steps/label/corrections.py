@@ -36,7 +36,9 @@ def read_corrections(out: Path, name: str, files: list[Path], utterances: Path, 
         _write_checks(out / "checks.json", holding)
     count = sum(map(len, matched.values()))
     notes = [f"Questions with a row in --{name}: {count:,}."]
-    if not count:
+    if withdrawn := sum(question not in matched.get(identity, {}) for identity, question in holding):
+        notes.append(f"Questions whose check is withdrawn: {withdrawn:,}.")
+    elif not count:
         notes = [
             f"Warning: the --{name} file {'measures' if name == 'gold' else 'corrects'} nothing, since no row has a "
             "quote or spans. Type the right words into the column `quote`, not `suggested`, and save the file."
@@ -45,13 +47,17 @@ def read_corrections(out: Path, name: str, files: list[Path], utterances: Path, 
     if more := skipped[_MOST_WARNINGS:]:
         (out / f"{name}_warnings.txt").write_text("".join(f"{warning}\n" for warning in skipped), encoding="utf-8")
         notes.append(f"Warning: so it is with {len(more):,} more rows. {name}_warnings.txt lists them all.")
-    if replaced:
-        first = replaced[0].row
-        notes.append(
-            f"Rows of --{name} that gave way to a later check of their question: {len(replaced):,}, such as "
-            f"{first.source.path.name}, {first.position}."
-        )
-    if followed := sum(bool(entry.rule_id) and entry.rule_id not in matched for entry in entries):
+    for is_timed, later in (
+        (True, "a later check of their question"),
+        (False, "a dated check, since they have no checked_at"),
+    ):
+        if rows := [entry.row for entry in replaced if bool(entry.checked_at) == is_timed]:
+            notes.append(
+                f"Rows of --{name} that gave way to {later}: {len(rows):,}, such as "
+                f"{rows[0].source.path.name}, {rows[0].position}."
+            )
+    known = {"", *(identity for identity, _ in holding)}
+    if followed := sum(entry.rule_id not in known and not entry.is_withdrawal for entry in entries):
         notes.append(f"Rows of --{name} that followed their words into an edited rule text: {followed:,}.")
     if bare := sum(bool(entry.spans) and not entry.rule_id and entry.rule_text is None for entry in entries):
         notes.append(

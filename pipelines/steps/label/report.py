@@ -16,16 +16,16 @@ from pipelines.report.review_figures import review_figures
 from pipelines.report.rule_texts import Tables, rule_texts
 from pipelines.report.shortcuts import shortcut_figures
 from pipelines.tables.records import load_corrections
-from pipelines.tables.shards import read_rules
-from pipelines.tables.sheets import checked_rows
+from pipelines.tables.sheets import checked_rows, reply_rows
 
 
 class PersonsFiles(NamedTuple):
-    """`gold.json`, `corrections.json` and `checks.json`, where the run has them."""
+    """`gold.json`, `corrections.json`, `checks.json` and `replies.csv`, where the run has them."""
 
     gold: Path | None = None
     corrections: Path | None = None
     checks: Path | None = None
+    replies: Path | None = None
 
 
 class Origin(NamedTuple):
@@ -38,27 +38,27 @@ class Origin(NamedTuple):
     is_sample: bool
     has_logs: bool
     ingestion: dict[str, Any]
+    dataset: str
+    """Tells the data from other data in the store, and stays the same when it is edited."""
 
 
-def write_dataset_report(
-    out: Path, tables: Tables, files: PersonsFiles, origin: Origin, documents: Path | None = None
-) -> dict[str, Any]:
-    """Write the report on the four tables into `out`, and return its warnings as notes.
-
-    `documents` is `rule_texts/`, if some rule texts came from files.
-    """
-    labeler, entailment_rule, weights, is_sample, has_logs, ingestion = origin
-    gold_by_rule, checked = load_corrections(files.gold), _checked_rows(tables, files)
+def write_dataset_report(out: Path, tables: Tables, files: PersonsFiles, origin: Origin) -> dict[str, Any]:
+    """Write the report on the tables into `out`, and return its warnings as notes."""
+    labeler, entailment_rule, weights, is_sample, has_logs, ingestion, dataset = origin
+    gold_by_rule, checked = (
+        load_corrections(files.gold),
+        checked_rows(files.corrections, files.checks, tables.utterances),
+    )
     frames = frames_of(rule_texts(tables, entailment_rule, has_logs))
     splits, checks = _by_split(tables, frames, gold_by_rule), run_checks(frames.utterances)
     rules = explorer.explorer_rules(rule_texts(tables, entailment_rule, has_logs), gold_by_rule, len(frames.utterances))
-    explorer.add_documents(rules, documents)
+    queued = {(rule["id"], question["text"]) for rule in rules for question in rule["questions"]}
     shown = sum(len(rule["dialogues"]) for rule in rules)
     stats: dict[str, Any] = {
         **splits,
         "total": sizes(frames),
         "warnings": {check.name: check.cases for check in checks},
-        "review": review_figures(tables.alignments, checked),
+        "review": review_figures(tables.alignments, checked, queued),
         "ingestion": {**ingestion, "repairs": dict(sorted(ingestion["repairs"].items()))},
         "explorer": {"rule_texts": len(rules), "utterances": shown, "is_sampled": shown < len(frames.utterances)},
         "labeler": labeler,
@@ -68,12 +68,12 @@ def write_dataset_report(
     write_page(
         out / "report.html",
         "dataset.html",
-        ["questions.js", "dialogues.js", "checks.js", "marking.js", "review.js", "explorer.js"],
+        ["storage.js", "questions.js", "dialogues.js", "checks.js", "marking.js", "review.js", "explorer.js"],
         stats=stats,
         splits=list(splits),
         sections=dataset_sections(splits, stats["ingestion"], has_logs),
         has_logs=has_logs,
-        labelling={"checked": checked, "weights": weights},
+        labelling={"checked": checked, "replies": reply_rows(files.replies), "weights": weights, "dataset": dataset},
         checks=checks,
         limits={"utterances": explorer.MOST_UTTERANCES, "characters": explorer.MOST_CHARACTERS},
         data=rules,
@@ -81,18 +81,14 @@ def write_dataset_report(
     notes = [f"Warning in report.html: {check.summary}." for check in checks if check.cases]
     if (sample := stats["review"]["sample"])["labels"]:
         low, high = (bound.exact for bound in sample["interval"])
+        among = "in a random sample" if stats["review"]["checked"] < stats["total"]["questions"] else "of them all"
         notes.append(
-            f"Labels that were right, in a random sample: {sample['right']:,} of {sample['labels']:,} "
+            f"Labels that were right, {among}: {sample['right']:,} of {sample['labels']:,} "
             f"(95% interval {low:.1f}% to {high:.1f}%)."
         )
     if stats["explorer"]["is_sampled"]:
         notes.append(f"The report's explorer holds a sample of {shown:,} utterances; its statistics cover them all.")
     return {"notes": notes}
-
-
-def _checked_rows(tables: Tables, files: PersonsFiles) -> list[dict[str, Any]]:
-    rows = read_rules(tables.utterances, load_corrections(files.corrections))
-    return list(checked_rows(files.corrections, files.checks, {row["rule_id"]: row["rule_text"] for row in rows}))
 
 
 def _by_split(tables: Tables, frames: Frames, gold: Gold) -> dict[str, dict[str, Any]]:

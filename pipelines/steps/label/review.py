@@ -14,7 +14,7 @@ from pipelines.formats.corrections import NO_CONDITION
 from pipelines.formats.spreadsheet_text import write_csv
 from pipelines.tables.records import alignments_by_rule, load_corrections, units_by_rule
 from pipelines.tables.shards import read_rows, read_rules, shard_files
-from pipelines.tables.sheets import checked_rows, text_cell
+from pipelines.tables.sheets import checked_rows, reply_rows, text_cell
 
 ROWS = 500
 _HEADER = (
@@ -31,16 +31,19 @@ def write_review(
     corrections: Path | None,
     checks: Path | None,
     gold: Path | None,
+    replies: Path | None,
 ) -> dict[str, Any]:
     """Write the `ROWS` alignments that most need checking to `out/review.csv`, and any gold figures beside it."""
-    corrected, gold_by_rule = load_corrections(corrections), load_corrections(gold)
+    gold_by_rule = load_corrections(gold)
     ranked = heapq.nlargest(ROWS, _open_questions(alignments), key=lambda item: review_priority(*item[1:]))
-    needed = {identity for identity, *_ in ranked} | corrected.keys() | gold_by_rule.keys()
+    needed = {identity for identity, *_ in ranked} | gold_by_rule.keys()
     texts = {row["rule_id"]: row["rule_text"] for row in read_rules(rules, needed)}
     rows = [_to_check(identity, texts[identity], alignment, count) for identity, alignment, count in ranked]
-    # The corrections in force come along, so that the newest review.csv always holds them all.
-    rows += checked_rows(corrections, checks, texts)
-    write_csv(out / "review.csv", _HEADER.split(), ([row.get(name) for name in _HEADER.split()] for row in rows))
+    # All that a person has set comes along, so that the newest review.csv is enough.
+    answered = reply_rows(replies)
+    rows += checked_rows(corrections, checks, rules) + answered
+    header = _HEADER.split() + (["reply", "answer"] if answered else [])
+    write_csv(out / "review.csv", header, ([row.get(name) for name in header] for row in rows))
     if gold:
         units_by_id, aligned = (
             units_by_rule(read_rules(units, gold_by_rule)),

@@ -1,5 +1,7 @@
 """Stages that make labels, and report on them."""
 
+import hashlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -37,8 +39,10 @@ class ReadCorrections(Stage):
 
     @Input
     def files(self) -> dict[str, Path]:
+        from pipelines.formats.reply_sheet import is_reply_sheet  # Here, since most runs have no corrections.
+
         path = Path(self.options[self.option_name])
-        files = [file for file in correction_files(path, self.option_name) if str(file) != self.options["replies"]]
+        files = [f for f in correction_files(path, self.option_name) if not self.remembered(f, is_reply_sheet)]
         return {"file" if file == path else f"file {file.relative_to(path)}": file for file in files}
 
     def build(self, out: Path) -> Facts:
@@ -206,6 +210,7 @@ class ReviewLabels(Stage):
     corrections = Input(ReadCorrections.matched)
     checks = Input(ReadCorrections.checks)
     gold = Input(ReadGold.matched)
+    replies = Input(ReadReplies.written_sheet)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [BuildLabels, *ReadGold.if_given(self)]
@@ -213,7 +218,9 @@ class ReviewLabels(Stage):
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.review import write_review
 
-        return write_review(out, self.rules, self.units, self.alignments, self.corrections, self.checks, self.gold)
+        return write_review(
+            out, self.rules, self.units, self.alignments, self.corrections, self.checks, self.gold, self.replies
+        )
 
 
 class Page(Stage):
@@ -241,9 +248,17 @@ class DatasetReport(Page):
     corrections = Input(ReadCorrections.matched)
     checks = Input(ReadCorrections.checks)
     gold = Input(ReadGold.matched)
+    replies = Input(ReadReplies.written_sheet)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [BuildLabels, *ReadGold.if_given(self)]
+
+    @Setting
+    def dataset(self) -> str:
+        """The page keeps a person's checks under this. It is a hash, since a page that is passed on shows it."""
+        data = self.options["data"]
+        place = data if data in ("sample", "sharc") else os.path.relpath(data)
+        return hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
 
     @Input
     def rule_texts(self) -> Path | None:
@@ -263,8 +278,15 @@ class DatasetReport(Page):
 
         return write_dataset_report(
             out,
-            Tables(self.utterances, self.units, self.alignments, self.labels),
-            PersonsFiles(self.gold, self.corrections, self.checks),
-            Origin(self.labeler, self.entailment_rule, self.weights, self.is_sample, self.has_logs, self.ingestion),
-            self.rule_texts,
+            Tables(self.utterances, self.units, self.alignments, self.labels, self.rule_texts),
+            PersonsFiles(self.gold, self.corrections, self.checks, self.replies),
+            Origin(
+                self.labeler,
+                self.entailment_rule,
+                self.weights,
+                self.is_sample,
+                self.has_logs,
+                self.ingestion,
+                self.dataset,
+            ),
         )
