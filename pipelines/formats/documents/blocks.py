@@ -5,10 +5,19 @@ from typing import Literal, NamedTuple
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 """Raised digits stay raised, or "£500" with a mark 1 would read "£5001"."""
+MARKS = "✓✔✅☑☒☐✗✘❌✕✖"
+"""Ticks, crosses and boxes, which count as words."""
 
 _ITEM = re.compile(r"\s*(?:[*+•◦▪‣–-]\s|\||\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,5})[.)]\s)")
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LONGEST_HEADING = 100
+_LEAD_IN = re.compile(
+    r"(?i)(:[*_\s]*|\b((all|any|one|both|either|each|more) of (the following|these)|as follows)\b[^.]*\.?)$"
+)
+_BINDING = re.compile(
+    r"(?i)\b(must|shall|cannot|can['’]t|unless|(not |in)eligible|not qualify|(can|may|eligible|qualify)\b.{1,80} if)\b"
+)
+_ABOUT_THE_SITE = re.compile(r"(?i)cookie|javascript|browser|password|(sign|log)(ged|ed)? ?in|copyright|©|subscri")
 
 Reason = Literal[
     "page frame",
@@ -17,6 +26,8 @@ Reason = Literal[
     "struck out",
     "hidden",
     "comment",
+    "control",
+    "picture",
     "note mark",
     "line number",
     "watermark",
@@ -63,6 +74,29 @@ def visible(text: str) -> str:
 def could_be_heading(text: str) -> bool:
     """Whether words that stand alone and stand out are short enough for a heading, and are no sentence or lead-in."""
     return len(text) <= _LONGEST_HEADING and "\n" not in text and bool(re.fullmatch(r".*[^\W\d].*[^.,;:!]", text))
+
+
+def is_sentence(text: str) -> bool:
+    """Whether words that are styled as a heading state something themselves, as a contract's clauses do."""
+    if text.endswith("?"):
+        return False
+    is_stopped = text.endswith((".", ";", "!")) and len(text.split()) > 3
+    return is_stopped or len(text) > _LONGEST_HEADING
+
+
+def leads_in(text: str) -> bool:
+    """Whether a paragraph introduces what follows it."""
+    return bool(_LEAD_IN.search(text[-300:]))
+
+
+def states_rule(text: str) -> bool:
+    """Whether a passage is a sentence that says who must, may or cannot, and is not about using a website."""
+    return text.rstrip().endswith((".", ":")) and bool(_BINDING.search(text)) and not _ABOUT_THE_SITE.search(text)
+
+
+def grouped(term: str) -> str:
+    """A part of a formula, in brackets unless it is one number or name."""
+    return term if re.fullmatch(r"[\w.,£$€%]*|\([^()]*\)", term) else f"({term})"
 
 
 def table_markdown(rows: list[list[str]]) -> str:

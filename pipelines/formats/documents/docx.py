@@ -1,35 +1,28 @@
-"""Word files, which mammoth turns into HTML."""
+"""Word files. The `docx_` modules settle what mammoth does not know, and it turns the result into HTML."""
 
-import io
+import html
+import re
 from collections.abc import Iterator
 
 import mammoth
+from lxml import etree
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block
+from pipelines.formats.documents.blocks import Block, Reason, left_out
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.html import fragment_blocks
-from pipelines.formats.sources import Source, open_zip
+from pipelines.formats.documents.docx_outline import STYLE_MAP, mark_outline
+from pipelines.formats.documents.docx_package import Element, Package, R, W, text_run
+from pipelines.formats.documents.docx_runs import show_as_word_does, words_of
+from pipelines.formats.documents.html import archived_page, decoded, fragment_blocks, parse
+from pipelines.formats.documents.html_passages import passages
+from pipelines.formats.sources import Source
 
 # Word wraps an encrypted .docx in the container of its old format.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
-_LISTS = (("List Bullet", "unordered-list", "ul"), ("List Number", "ordered-list", "ol"))
-
-
-def _item(tag: str, depth: int) -> str:
-    return f"{'ul|ol > li > ' * (depth - 1)}{tag} > li:fresh"
-
-
-# The first rule that fits a paragraph is used. Word nests an item by its list's level, or by a numbered style.
-_STYLES = [
-    "p[style-name='Title'] => h1.document-title:fresh",
-    "p[style-name^='toc '] => !",
-    "strike => !",
-    *(f"p:{kind}({depth}) => {_item(tag, depth)}" for _, kind, tag in _LISTS for depth in range(2, 10)),
-    *(f"p[style-name='{style} {depth}'] => {_item(tag, depth)}" for style, _, tag in _LISTS for depth in range(2, 6)),
-    *(f"p[style-name='{style}'] => {_item(tag, 1)}" for style, _, tag in _LISTS),
-]
+_AROUND: dict[str, Reason] = {"header": "running header", "footer": "running header", "comments": "comment"}
+_CHUNK = "\ufdd5"
+"""Holds the place of an embedded document. Unicode keeps it for a program's own use."""
 
 
 def docx_blocks(source: Source) -> Iterator[Block]:
@@ -37,18 +30,78 @@ def docx_blocks(source: Source) -> Iterator[Block]:
     content = document_bytes(source)
     if content.startswith(_OLD_CONTAINER):
         raise ClausewiseError(f"{source} is encrypted, or in Word's old format. Save it as .docx with no password.")
-    with open_zip(io.BytesIO(content), str(source)) as archive:
-        sizes = [part.file_size for part in archive.infolist() if "/media/" not in part.filename]
-        has_pictures = len(sizes) < len(archive.infolist())
-    limits.check_limit(sum(sizes), limits.UNPACKED_DOCUMENT_BYTES, str(source), "bytes when unpacked")
-    html = mammoth.convert_to_html(
-        io.BytesIO(content),
-        style_map="\n".join(_STYLES),
-        include_embedded_style_map=False,
-        convert_image=lambda image: [],
-        external_file_access=False,
-    ).value
-    blocks = list(fragment_blocks(html, source))
-    if has_pictures and not blocks:
+    conversion = _Conversion(source)
+    # The passages to account for are the file's own, not those that mammoth has passed on.
+    blocks = [block for block in fragment_blocks(conversion.html_of(content), source) if block.kind != "source"]
+    if conversion.has_pictures and not any(block.kind == "text" for block in blocks):
         raise ClausewiseError(f"{source} has only pictures, as a scanned document has. Run it through OCR.")
-    yield from blocks
+    yield from (*conversion.blocks, *blocks)
+
+
+class _Conversion:
+    """One file and the documents embedded in it, which share its limit."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.room, self.has_pictures = source, limits.UNPACKED_DOCUMENT_BYTES, False
+        self.blocks: list[Block] = []
+        """The passages, those that were left out, and warnings."""
+
+    def html_of(self, content: bytes) -> str:
+        package = Package(content, self.source, self.room)
+        self.room -= package.size
+        self.has_pictures |= package.has_pictures
+        body = package.tree(package.main)
+        self._rewrite(body, package)
+        for kind in ("footnote", "endnote"):
+            cited = {mark.get(f"{W}id") for mark in body.iter(f"{W}{kind}Reference")}
+            for note in list(package.part(f"{kind}s")):
+                if note.get(f"{W}id") in cited:
+                    self._rewrite(note, package)
+                else:
+                    self._leave_out(note, "hidden")
+        for kind, reason in _AROUND.items():
+            for part in package.parts_of(kind):
+                self._leave_out(part, reason)
+        links = [chunk.get(f"{R}id", "") for chunk in body.iter(f"{W}altChunk")]
+        for number, chunk in enumerate(list(body.iter(f"{W}altChunk"))):
+            place = etree.Element(f"{W}p")
+            place.append(text_run(f"{_CHUNK}{number}"))
+            chunk.getparent().replace(chunk, place)
+        converted = mammoth.convert_to_html(
+            package.packed(),
+            style_map="\n".join(STYLE_MAP),
+            include_embedded_style_map=False,
+            convert_image=mammoth.images.img_element(lambda image: {}),
+            external_file_access=False,
+            id_prefix=f"{self.room}-",
+        ).value
+        return re.sub(f"<p>{_CHUNK}(\\d+)</p>", lambda at: self._chunk(package.embedded(links[int(at[1])])), converted)
+
+    def _rewrite(self, root: Element, package: Package) -> None:
+        self.blocks += show_as_word_does(root, package)
+        mark_outline(root, package)
+
+    def _leave_out(self, part: Element, reason: Reason) -> None:
+        for words in map(words_of, part.iter(f"{W}p")):
+            self.blocks += [Block(words, "source"), left_out(words, reason)]
+
+    def _chunk(self, content: bytes | None) -> str:
+        """The HTML of an embedded document."""
+        if content and content.startswith(b"PK"):
+            return self.html_of(content)
+        if not content or content.startswith((b"{\\rtf", _OLD_CONTAINER)) or b"<pkg:package" in content[:1000]:
+            self.blocks.append(Block("it embeds a document in a format that is not read", "warning"))
+            return ""
+        self.room -= len(content)
+        most = limits.UNPACKED_DOCUMENT_BYTES
+        limits.check_limit(most - self.room, most, str(self.source), "bytes when unpacked")
+        is_archive = re.match(rb"(?i)\s*(MIME-Version|Content-Type|From):", content)
+        text = archived_page(content, self.source)[0] if is_archive else decoded(content, self.source)
+        if not re.search(r"</?[a-zA-Z][^<>]*>", text):
+            text = "".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines())
+        page = parse(text, self.source)
+        sheets = "".join(str(sheet.extract()) for sheet in page.find_all("style"))
+        for unshown in page.find_all(["head", "script"]):
+            unshown.extract()
+        self.blocks += [Block(words, "source") for words in passages(page)]
+        return sheets + (page.body.decode_contents() if page.body else "")

@@ -4,16 +4,12 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-OPENERS = "summary, :is(button, a, [role=button]):is([aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle])"
-"""Selects what a reader clicks to unfold some text."""
+from pipelines.formats.documents.blocks import states_rule
+from pipelines.formats.documents.html_passages import Omissions, passages
+from pipelines.formats.documents.html_unseen import FOLDING, OPENERS, name_words, names
 
-_NO_PROSE = (
-    "script style noscript template svg canvas iframe object audio video select textarea input img rt del".split()
-)
-_HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_HIDING_CLASS = re.compile(r"(?i)visually-?hidden|sr-only|screen-?reader")
-_FOLDING = re.compile(r"(?i)accordion|collaps|panel|\btabs?\b|answer|faq|expand|toggle")
+HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+
 _FRAME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
 # Words in a class, id or label: those that only a frame has, those of a box beside the text, and those that content can
 # have too, as "share schemes" does.
@@ -27,26 +23,13 @@ _EDGE_WORDS = re.compile(r"\b((top|side|main|sub)?(nav|menu)|navigation|footer|c
 _DOUBTFUL_WORDS = re.compile(
     r"\b(consent|(top|tool)?bar|header|banner|share|sharing|social|feedback|helpful|votes?|toc|search|survey|print)\b"
 )
+_MENU_LABEL = re.compile(r"(?i)\b(more|related|also|links|menu|navigation|popular|follow|share|explore|elsewhere)\b")
 _MAIN_NAMES = re.compile(r"(?i)^(main|(main|page|primary)?[-_]?content)$")
 _COPYRIGHT = re.compile(r"(?i)^\W*(©|copyright\b)|all rights reserved")
 _BOXES = ["div", "section", "aside", "header", "footer", "form", "ul", "ol", "p", "table", "td", "center"]
 
 
-def drop_unseen(page: BeautifulSoup) -> None:
-    """Remove what is not text on the page. What a click unfolds is kept."""
-    unfolded = {name for tag in page.select("[aria-controls]") for name in str(tag["aria-controls"]).split()}
-    for tag in page.find_all(True):
-        if tag.decomposed or tag.name in ("html", "body", "main") or tag.get("role") == "main":
-            continue
-        if tag.name in _NO_PROSE or (_is_hidden(tag) and tag.get("id") not in unfolded and not _unfolds(tag)):
-            tag.decompose()
-        elif (_is_hidden(tag) or _FOLDING.search(_names(tag))) and tag.name == "div":
-            opener = tag.find_previous_sibling(True)
-            if opener and opener.name == "button":
-                opener["aria-expanded"] = "true"
-
-
-def main_part(page: BeautifulSoup) -> Tag:
+def main_part(page: BeautifulSoup, omissions: Omissions) -> Tag:
     """The element that holds the page's content, with the frame taken out of it."""
     body = page.body or page
     declared = max(page.select("main, [role=main]"), key=_prose_length, default=None)
@@ -60,31 +43,20 @@ def main_part(page: BeautifulSoup) -> Tag:
             continue
         if title and _holds(tag, title):
             if tag.name == "header" or _prose_length(tag) < prose / 2:
-                _keep_only_title(tag, title)
-        else:
-            tag.decompose()
+                _keep_only_title(tag, title, omissions)
+        elif is_bare or not any(map(states_rule, passages(tag))):
+            omissions.drop(tag, "page frame")
     if is_bare and title:
-        _drop_before(title, main)
+        _drop_before(title, main, omissions)
+    if main is not page:
+        main.extract()
+        omissions.empty(page, "page frame")
     return main
 
 
 def link_share(tag: Tag) -> float:
     """How much of an element's text is in links and buttons, from 0 to 1."""
     return 1 - _prose_length(tag) / max(1, _length(tag))
-
-
-def _is_hidden(tag: Tag) -> bool:
-    if tag.has_attr("hidden") or tag.get("aria-hidden") == "true" or _HIDING_STYLE.search(str(tag.get("style", ""))):
-        return tag.get("hidden") != "until-found" and not tag.find(["main", "h1"])
-    return bool(_HIDING_CLASS.search(" ".join(tag.get_attribute_list("class")))) and tag.name not in ("th", "caption")
-
-
-def _unfolds(tag: Tag) -> bool:
-    if tag.name not in ("div", "section", "dd", "p", "ul", "ol"):
-        return False
-    opener = tag.find_previous_sibling(True)
-    has_opener = opener is not None and (opener.name in ("button", "dt") or bool(opener.select("button, [onclick]")))
-    return has_opener or tag.get("role") in ("region", "tabpanel") or bool(_FOLDING.search(_names(tag)))
 
 
 def _likely_main(body: Tag) -> Tag:
@@ -111,7 +83,7 @@ def _title(page: BeautifulSoup, main: Tag) -> Tag | None:
 def _is_site_header(tag: Tag) -> bool:
     if tag.name == "header":
         return not tag.find_parent(["main", "article", "section"])
-    return tag.get("role") == "banner" or _names(tag).strip() in ("header", "masthead", "logo", "banner")
+    return tag.get("role") == "banner" or names(tag).strip() in ("header", "masthead", "logo", "banner")
 
 
 def _is_frame(tag: Tag, is_bare: bool, prose: int) -> bool:
@@ -120,21 +92,21 @@ def _is_frame(tag: Tag, is_bare: bool, prose: int) -> bool:
         return True
     if tag.name not in (*_BOXES, "a", "span") or _prose_length(tag) > prose / 2 or _is_led_in(tag):
         return False
-    names = _names(tag)
-    if _FRAME_WORDS.search(names):
+    words = names(tag)
+    if _FRAME_WORDS.search(words):
         return True
     if tag.name not in _BOXES or _is_named_after_heading(tag) or _is_only_heading(tag):
         return False
-    is_edge = tag.name in ("aside", "footer") or tag.get("role") == "complementary" or _EDGE_WORDS.search(names)
-    is_side = _SIDE_WORDS.search(names) or (is_bare and (is_edge or _is_site_header(tag)))
+    is_edge = tag.name in ("aside", "footer") or tag.get("role") == "complementary" or _EDGE_WORDS.search(words)
+    is_side = _SIDE_WORDS.search(words) or (is_bare and (is_edge or _is_site_header(tag)))
     if is_side and not _is_among_prose(tag):
         return True
-    if is_side or is_edge or tag.name in ("header", "form") or _DOUBTFUL_WORDS.search(names):
+    if is_side or is_edge or tag.name in ("header", "form") or _DOUBTFUL_WORDS.search(words):
         has_buttons = any(not button.css.match(OPENERS) for button in tag.find_all("button"))
-        is_control = tag.name == "form" or has_buttons or "cookie" in names
+        is_control = tag.name == "form" or has_buttons or "cookie" in words
         return link_share(tag) > 0.5 or (is_control and _prose_length(tag) < 400) or _is_small_print(tag)
     is_menu = len(tag.find_all("a", href=True, limit=2)) > 1 and link_share(tag) > 0.8 and not tag.select_one(OPENERS)
-    return is_bare and ((is_menu and not _is_among_prose(tag)) or _is_small_print(tag))
+    return is_bare and ((is_menu and not _is_among_prose(tag) and not _is_introduced(tag)) or _is_small_print(tag))
 
 
 def _is_only_heading(tag: Tag) -> bool:
@@ -149,15 +121,28 @@ def _is_small_print(tag: Tag) -> bool:
 
 def _is_led_in(tag: Tag) -> bool:
     before = tag.find_previous_sibling(True)
-    return before is not None and tag.name in ("ul", "ol") and before.get_text().rstrip().endswith(":")
+    is_list = tag.name in ("ul", "ol") or (tag.name == "div" and tag.find(["ul", "ol"], recursive=False) is not None)
+    return before is not None and is_list and before.get_text().rstrip().endswith(":")
+
+
+def _is_introduced(links: Tag) -> bool:
+    """Whether a box of links comes after the title, as a table's part or under words that do not call it a menu."""
+    if not links.find_previous(HEADINGS):
+        return False
+    if links.name == "p" or (links.find("th") or (links.name == "td" and links.find_previous("th"))):
+        return True
+    label = (links.find("a", href=True) or links).find_previous(["p", "a", *HEADINGS])
+    if label is None or label.name == "a" or _MENU_LABEL.search(label.get_text()):
+        return False
+    return label.name != "p" or label.parent is links.parent or states_rule(label.get_text()) or ":" in label.get_text()
 
 
 def _is_among_prose(tag: Tag) -> bool:
     """Whether an element stands in the run of the text, as a callout or the heading of a fold-out does."""
-    if tag.find_parent(["article", "section", "details", "li"]) or _FOLDING.search(_names(tag)):
+    if tag.find_parent(["article", "section", "details", "li"]) or FOLDING.search(names(tag)):
         return True
     before, after = tag.find_previous_sibling(True), tag.find_next_sibling(True)
-    if tag.name in ("ul", "ol") and before and not _EDGE_WORDS.search(_names(tag)):
+    if tag.name in ("ul", "ol") and before and not _EDGE_WORDS.search(names(tag)):
         return before.name == "p" or (before.name in HEADINGS and after is not None)
     return tag.name != "footer" and all(side and side.name in ("p", "ul", "ol", *HEADINGS) for side in (before, after))
 
@@ -165,18 +150,18 @@ def _is_among_prose(tag: Tag) -> bool:
 def _is_named_after_heading(tag: Tag) -> bool:
     """As `<section id="cookies"><h2>Cookies</h2>` is, in a privacy policy."""
     heading = tag.find(HEADINGS)
-    words = _words(str(tag.get("id", "")))
-    is_named = heading is not None and bool(words) and words in _words(heading.get_text())
+    words = name_words(str(tag.get("id", "")))
+    is_named = heading is not None and bool(words) and words in name_words(heading.get_text())
     return is_named and link_share(tag) < 0.5 and not tag.find("button")
 
 
-def _keep_only_title(box: Tag, title: Tag) -> None:
+def _keep_only_title(box: Tag, title: Tag, omissions: Omissions) -> None:
     if _is_site_header(box) or link_share(box) > 0.5 or box.name == "nav":
         box.insert_before(title.extract())
-        box.decompose()
+        omissions.drop(box, "page frame")
 
 
-def _drop_before(title: Tag, main: Tag) -> None:
+def _drop_before(title: Tag, main: Tag, omissions: Omissions) -> None:
     """Remove what stands above the title, unless that is much of the page."""
     branches = [title, *(parent for parent in title.parents if _holds(main, parent))]
     earlier = [element for branch in branches for element in branch.previous_siblings]
@@ -185,19 +170,11 @@ def _drop_before(title: Tag, main: Tag) -> None:
     )
     if length < _prose_length(main) / 2:
         for element in earlier:
-            element.extract()
+            omissions.drop(element, "page frame")
 
 
 def _holds(box: Tag, tag: Tag) -> bool:
     return any(parent is box for parent in tag.parents)
-
-
-def _names(tag: Tag) -> str:
-    return _words(" ".join([*tag.get_attribute_list("class"), str(tag.get("id", "")), str(tag.get("aria-label", ""))]))
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)).lower()
 
 
 def _length(tag: Tag) -> int:

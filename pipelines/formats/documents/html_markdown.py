@@ -7,14 +7,22 @@ from typing import Any
 from bs4 import Tag
 from markdownify import MarkdownConverter
 
-from pipelines.formats.documents.blocks import RAISED, Block, table_markdown, visible
+from pipelines.formats.documents.blocks import MARKS, RAISED, Block, table_markdown, visible
+from pipelines.formats.documents.html_styles import style
+from pipelines.formats.documents.list_numbers import written
 
 # Unicode keeps these for a program's own use. They carry what Markdown could not tell from a page's own words.
 _HEADING, _END, _NOTE, _NOTE_END, _BREAK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
-_MARKS = re.compile("[\ufdd0-\ufdd4]")
+_OWN = re.compile("[\ufdd0-\ufdd4]")
 _FOOTNOTE = re.compile(f"{_NOTE}([^{_NOTE_END}]*){_NOTE_END}")
-_PLAIN = "a b strong i em code kbd samp s hr".split()
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
+_PLAIN = "a b strong i em code kbd samp s del hr".split()
+_NUMBER_KINDS = {
+    "decimal": "1",
+    **dict.fromkeys(("lower-alpha", "lower-latin"), "a"),
+    **dict.fromkeys(("upper-alpha", "upper-latin"), "A"),
+    "lower-roman": "i",
+    "upper-roman": "I",
+}
 _WIDEST_SPAN = 50
 
 
@@ -27,9 +35,9 @@ def blocks_of(main: Tag) -> Iterator[Block]:
         if text.startswith((_HEADING, _END)):
             level, _, words = text[1:].partition(" ")
             if words or text.startswith(_END):
-                yield Block(_MARKS.sub("", words), "heading" if words else "end", int(level))
-        elif re.search(r"[^\W_]", text):
-            yield Block(_MARKS.sub("", text))
+                yield Block(_OWN.sub("", words), "heading" if words else "end", int(level))
+        elif re.search(rf"[^\W_]|[{MARKS}]", text):
+            yield Block(_OWN.sub("", text))
         yield from (Block(note, "footnote") for note in _FOOTNOTE.findall(part) if note)
 
 
@@ -37,7 +45,7 @@ class _Converter(MarkdownConverter):
     """markdownify calls `convert_NAME` with an element, its content as Markdown, and the names around it."""
 
     def escape(self, text: str, parent_tags: Any) -> str:
-        return _MARKS.sub("", visible(text))
+        return _OWN.sub("", visible(text))
 
     def convert_clausewise_heading(self, el: Tag, text: str, parent_tags: Any) -> str:
         return f"\n\n{_HEADING}{el['level']} {' '.join(text.replace(_BREAK, ' ').split())}\n\n"
@@ -63,12 +71,14 @@ class _Converter(MarkdownConverter):
         return " " if "li" in parent_tags else _BREAK
 
     def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return text.translate(RAISED) if text.strip(" ,").isdecimal() else text
+        return text.translate(RAISED) if re.fullmatch(r"[\d, ]+", text) else text
 
     def convert_li(self, el: Tag, text: str, parent_tags: Any) -> str:
+        marker = _marker(el)
         if not text.strip():
             return ""
-        marker = _number(el) if el.parent and el.parent.name == "ol" else "*"
+        if not marker:
+            marker, _, text = text.strip().partition(" ")
         lines = re.sub(r"\n\s*\n(?=(\*|\w{1,5}[.)]) )", "\n", text.strip())
         return f"{marker} " + re.sub(r"\n(?=.)", "\n" + " " * (len(marker) + 1), lines) + "\n"
 
@@ -86,16 +96,21 @@ class _Converter(MarkdownConverter):
         return ""
 
     def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
-        """A merged cell is repeated in each row that it spans, so that every row can be read alone."""
+        """A merged cell is repeated wherever it spans, so that each row and column can be read alone."""
         rows: list[dict[int, str]] = [{} for _ in el.find_all("tr")]
         for index, row in enumerate(el.find_all("tr")):
             column = 0
             for cell in row.find_all(["td", "th"]):
                 while column in rows[index]:
                     column += 1
-                for spanned in rows[index : index + _count(cell, "rowspan", len(rows))]:
-                    spanned |= dict.fromkeys(range(column, column + _count(cell, "colspan", _WIDEST_SPAN)), "")
-                    spanned[column] = str(cell.get("markdown", ""))
+                columns = range(column, column + _count(cell, "colspan", _WIDEST_SPAN))
+                words = str(cell.get("markdown", ""))
+                is_title = len(row.find_all(["td", "th"], limit=2)) == 1 and (cell.name == "th" or not index)
+                height = _count(cell, "rowspan", len(rows))
+                if cell.get("rowspan") == "0":  # To the end of its group of rows.
+                    height += len(row.find_next_siblings("tr"))
+                for spanned in rows[index : index + height]:
+                    spanned |= dict.fromkeys(columns, "" if is_title and not column else words) | {column: words}
         cells = [[row.get(column, "") for column in range(max(row, default=0) + 1)] for row in rows]
         return f"\n\n{text.strip()}\n\n{table_markdown(cells)}\n\n"
 
@@ -105,12 +120,19 @@ def _count(tag: Tag, attribute: str, most: int) -> int:
     return min(most, max(1, int(value[:9]))) if value.isdecimal() else 1
 
 
-def _number(item: Tag) -> str:
-    """An item's number as the page shows it, since the text may refer to "(b)"."""
+def _marker(item: Tag) -> str:
+    """An item's bullet or number, as the page shows it. Nothing, where Word's number is already in its words."""
     listing: Any = item.parent
-    number = _count(item, "value", 10**6) if item.has_attr("value") else _count(listing, "start", 10**6)
-    listing["start"] = str(number + 1)
-    style = str(listing.get("type", "")).lower()
-    if style == "a" and number <= 26:
-        return f"({chr(ord('a') + number - 1)})"
-    return f"({_ROMAN[number - 1]})" if style == "i" and number <= len(_ROMAN) else f"{number}."
+    if "clausewise-numbered" in item.get_attribute_list("class"):
+        return ""
+    styles = f"{style(item, 'list-style')} {style(listing, 'list-style')}".split()
+    kind = next((_NUMBER_KINDS[name] for name in styles if name in _NUMBER_KINDS), "")
+    if listing.name != "ol" and not kind:
+        return "*"
+    kind, step = kind or item.get("type") or listing.get("type", "1"), -1 if listing.has_attr("reversed") else 1
+    given = (str(value).strip() for value in (item.get("value"), listing.get("start")))
+    number = next((int(value) for value in given if re.fullmatch(r"-?\d{1,9}", value)), None)
+    if number is None:
+        number = 1 if step > 0 else len(listing.find_all("li", recursive=False))
+    listing["start"] = str(number + step)
+    return f"({label})" if (label := written(number, str(kind))).isalpha() else f"{label}."

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from clausewise.errors import shorten
-from pipelines.formats.documents.blocks import Block, left_out, visible
+from pipelines.formats.documents.blocks import MARKS, Block, left_out, visible
 
-_WORD = re.compile(r"[^\W\d_]+|\d+|[✓✔✗✘✅❌☐☑☒]")
+_WORD = re.compile(rf"[^\W\d_]+|\d+|[{MARKS}]")
 _PASSAGES_QUOTED = 3
 
 

@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
-
-from clausewise.errors import ClausewiseError
-from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block
+from pipelines.formats.documents.blocks import Block, Reason, left_out
 from pipelines.formats.documents.content import document_text
 from pipelines.formats.documents.html import fragment_blocks
+from pipelines.formats.documents.markdown_unseen import tokens_of, without_unseen
 from pipelines.formats.sources import Source
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n((?:[\w-]+ *[:=].*\n)(?:.*\n)*?)\1(?:\n|$)")
@@ -25,19 +22,31 @@ def markdown_blocks(source: Source) -> Iterator[Block]:
         text = text[front_matter.end() :]
         if title := _TITLE.search(front_matter[2]):
             yield Block(title[1], "heading", 0)
+        yield from _dropped(_TITLE.sub("", front_matter[2], 1), "comment")
+    text, unseen = without_unseen(text, source)
+    for passage in unseen:
+        yield from _dropped(passage.text, passage.reason or "hidden")
     footnotes = {label: " ".join(words.split()) for label, words in _FOOTNOTE.findall(text)}
     cited = footnotes.keys() & set(_CITATION.findall(_FOOTNOTE.sub("", text)))
+    yield from (Block(words, "source") for label, words in _FOOTNOTE.findall(text) if label in cited)
     text = _FOOTNOTE.sub(lambda note: "" if note[1] in cited else note[0], text)
     for block in _parse(text, source):
         yield block._replace(text=_CITATION.sub(lambda mark: "" if mark[1] in cited else mark[0], block.text))
-        yield from (Block(footnotes[label], "footnote") for label in _CITATION.findall(block.text) if label in cited)
+        if block.kind in ("text", "heading"):
+            labels = _CITATION.findall(block.text)
+            yield from (Block(footnotes[label], "footnote") for label in labels if label in cited)
+
+
+def _dropped(text: str, reason: Reason) -> list[Block]:
+    return [Block(text, "source"), left_out(text, reason)]
 
 
 def _parse(text: str, source: Source) -> Iterator[Block]:
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.ELEMENT_DEPTH}).enable("table")
-    lines, tokens = text.split("\n"), parser.parse(text)
-    if any(token.level >= limits.ELEMENT_DEPTH - 1 for token in tokens):
-        raise ClausewiseError(f"{source} is nested over the limit of {limits.ELEMENT_DEPTH} elements deep.")
+    lines, tokens = text.split("\n"), tokens_of(text, source)
+    shown = {number for token in tokens if token.map and not token.level for number in range(*token.map)}
+    for number, line in enumerate(lines):
+        if number not in shown:  # A link's definition, or a comment in the form of one.
+            yield from _dropped(line, "comment")
     for index, token in enumerate(tokens):
         if token.level or not token.map or token.type == "hr":
             continue
@@ -47,8 +56,9 @@ def _parse(text: str, source: Source) -> Iterator[Block]:
                 part.content or " " * part.type.endswith("break") for part in parts if "html" not in part.type
             )
             if words := re.sub(r"\s*\{#[\w-]+\}$", "", words).strip():
-                yield Block(words, "heading", int(token.tag[1]))
+                yield from (Block(words, "source"), Block(words, "heading", int(token.tag[1])))
         elif token.type == "html_block":
             yield from fragment_blocks(token.content, source)
         else:
-            yield Block("\n".join(lines[slice(*token.map)]).rstrip())
+            written = "\n".join(lines[slice(*token.map)]).rstrip()
+            yield from (Block(written, "source"), Block(written))

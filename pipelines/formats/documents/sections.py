@@ -1,18 +1,13 @@
 """Cuts a document's blocks at its headings, into rule texts that stand alone."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block, is_list_or_table, left_out
+from pipelines.formats.documents.blocks import Block, is_list_or_table, is_sentence, leads_in, left_out
 from pipelines.formats.documents.left_out import loss_warning, unexplained
 from pipelines.formats.documents.long_sections import cut_long_section
-
-_LEAD_IN = re.compile(
-    r"(?i)(:[*_\s]*|\b((all|any|one|both|either|each|more) of (the following|these)|as follows)\b[^.]*\.?)$"
-)
 
 
 class Section(NamedTuple):
@@ -103,7 +98,7 @@ class Outline:
     def _lead_in(self) -> list[str]:
         """The last paragraph, if it introduces the subsections."""
         last = self.texts[-1] if self.texts and self.children else ""
-        return [last] if _LEAD_IN.search(last[-300:]) and not is_list_or_table(last) else []
+        return [last] if leads_in(last) and not is_list_or_table(last) else []
 
     @property
     def _keeps_children(self) -> bool:
@@ -129,13 +124,18 @@ class Outline:
         return [*self.texts, *below, *self.footnotes] if self._lead_in else [*self.texts, *self.footnotes, *below]
 
     def _drop_empty(self) -> list[Block]:
-        """Remove and return the headings with nothing under them. A note that such a heading cites is its text."""
+        """Remove and return the headings with nothing under them. One that is a sentence becomes text."""
         dropped = [block for child in self.children for block in child._drop_empty()]
-        if not self.texts:
+        if not self.texts:  # The heading itself cites them.
             self.texts, self.footnotes = self.footnotes, []
         empty = [child for child in self.children if not child.texts and not child.children]
         self.children = [child for child in self.children if child.texts or child.children]
-        return [*dropped, *(left_out(child.headings[-1], "empty heading") for child in empty)]
+        for heading in (child.headings[-1] for child in empty):
+            if is_sentence(heading):
+                self.texts.append(heading)
+            else:
+                dropped.append(left_out(heading, "empty heading"))
+        return dropped
 
 
 def _with_lists_led_in(blocks: list[Block]) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import Block, could_be_heading, is_list_or_table, visible
+from pipelines.formats.documents.blocks import Block, could_be_heading, is_list_or_table, left_out, visible
 from pipelines.formats.documents.content import document_text
 from pipelines.formats.sources import Source
 
@@ -17,6 +17,8 @@ _MOST_WORDS = 8
 def text_blocks(source: Source) -> Iterator[Block]:
     """The paragraphs between empty lines. A heading has `#`, an underline, or a short line to itself."""
     lines = [visible(line).rstrip() for line in document_text(source).replace("\f", "\n").split("\n")]
+    yield from (Block(line, "source") for line in lines)
+    yield from (left_out(line, "running header") for line in lines if _PAGE_NUMBER.fullmatch(line))
     text = "\n".join(line for line in lines if not _PAGE_NUMBER.fullmatch(line))
     paragraphs = re.split(r"\n{2,}|\n(?=#{1,6} )", text.strip("\n"))
     is_listing = False
