@@ -92,6 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     segment.add_argument(
         "--by", choices=["file", "section"], help="what one rule text is (default: file for .txt and .md, else section)"
     )
+    segment.add_argument("--left-out", action="store_true", help="list the passages that are in no rule text")
     segment.add_argument("--segmenter", default="rules", help="rules (default), sentences, module:function or a path")
     segment.add_argument("--conditions", default="split", choices=["split", "paper"])
     segment.add_argument("--device", default="auto")

@@ -13,7 +13,7 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.records import Utterance
 from pipelines.formats.columns import COLUMNS, MESSAGE
 from pipelines.formats.dialogue_log import dialogues, is_turn, parse_dialogue
-from pipelines.formats.documents.sections import Section
+from pipelines.formats.documents.sections import Outline, Section
 from pipelines.formats.files import data_sources, file_rows
 from pipelines.formats.registry import BUILT_IN, Format, find_data_files
 from pipelines.formats.rows import OtherContent, Row, is_null
@@ -51,6 +51,8 @@ class UtteranceReader:
     repairs: Counter[str] = field(default_factory=Counter)
     rule_files: set[Section] = field(default_factory=set)
     """The rule texts that came from files."""
+    outlines: dict[str, Outline] = field(default_factory=dict)
+    """The documents behind those, by name."""
     quotes: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The `Source.quotes` of every rulebook."""
     simulated: int = 0
@@ -83,6 +85,7 @@ class UtteranceReader:
                 self._passed_over.append(source.path.name)
                 continue
             self.rule_files.update(source.rule_files.values())
+            self.outlines |= {name: read for name, read in source.outlines.items() if isinstance(read, Outline)}
             for identity, places in source.quotes.items():
                 self.quotes.setdefault(identity, {}).update(places)
             if source.folder_split and splits_in(source.path.name) - {source.folder_split}:

@@ -40,6 +40,7 @@ RULES = pa.schema([_required("rule_id"), _required("rule_text"), _required("in_t
 RULE_TEXTS = pa.schema(
     [_required("rule_id"), _required("source"), _required("headings", pa.list_(_TEXT)), _required("rule_text")]
 )
+LEFT_OUT = pa.schema([_required(name) for name in ("source", "reason", "text")])
 REJECTS = pa.schema([_required(name) for name in ("file", "position", "reason", "row")])
 UNITS = pa.schema(
     [

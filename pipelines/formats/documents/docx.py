@@ -11,7 +11,7 @@ from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block, Reason, left_out
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.docx_outline import STYLE_MAP, mark_outline
+from pipelines.formats.documents.docx_outline import mark_outline, style_map
 from pipelines.formats.documents.docx_package import Element, Package, R, W, text_run
 from pipelines.formats.documents.docx_runs import show_as_word_does, words_of
 from pipelines.formats.documents.html import archived_page, decoded, fragment_blocks, parse
@@ -69,7 +69,7 @@ class _Conversion:
             chunk.getparent().replace(chunk, place)
         converted = mammoth.convert_to_html(
             package.packed(),
-            style_map="\n".join(STYLE_MAP),
+            style_map=style_map([body, package.part("footnotes"), package.part("endnotes")]),
             include_embedded_style_map=False,
             convert_image=mammoth.images.img_element(lambda image: {}),
             external_file_access=False,

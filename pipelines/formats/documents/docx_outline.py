@@ -13,21 +13,23 @@ from pipelines.formats.documents.list_numbers import written
 
 _LEVELS = 9
 _KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-_LISTS = {"Bullet": "ul > li", "Number": "ol > li", "Numbered": "ol > li.clausewise-numbered"}
+_LISTS = {"Bullet": "ul > li", "Number": "ol > li", "Numbered": "ol > li"}
 _LEAST_INDENT = 150  # In twentieths of a point.
 
-STYLE_MAP = [
-    "p.ClausewiseHeading0 => h1.document-title:fresh",
-    *(f"p.ClausewiseHeading{level} => p[role='heading'][aria-level='{level}']:fresh" for level in range(7, 10)),
-    *(f"p.ClausewiseHeading{level} => h{level}:fresh" for level in range(1, 7)),
-    *(
-        f"p.Clausewise{kind}{depth} => {'ul|ol > li > ' * depth}{path}:fresh"
-        for kind, path in _LISTS.items()
-        for depth in range(_LEVELS)
-    ),
-    "p.ClausewiseText => p:fresh",
-]
-"""What mammoth makes of the styles that `mark_outline` gives."""
+_PATHS = {
+    "Text": "p",
+    "Heading0": "h1.document-title",
+    **{f"Heading{level}": f"h{level}" for level in range(1, 7)},
+    **{f"Heading{level}": f"p[role='heading'][aria-level='{level}']" for level in range(7, 10)},
+    **{f"{kind}{depth}": "ul|ol > li > " * depth + path for kind, path in _LISTS.items() for depth in range(_LEVELS)},
+}
+
+
+def style_map(parts: list[Element]) -> str:
+    """What mammoth is to make of the styles that `mark_outline` gave these parts."""
+    used = {style.get(f"{W}val") for part in parts for style in part.iter(f"{W}pStyle")}
+    rules = [f"p.Clausewise{name} => {path}:fresh" for name, path in _PATHS.items() if f"Clausewise{name}" in used]
+    return "\n".join([*rules, "r.ClausewiseLabel => clausewise-label"])
 
 
 class _Item(NamedTuple):
@@ -47,7 +49,7 @@ class _Item(NamedTuple):
 
 
 def mark_outline(root: Element, package: Package) -> None:
-    """Give each paragraph of a part one of the styles in `STYLE_MAP`, and its number as its first words."""
+    """Give each paragraph of a part a style that says what it is, and its number as its first words."""
     numbering, paragraphs = _Numbering(package), list(root.iter(f"{W}p"))
     items = [numbering.count(paragraph) for paragraph in paragraphs]
     has_crosses = any(item and item.label in ("✗", "☒") for item in items)
@@ -193,8 +195,9 @@ def _is_bold(paragraph: Element) -> bool:
 
 def _label_run(label: str, is_bold: bool) -> Element:
     run = text_run(f"{label} ")
-    if is_bold:
-        etree.SubElement(etree.SubElement(run, f"{W}rPr"), f"{W}b")
+    properties = etree.SubElement(run, f"{W}rPr")
+    etree.SubElement(properties, f"{W}rStyle", {f"{W}val": "ClausewiseLabel"})
+    etree.SubElement(properties, f"{W}b", {f"{W}val": str(int(is_bold))})
     return run
 
 

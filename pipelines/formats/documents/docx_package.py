@@ -63,6 +63,7 @@ class Package:
         sheet = self.part("styles")
         self._styles = {style.get(f"{W}styleId"): style for style in sheet.iter(f"{W}style")}
         self.defaults = sheet.findall("w:docDefaults/w:rPrDefault", SPACES)
+        self.set_by_styles = {etree.QName(flag).localname for flag in sheet.iterfind(".//w:rPr/*", SPACES)}
         self._usual = sheet.xpath("string(w:style[@w:type='paragraph'][@w:default]/@w:styleId)", namespaces=SPACES)
 
     def tree(self, name: str) -> Element:

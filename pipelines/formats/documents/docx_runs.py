@@ -65,8 +65,8 @@ def show_as_word_does(root: Element, package: Package) -> Iterator[Block]:
     for reason, words in _take_unseen(root, package):
         yield from (Block(words, "source"), left_out(words, reason))
     for box in reversed(list(root.iter(f"{W}txbxContent"))):
-        anchor = next(box.iterancestors(f"{W}p"), None)
-        for part in reversed(box) if anchor is not None else []:
+        anchor = next(box.iterancestors(f"{W}p"), box)
+        for part in list(reversed(box)):
             anchor.addnext(part)
     yield from (Block(_own_words(paragraph), "source") for paragraph in root.iter(f"{W}p"))
     for what, path in _UNREAD.items():
@@ -138,18 +138,14 @@ def _take_unseen(root: Element, package: Package) -> Iterator[tuple[Reason, str]
 
 def _settle(run: Element, inherited: list[list[Element]], package: Package) -> Reason | None:
     """Why a run is not to be read, if it is not. One that its style raises is marked as raised itself."""
-    layers = [package.styles(value(run, "w:rPr/w:rStyle")), *inherited]
+    layers = [package.styles(value(run, "w:rPr/w:rStyle")), *inherited, package.defaults]
 
     def has(name: str) -> bool:
-        if (own := switch([run], f"w:rPr/w:{name}")) is not None:
-            return own
-        by_style = [switch(styles, f"w:rPr/w:{name}") for styles in [*layers, package.defaults]]
+        if (own := switch([run], f"w:rPr/w:{name}")) is not None or name not in package.set_by_styles:
+            return bool(own)
+        by_style = [on for styles in layers if (on := switch(styles, f"w:rPr/w:{name}")) is not None]
         # Word lets one style undo another's hiding or single line, as italics in italics are upright.
-        return (
-            next((on for on in by_style if on is not None), False)
-            if name == "dstrike"
-            else by_style.count(True) % 2 == 1
-        )
+        return any(by_style[:1]) if name == "dstrike" else sum(by_style) % 2 == 1
 
     is_raised = first_value(layers[0], "w:rPr/w:vertAlign") == "superscript" and run.find(f"{W}t") is not None
     if is_raised and value(run, "w:rPr/w:vertAlign") is None:

@@ -56,6 +56,12 @@ class _Converter(MarkdownConverter):
     def convert_clausewise_footnote(self, el: Tag, text: str, parent_tags: Any) -> str:
         return f"{_NOTE}{text}{_NOTE_END}"
 
+    def convert_clausewise_label(self, el: Tag, text: str, parent_tags: Any) -> str:
+        """The number that Word shows for an item takes the place of the one that HTML would count."""
+        if el.parent and el.parent.css.match("ol > li"):
+            el.parent["clausewise-label"], text = text.strip(), ""
+        return text
+
     def convert_hN(self, n: int, el: Tag, text: str, parent_tags: Any) -> str:
         """A heading that is left stands in an item or a cell, where no section can begin."""
         return self.convert_div(el, text, parent_tags)
@@ -74,11 +80,9 @@ class _Converter(MarkdownConverter):
         return text.translate(RAISED) if re.fullmatch(r"[\d, ]+", text) else text
 
     def convert_li(self, el: Tag, text: str, parent_tags: Any) -> str:
-        marker = _marker(el)
+        marker = str(el.get("clausewise-label") or _marker(el))
         if not text.strip():
             return ""
-        if not marker:
-            marker, _, text = text.strip().partition(" ")
         lines = re.sub(r"\n\s*\n(?=(\*|\w{1,5}[.)]) )", "\n", text.strip())
         return f"{marker} " + re.sub(r"\n(?=.)", "\n" + " " * (len(marker) + 1), lines) + "\n"
 
@@ -121,18 +125,17 @@ def _count(tag: Tag, attribute: str, most: int) -> int:
 
 
 def _marker(item: Tag) -> str:
-    """An item's bullet or number, as the page shows it. Nothing, where Word's number is already in its words."""
+    """An item's bullet or number, as the page shows it."""
     listing: Any = item.parent
-    if "clausewise-numbered" in item.get_attribute_list("class"):
-        return ""
     styles = f"{style(item, 'list-style')} {style(listing, 'list-style')}".split()
     kind = next((_NUMBER_KINDS[name] for name in styles if name in _NUMBER_KINDS), "")
     if listing.name != "ol" and not kind:
         return "*"
-    kind, step = kind or item.get("type") or listing.get("type", "1"), -1 if listing.has_attr("reversed") else 1
+    kind = kind or str(item.get("type") or listing.get("type"))
+    step = -1 if listing.has_attr("reversed") else 1
     given = (str(value).strip() for value in (item.get("value"), listing.get("start")))
     number = next((int(value) for value in given if re.fullmatch(r"-?\d{1,9}", value)), None)
     if number is None:
         number = 1 if step > 0 else len(listing.find_all("li", recursive=False))
     listing["start"] = str(number + step)
-    return f"({label})" if (label := written(number, str(kind))).isalpha() else f"{label}."
+    return f"({label})" if (label := written(number, kind)).isalpha() else f"{label}."

@@ -113,7 +113,7 @@ def _unwrap_layout(main: Tag) -> None:
     """Tables and lists that only arrange sections on the page."""
     for table in main.find_all("table"):
         rows = [row for row in table.find_all("tr") if row.find_parent("table") is table]
-        cells = [row.find_all(["td", "th"], recursive=False) for row in rows]
+        cells = [list(row.find_all(["td", "th"], recursive=False)) for row in rows]
         is_grid = len(rows) > 1 and any(len(row) > 1 for row in cells)
         has_header = any(cell.name == "th" for row in cells for cell in row)
         holds_sections = not has_header and (
@@ -122,6 +122,8 @@ def _unwrap_layout(main: Tag) -> None:
         if table.find_parent("table"):  # A cell holds one line, so each inner row becomes an item.
             for cell in (cell for row in cells for cell in row[:-1]):
                 cell.append(": ")
+            for paragraph in table.select("td > p:only-child, th > p:only-child"):
+                paragraph.unwrap()
             _rename([table], "ul")
             _rename(rows, "li")
             _rename([cell for row in cells for cell in row], "span")

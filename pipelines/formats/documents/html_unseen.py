@@ -4,8 +4,8 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from pipelines.formats.documents.blocks import MARKS
-from pipelines.formats.documents.html_passages import Omissions
+from pipelines.formats.documents.blocks import MARKS, states_rule
+from pipelines.formats.documents.html_passages import Omissions, passages
 from pipelines.formats.documents.html_styles import style
 
 OPENERS = "summary, :is(button, a, [role=button]):is([aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle])"
@@ -62,7 +62,7 @@ def drop_unseen(page: BeautifulSoup, omissions: Omissions) -> None:
     for tag in page.find_all(True):
         if tag.decomposed or tag.name in ("html", "body", "main") or tag.get("role") == "main":
             continue
-        is_folded = is_hidden(tag) and not tag.find(["main", "h1"])
+        is_folded = (is_hidden(tag) or _is_likely_closed(tag)) and not tag.find(["main", "h1"])
         if is_struck(tag):
             omissions.empty(tag, "struck out")
         elif tag.name in _FALLBACKS and not is_folded:
@@ -78,6 +78,12 @@ def drop_unseen(page: BeautifulSoup, omissions: Omissions) -> None:
 
 def _classes(tag: Tag) -> list[str]:
     return tag.get_attribute_list("class")
+
+
+def _is_likely_closed(tag: Tag) -> bool:
+    """A box that is kept from screen readers is mostly hidden too, by a style sheet that is not at hand."""
+    is_box = tag.name in ("div", "section", "aside", "ul", "ol", "p")
+    return is_box and tag.get("aria-hidden") == "true" and not any(map(states_rule, passages(tag)))
 
 
 def _is_aid(tag: Tag) -> bool:

@@ -42,5 +42,12 @@ def loss_warning(lost: Sequence[Block]) -> str:
     return f"words were lost from {quoted}" + f" and {rest:,} more" * (rest > 0)
 
 
+def left_out_note(passages: Iterable[Block], where: str) -> list[str]:
+    """One sentence that counts the passages by reason, if there are any. `where` says how to see them."""
+    reasons = Counter(passage.reason for passage in passages).most_common()
+    counts = ", ".join(f"{count:,} {reason}" for reason, count in reasons)
+    return [f"Passages left out of documents: {counts}. {where}"] if reasons else []
+
+
 def _words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", visible(text)).casefold())

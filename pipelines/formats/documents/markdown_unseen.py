@@ -14,12 +14,12 @@ from pipelines.formats.documents.html_styles import apply_styles
 from pipelines.formats.documents.html_unseen import is_hidden, is_struck
 from pipelines.formats.sources import Source
 
-_IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*(?:\n|[*+-] |\d+[.)] ))){1,5000}?"
+_IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*(?:\n|[*+-] |\d+[.)] )))"
 _MARKUP = re.compile(
-    rf"\\.|(?<!`)(?P<ticks>`+)(?!`){_IN_PARAGRAPH}(?<!`)(?P=ticks)(?!`)"
+    rf"\\.|(?<!`)(?P<ticks>`+)(?!`){_IN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<comment><!--)"
     r"|(?P<note>^ *\[(?://|comment|_)\]: *(?:#|<>).*)"
-    rf"|(?<!~)~~(?![\s~])(?P<struck>{_IN_PARAGRAPH})(?<!\s)~~"
+    rf"|(?<!~)~~(?![\s~])(?P<struck>(?:(?!~~){_IN_PARAGRAPH})++)(?<!\s)~~"
     r"|<(?P<tag>[a-zA-Z][a-zA-Z0-9]*)(?:\s[^<>]*)?>",
     re.MULTILINE,
 )
@@ -83,4 +83,6 @@ def _end_of(opening: re.Match[str], text: str) -> int:
         depth += -1 if tag[1] else 1
         if not depth:
             return tag.end()
+        if depth > limits.ELEMENT_DEPTH:
+            break
     return opening.end()

@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats.documents.blocks import Block
@@ -26,29 +27,36 @@ class Documents:
     left_out: dict[str, list[Block]] = field(default_factory=dict)
     """For each file, the passages that are in no rule text."""
 
+    def note_losses(self, name: str, outline: Outline) -> None:
+        """Record what was not read of the file called `name`."""
+        self.warnings += [f"Read in part: {name}, as {warning}." for warning in outline.warnings]
+        self.left_out[name] = outline.left_out
+
     def notes(self) -> list[str]:
         """A sentence for the summary about each file that failed, in whole or in part."""
         return [*(f"Not read: {message}" for message in self.failures.values()), *self.warnings]
 
 
 def read_documents(
-    path: Path, forced: str | None = None, whole: Callable[[Source], Section | None] | None = None
+    path: Path, forced: str | None = None, whole: Callable[[Source, dict[str, Any]], Section | None] | None = None
 ) -> Documents:
     """The sections of each document at or under `path`, and the files that failed. It is an error if all did.
 
-    `forced` is --format. `whole` may give a file as one rule text, and it is then not cut. A stage that calls this
-    declares as inputs `finding.find_documents(path)`, `finding.source_names(path)` and `registry.format_code()`.
+    `forced` is --format. `whole` may give a file as one rule text, which is then not cut, and takes `rule_of`'s
+    `outlines`. A stage that calls this declares as inputs
+    `finding.find_documents(path)`, `finding.source_names(path)` and `registry.format_code()`.
     """
     documents = Documents()
     for source, name in _sources(path, forced, documents.failures):
         try:
-            if whole and (section := whole(source)):
+            outlines: dict[str, Any] = {}
+            if whole and (section := whole(source, outlines)):
                 documents.sections.append(section._replace(source=name))
+                documents.left_out[name] = [passage for read in outlines.values() for passage in read.left_out]
                 continue
             outline = read_outline(source, forced)
             documents.sections += list(outline.sections(name))
-            documents.warnings += [f"Read in part: {name}, as {warning}." for warning in outline.warnings]
-            documents.left_out[name] = outline.left_out
+            documents.note_losses(name, outline)
         except (ClausewiseError, OSError) as error:
             documents.failures[name] = _message(error, str(source), name)
     if not documents.sections:

@@ -22,7 +22,7 @@ _HEADINGS_LISTED = 60
 
 
 def is_plain(source: Source) -> bool:
-    """Whether a file is text or Markdown, and so is a rule text just as it stands."""
+    """Whether a file is text or Markdown, and so is a rule text as it is written."""
     return source.suffix not in _CONVERTED
 
 
@@ -49,9 +49,17 @@ def rule_of(
     source: Source, name: str, heading: str = "", outlines: dict[str, Outline | ClausewiseError] | None = None
 ) -> Section:
     """A file called `name` as one rule text, or its section under `heading`. `outlines` saves reading a file twice."""
-    if is_plain(source) and not heading:
-        return Section(name, (), read_rule_text(source))
     outlines = {} if outlines is None else outlines
+    if is_plain(source) and not heading:
+        text = read_rule_text(source)
+        if source.suffix in BUILT_IN["markdown"].suffixes:
+            from pipelines.formats.documents.markdown_unseen import without_unseen  # Its parsers are slow to import.
+
+            text, unseen = without_unseen(text, source)
+            outlines.setdefault(f"{name}#", Outline(left_out=unseen))
+            if not text.strip():
+                raise ClausewiseError(f"{source} is empty: all its text is in comments, hidden or struck out.")
+        return Section(name, (), text)
     if name not in outlines:
         try:
             outlines[name] = document = read_outline(source)

@@ -8,11 +8,12 @@ from typing import Any, Protocol
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.store.files import write_json
+from pipelines.formats.documents.reading import Documents
 from pipelines.formats.documents.sections import Section
 from pipelines.formats.rows import Row
 from pipelines.formats.utterances import UtteranceReader
 from pipelines.sample.dialogues import sample_records
-from pipelines.steps.ingest.documents import write_rule_texts
+from pipelines.steps.ingest.documents import write_left_out, write_rule_texts
 from pipelines.steps.ingest.spool import UTTERANCES_A_SHARD, Spool
 from pipelines.tables import schemas
 from pipelines.tables.shards import table_of, write_table
@@ -21,6 +22,7 @@ from pipelines.tables.shards import table_of, write_table
 class RuleSearch(Protocol):
     """What ingestion needs of a `RuleFinder`. Importing that would put the search's code in every ingestion's key."""
 
+    documents: Documents
     chosen: set[Section]
     matched: int
     unmatched: int
@@ -66,6 +68,10 @@ def ingest(
     sizes = ", ".join(f"{count:,} {split}" for split, count in counts["utterances"].items())
     notes = [f"Utterances: {sizes}. Rule texts: {counts['rule_texts']:,}."]
     notes += [*(finder.notes() if finder else []), *reader.notes()]
+    named = Documents()
+    for name, outline in reader.outlines.items():
+        named.note_losses(name.removesuffix("#"), outline)  # The mark is that of a Markdown file taken whole.
+    notes += named.notes() + write_left_out(out, named.left_out | (finder.documents.left_out if finder else {}))
     if reader.rows_rejected:
         notes.append(
             f"Rejected {reader.rows_rejected:,} of {reader.rows_read:,} rows; rejects/ has each with its reason."
