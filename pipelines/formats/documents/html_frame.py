@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from pipelines.formats.documents.blocks import states_rule
+from pipelines.formats.documents.blocks import leads_in, states_rule
 from pipelines.formats.documents.html_passages import Omissions, passages
 from pipelines.formats.documents.html_unseen import FOLDING, OPENERS, name_words, names
 
@@ -126,15 +126,18 @@ def _is_led_in(tag: Tag) -> bool:
 
 
 def _is_introduced(links: Tag) -> bool:
-    """Whether a box of links comes after the title, as a table's part or under words that do not call it a menu."""
-    if not links.find_previous(HEADINGS):
-        return False
-    if links.name == "p" or (links.find("th") or (links.name == "td" and links.find_previous("th"))):
+    """Whether a box of links is in a table with a header, or under words that do not call it a menu."""
+    table = links if links.name == "table" else links.find_parent("table")
+    if table and table.tr and table.tr.find("th", recursive=False):
         return True
-    label = (links.find("a", href=True) or links).find_previous(["p", "a", *HEADINGS])
-    if label is None or label.name == "a" or _MENU_LABEL.search(label.get_text()):
+    words = (links.find("a", href=True) or links).find_previous(string=re.compile(r"\w"))
+    label = words.find_parent(["p", "a", *HEADINGS]) if words else None
+    if label is None or label.name == "a":
         return False
-    return label.name != "p" or label.parent is links.parent or states_rule(label.get_text()) or ":" in label.get_text()
+    text = label.get_text()
+    if label.name != "p":
+        return not _MENU_LABEL.search(text) and (label.name != "h1" or label.parent is links.parent)
+    return states_rule(text) or (not _MENU_LABEL.search(text) and (leads_in(text) or label.parent is links.parent))
 
 
 def _is_among_prose(tag: Tag) -> bool:

@@ -28,7 +28,7 @@ def write_symbols(page: BeautifulSoup, omissions: Omissions) -> None:
         if not icon.decomposed:
             _write_icon(icon, id(_group(icon)) in crossed, page, omissions)
     for box in page.select("input[type=checkbox i], input[type=radio i]"):
-        if not is_hidden(box) and box.parent and (box.parent.get_text(strip=True) or box.find_parent("td")):
+        if not is_hidden(box) and _is_labelled(box):
             box.replace_with("☒ " if box.has_attr("checked") else "☐ ")
 
 
@@ -42,6 +42,16 @@ def write_formulas(page: BeautifulSoup) -> None:
             tag.string = f"{tag.get('open', '(')}{', '.join(parts)}{tag.get('close', ')')}"
         elif len(parts) == _FORMULAS[tag.name].count("{}"):
             tag.string = " " * (tag.name == "mfrac") + _FORMULAS[tag.name].format(*map(grouped, parts))
+
+
+def _is_labelled(box: Tag) -> bool:
+    """A check box with no words in its line is a switch for the page's layout."""
+    line, label = box.find_parent([*_LINES, "label"]), box.find_next_sibling(True)
+    if line:
+        return line.name == "td" or bool(line.get_text(strip=True))
+    if label and label.name == "label":
+        return bool(label.get_text(strip=True))
+    return isinstance(box.next_sibling, str) and bool(box.next_sibling.strip())
 
 
 def _is_icon(tag: Tag) -> bool:

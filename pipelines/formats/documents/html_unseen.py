@@ -20,7 +20,7 @@ _FALLBACKS = {"canvas", "iframe", "object", "audio", "video"}
 # The style sheets that give these classes their meaning are seldom saved with the page.
 _HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden"}
 _SHOWING_CLASS = re.compile(r"(^d-(sm|md|lg|xl)-|^(sm|md|lg|xl):)(block|inline|flex|grid|table)")
-_STRIKING_CLASS = re.compile(r"(?i)(text-)?(decoration-)?(line-through|strike(-?(through|out))?)")
+_STRIKING_CLASS = re.compile(r"(?i)(text-)?(decoration-)?(line-through|strike-?(through|out))")
 _SPOKEN_CLASS = re.compile(r"(?i)visually-?hidden|sr-only|screen-?reader")
 _UNFOLDING = re.compile(r"\b(more|readmore|rest|extra|details?|reveal|spoiler|truncated?|footnotes?|tooltip|slide)\b")
 _CONTROLS = "button, a[href], [onclick], [role=button], [role=tab], [aria-controls], [data-target], [data-bs-target]"
