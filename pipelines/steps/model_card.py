@@ -16,6 +16,7 @@ MODEL_TERMS = {
         "MIT",
         "MultiNLI, FEVER, and ANLI, which is non-commercial (CC BY-NC 4.0)",
     ),
+    "cross-encoder/nli-deberta-v3-base": ("Apache 2.0", _NLI),
     "cross-encoder/nli-deberta-v3-xsmall": ("Apache 2.0", _NLI),
     "google-bert/bert-base-uncased": ("Apache 2.0", "BookCorpus and Wikipedia"),
     "google/flan-t5-base": ("Apache 2.0", _FLAN),
