@@ -28,7 +28,7 @@ _ELABORATIONS = frozenset({"known", "which", "who", "whose", "like", "such", "eg
 _BE_OR_HAVE = frozenset({"be", "is", "are", "has", "have"})
 _CLAUSE_BREAKS = SUBORDINATORS | COORDINATORS | RELATIVES | _PAUSES | {"when", "where", "because", "while", "how"}
 _FUNCTION_WORDS = frozenset(
-    {"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however"}
+    {"a", "an", "the", "you", "your", "they", "their", "it", "to", "be", "for", "if", "however", "either"}
 )
 
 

@@ -130,8 +130,7 @@ def test_a_factored_bundle_answers_as_it_did(stored, version):
     for answer, old_answer in zip(answers(bundle, old), old["answers"], strict=True):
         assert_keeps(answer, {key: old_answer[key] for key in ("decision", "follow_up", "span")})
         for unit, old_unit in zip(answer.units, old_answer["units"], strict=True):
-            if old_unit.pop("probability") < 0.5:  # A state that is less likely than not is now left open.
-                old_unit |= {"state": "neutral", "settled_by": None}
+            del old_unit["probability"]
             assert_keeps(unit, old_unit)
     scores = {tuple(pair): score for pair, score in old["scenario_scores"]}
     assert_keeps(ScenarioModel.load(bundle / "scenario", "cpu").score(scores), scores)

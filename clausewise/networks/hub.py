@@ -21,7 +21,7 @@ REVISIONS = {
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
 }
-"""The commit of each model that a default, a profile or the manual names, so that a change on the hub changes no result."""
+"""The commit of each model that we name, so that a change on the hub changes no result."""
 
 
 def model_folder(name: str) -> Path:

@@ -40,13 +40,13 @@ class Finding(NamedTuple):
 
     @property
     def state(self) -> str:
-        """`holds`, as one of `STATES`."""
-        return "neutral" if self.holds is None else STATES[not self.holds]
+        """The likeliest of `STATES`."""
+        return STATES[(self.true, self.false, self.open).index(self.probability)]
 
     @property
     def probability(self) -> float:
         """The probability of `state`."""
-        return self.open if self.holds is None else max(self.true, self.false)
+        return max(self.true, self.false, self.open)
 
     def reversed_if(self, negated: bool) -> "Finding":
         """Return what the same words say of the opposite condition, if `negated`, and else this finding."""

@@ -52,24 +52,24 @@ whoever uses or shares this folder.
 
 
 def write_model_card(
-    bundle: Path, networks: Mapping[str, Path], pretrained: Mapping[str, str], data: Mapping[str, tuple[str, bool]]
+    bundle: Path, networks: Mapping[str, Path], pretrained: Mapping[str, str], data: Mapping[str, str]
 ) -> None:
     """Write the card for the trained `networks`' folders and the `pretrained` models' names, both by part.
 
-    `data` gives, by its use, a public data set's name and whether it is known to be what was read: the user's own files
-    may be a copy of it, or anything else.
+    `data` names each public data set by its use. `files or NAME` stands for a user's files, which may be a copy of it.
     """
     settings = {part: read_description(folder).get("settings", {}) for part, folder in networks.items()}
     models = {part: own["model"] for part, own in settings.items() if "model" in own} | dict(pretrained)
-    sources = {
-        use: _DATA_TERMS[name]
-        if is_known
-        else f"The files given, under their own terms. If they are {_DATA_TERMS[name]}"
-        for use, (name, is_known) in data.items()
-    }
+    sources = {use: _terms(name) for use, name in data.items()}
     model_rows = [_row(part, *_about(name)) for part, name in models.items()]
     card = _CARD.format(models="\n".join(model_rows), data="\n".join(_row(*source) for source in sources.items()))
     (bundle / "README.md").write_text(card, encoding="utf-8")
+
+
+def _terms(data: str) -> str:
+    if usual := data.partition("files or ")[2]:
+        return f"The files given, under their own terms. If they are {_DATA_TERMS[usual]}"
+    return _DATA_TERMS[data]
 
 
 def _about(model: str) -> tuple[str, str, str]:

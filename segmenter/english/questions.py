@@ -5,14 +5,14 @@ import re
 from typing import NamedTuple
 
 from segmenter.english.cleaning import plain_copy
-from segmenter.english.lexicon import AUXILIARIES, DETERMINERS, SUBJECTS
-from segmenter.english.person import in_first_person
+from segmenter.english.lexicon import ADVERBS, AUXILIARIES, DETERMINERS, DO, SUBJECTS
+from segmenter.english.person import OTHER_PEOPLE, in_first_person
+from segmenter.english.verbs import is_participle
 
 _QUESTION = re.compile(rf"(?:(?:and|so|but),? )?({AUXILIARIES}) (.+)", re.IGNORECASE)
 _OPENS_SUBJECT = DETERMINERS | {"this", "that", "any", "all"}
-_LINKS = ("of", "and", "or")
 _OPENS_PREDICATE = re.compile(
-    r"\w{2,}(?:ed|ing|ly)|an?|the|your|their|my|our|in|on|at|for|from|to|with|within|between|by|under|over|above|below|up|less"
+    r"\w{2,}(?:ed|ing|ly)|an?|the|your|their|my|our|in|on|at|for|from|to|with|within|between|beyond|due|by|under|over|above|below|up|less"
     r"|more|no|not|still|ever|already|now|be|been|have|\W?\d.*|\w+er"
 )
 
@@ -65,14 +65,21 @@ def _parts(question: str) -> _Parts | None:
     if not (match := _QUESTION.fullmatch(_plain(question))):
         return None
     auxiliary, words = match[1].lower(), match[2].split()
-    least = 2 if words[0] in _OPENS_SUBJECT else 1
-    if words[0].lower() in SUBJECTS:
-        length = 1
-    elif auxiliary in ("do", "does", "did"):
-        length = min(least, len(words) - 1)
-    else:
-        openers = (
-            i for i in range(least, len(words)) if _OPENS_PREDICATE.fullmatch(words[i]) and words[i - 1] not in _LINKS
-        )
-        length = next(openers, len(words) - 1)
+    length = _subject_length(auxiliary, words)
     return _Parts(auxiliary, words[:length], words[length:]) if length else None
+
+
+def _subject_length(auxiliary: str, words: list[str]) -> int:
+    if words[0].lower() in SUBJECTS or (words[0] in ("this", "that") and words[1:2] in (["be"], ["a"], ["an"])):
+        return 1
+    least = min(2 if words[0] in _OPENS_SUBJECT else 1, len(words) - 1)
+    if auxiliary in DO:
+        return least
+    for i in range(least, len(words)):
+        # In "your ticket Standard or Flex" the choice is in the predicate, but not in "your wife or partner".
+        if words[i] in ("and", "or") and words[i - 1] not in OTHER_PEOPLE | {"you"}:
+            return least
+        is_opener = _OPENS_PREDICATE.fullmatch(words[i]) or words[i] in ADVERBS or is_participle(words[i])
+        if is_opener and words[i - 1] not in ("of", "and", "or"):
+            return i
+    return len(words) - 1

@@ -1,5 +1,6 @@
 """Finds a clause's verb and tells its form, with no tagger. Words are given in lower case."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -20,10 +21,10 @@ from segmenter.english.lexicon import (
 BASE_FORMS = word_list(
     "agree appeal apply arrange arrive ask attend be become belong book bring buy care carry change choose claim come "
     "complete contact contain cost cover depend do drive earn employ enter exceed expect fail fall get give go have "
-    "hold import include intend join keep know last leave live look lose maintain make meet move need offer operate "
-    "owe own pass pay plan produce prove provide qualify receive register remain rent report return run sell send "
-    "serve share show sign spend start stay stop store study submit suffer supply take tell think trade transport "
-    "travel understand use visit want weigh work"
+    "help hold import include intend join keep know last leave live look lose maintain make meet move need offer "
+    "operate owe own pass pay plan produce prove provide qualify receive register remain rent report return run sell "
+    "send serve share show sign spend start stay stop store study submit suffer supply take tell think trade "
+    "transport travel understand use visit want weigh work"
 )
 """The verbs that rule texts use."""
 # Forms of them, and of a few more, that are seldom nouns or adjectives.
@@ -83,7 +84,10 @@ def shares_subject(clause: list[str], following: Sequence[str]) -> bool:
     if word in BASE_FORMS:
         # Not "money to live and pay the fees", nor "food and travel costs".
         is_plural = verb in BASE_FORMS or verb == "are"
-        return is_plural and "to" not in clause[-4:] and following[1] in DETERMINERS | PREPOSITIONS - {"of"}
+        has_infinitive = "to" in clause[-4:] or any(
+            a == "to" and b in BASE_FORMS for a, b in itertools.pairwise(clause)
+        )
+        return is_plural and not has_infinitive and following[1] in DETERMINERS | PREPOSITIONS - {"of"}
     if word.endswith("ing"):
         return verb in BE and not BASE_FORMS.isdisjoint({word[:-3], f"{word[:-3]}e"}) and not clause[-1].endswith("ing")
     if is_past(verb) or verb in ("was", "were", "had"):

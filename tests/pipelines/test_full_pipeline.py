@@ -65,7 +65,7 @@ def test_settings_that_change_no_weight_retrain_nothing(smoke_store):
 
 def test_a_moved_bundle_predicts_what_evaluate_did_from_the_inputs_alone(smoke_run, tmp_path):
     bundle = shutil.copytree(smoke_run / "bundle", tmp_path / "bundle")
-    assert {path.suffix for path in bundle.rglob("*") if path.is_file()} == {".json", ".safetensors"}
+    assert {path.suffix for path in bundle.rglob("*") if path.is_file()} == {".json", ".safetensors", ".md"}
     inputs = [
         {name: r.get(name) for name in ("utterance_id", "rule_text", "question", "scenario", "history")} for r in DEV
     ]
@@ -93,7 +93,14 @@ def test_the_factored_reader_explains_itself_and_asks_about_what_is_open(smoke_s
 
     utterance = Utterance(GRANT, "Can I get the grant?", history=[(OWNER, True)])
     (answer,) = Reader.load(latest / "bundle").answer_many([utterance], always_ask=True)
-    assert answer.units[2][2:] == ("* you own a café", "entailment", pytest.approx(1, abs=0.2), "turn 1")
+    assert answer.units[2][2:] == (
+        "* you own a café",
+        "entailment",
+        pytest.approx(1, abs=0.2),
+        "turn 1",
+        f"{OWNER} Yes",
+    )
+    assert [reason.quote for reason in answer.reasons] == ["* you own a café"]
     assert 2 in answer.logic.conditions
     assert "café" not in GRANT[slice(*answer.span)]
 

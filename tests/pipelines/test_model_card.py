@@ -11,7 +11,7 @@ def test_a_bundle_names_each_network_and_data_set(smoke_run):
 
 def test_a_card_gives_known_terms_and_guesses_none(tmp_path):
     models = {"known": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@main", "own": str(tmp_path / "a|<b>")}
-    write_model_card(tmp_path, {}, models, {"Dialogues": ("sharc", False)})
+    write_model_card(tmp_path, {}, models, {"Dialogues": "files or sharc"})
     card = (tmp_path / "README.md").read_text()
     assert "ANLI, which is non-commercial" in card and "If they are ShARC" in card
     assert r"| own | a\|\<b\> | Not known" in card and str(tmp_path) not in card

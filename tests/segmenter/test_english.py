@@ -50,9 +50,19 @@ def test_the_rules_you_becomes_the_persons_i_or_me():
     assert in_first_person("if you are ill, your doctor can excuse you") == "if I am ill, my doctor can excuse me"
 
 
-def test_both_answers_have_one_subject():
-    yes, no = yes_and_no("Is the main home in Wales?")
-    assert (yes, no) == ("The main home is in Wales.", "The main home is not in Wales.")
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        ("Is the main home in Wales?", "The main home is"),
+        ("Is the ticket Standard or Flex?", "The ticket is"),
+        ("Is the wife or partner over 60?", "The wife or partner is"),
+        ("Has the dean written to them?", "The dean has"),
+        ("Would this be a first sale?", "This would"),
+    ],
+)
+def test_both_answers_have_one_subject(question, subject):
+    yes, no = yes_and_no(question)
+    assert yes.startswith(subject) and no == yes.replace(subject, f"{subject} not")
 
 
 @pytest.mark.parametrize(("is_chat", "count"), [(False, 2), (True, 3)])

@@ -112,6 +112,8 @@ def test_sentences_and_items_are_found(marked):
         "We pay ¦if you are ill ¦and living with a carer.",
         "We pay ¦if he buys or sells waste for a living.",
         "We pay ¦if you need money to eat and buy a coat.",
+        "We pay ¦if you need a loan to buy a safe new cooker or move to a flat.",
+        "We pay ¦if you rent and either:",
         "We pay ¦if you have food and travel costs to meet.",
         "You pay the fee ¦(unless you are a carer).",
         "We cover floods ¦(in Wales only) ¦if you rent.",

@@ -80,7 +80,7 @@ def _unit_states(state: DialogueState) -> list[UnitState]:
             words = f"{turn.alignment.question} {'Yes' if turn.answer else 'No'}"
             probability = turn.alignment.confidence
             unit_states.append(UnitState(*unit, STATES[not turn.truth], probability or 0.0, f"turn {number}", words))
-        elif finding.holds is None:
+        elif finding.state == "neutral":
             unit_states.append(UnitState(*unit, finding.state, finding.probability))
         else:
             unit_states.append(UnitState(*unit, finding.state, finding.probability, "scenario", finding.words))

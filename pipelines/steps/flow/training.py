@@ -20,6 +20,6 @@ def train_flow(
     model, scores = train_on_rows(DATASETS[dataset], train_rows, dev_rows, settings, variant, job)
     model.save(out / "bundle" / "flow")
     write_description(out / "bundle", "bundle", reader="flow", dataset=dataset, variant=variant, user_parts={})
-    data = {"Dialogues": (dataset.partition("-")[0], False)}
+    data = {"Dialogues": f"files or {dataset.partition('-')[0]}"}
     write_model_card(out / "bundle", {"flow": out / "bundle" / "flow"}, {}, data)
     return {f"{DATASETS[dataset].epoch_chosen_on}_by_epoch": scores}

@@ -31,7 +31,7 @@ def write_bundle(
     user_reader: Plugin | None,
     corrections: Path | None,
     labeler_models: dict[str, str],
-    data: dict[str, tuple[str, bool]],
+    data: dict[str, str],
 ) -> dict[str, Any]:
     """Copy the trained `models`, by folder name, the labeller with its models, and the corrections into `out`/bundle.
 

@@ -237,14 +237,14 @@ class BundleReader(UsesSegmenter):
         return settings.pop("inference") | settings
 
     @Setting
-    def data_sets(self) -> dict[str, tuple[str, bool]]:
+    def data_sets(self) -> dict[str, str]:
         """For the model card: by its use, the public set that an option names, or that its files may be."""
 
-        def named(option_name: str, usual: str) -> tuple[str, bool]:
-            return (given, True) if (given := self.options[option_name]) in ("sample", usual) else (usual, False)
+        def named(option_name: str, usual: str) -> str:
+            return given if (given := self.options[option_name]) in ("sample", usual) else f"files or {usual}"
 
         chosen = segmenter_choice(self.options["segmenter"])
-        clauses = named("edu_corpus", "gum") if chosen.needs_training else ("gum", False)
+        clauses = named("edu_corpus", "gum") if chosen.needs_training else "files or gum"
         return {"Dialogues": named("data", "sharc")} | (
             {"The segmenter's clauses": clauses} if chosen.kind == "pointer" else {}
         )
