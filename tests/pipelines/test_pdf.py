@@ -218,6 +218,13 @@ def test_columns_drawn_across_keep_their_headings_lists_and_sentences(read):
     assert read(zip_longest(lines(halves[0] + halves[1]), lines(halves[2], 320), fillvalue="")) == GRANT
 
 
+@pytest.mark.parametrize("letters", [14, 18])
+def test_columns_of_a_few_words_are_no_table(read, letters):
+    columns = lines(GRANT, letters=letters), lines(BAR, 200, letters=letters)
+    for order in (columns, columns[::-1], zip_longest(*columns, fillvalue="")):
+        assert read(order).split() == f"{GRANT} {BAR}".split()
+
+
 def test_columns_that_only_spaces_part_are_read_down(read):
     page = ""
     for index, (left, right) in enumerate(zip_longest(textwrap.wrap(GRANT, 40), textwrap.wrap(BAR, 40), fillvalue="")):
@@ -339,6 +346,22 @@ def test_an_empty_cell_stays_empty_under_underlines_and_shading(read):
         assert read([shapes, cells(rows)]) == markdown(rows)
 
 
+def test_a_group_may_begin_a_page(read):
+    rows = [*LIMITS[:3], ("Out of town",), *LIMITS[2:]]
+    assert read(cells(rows[:3], top=600), cells(rows[3:], top=80, bold=())) == markdown(rows)
+
+
+def test_a_cells_second_line_may_begin_with_a_capital(read):
+    first, second = (
+        cells([("Who", "Limit"), ("Adults getting", "£1")], step=20),
+        cells([("Carers getting", "£2")], top=182, bold=()),
+    )
+    found = read([first, text("Tax Credit", LEFT, 162), second, text("Income Support", LEFT, 194)])
+    assert found == markdown(
+        [("Who", "Limit"), ("Adults getting Tax Credit", "£1"), ("Carers getting Income Support", "£2")]
+    )
+
+
 def test_a_table_that_fills_its_pages_loses_no_row(read):
     rows = [(str(n), f"£{n}0", f"£{n}5") for n in range(1, 103)]
     pages = [cells([LIMITS[0], *rows[start : start + 34]], top=45, step=20) for start in (0, 34, 68)]
@@ -366,7 +389,14 @@ def test_running_headers_and_footers_are_left_out(read, words, top, size, bold):
 @pytest.mark.parametrize(("top", "size", "bold"), [(30, 10, False), (40, 8, False), (72, 10, True), (740, 8, True)])
 @pytest.mark.parametrize(
     "words",
-    ["You must be over 18.", "NOT FOR LANDLORDS", "Residents only", "Savings under £{},000", "See the bar on page 9."],
+    [
+        "You must be over 18.",
+        "NOT FOR LANDLORDS",
+        "Residents only",
+        "Owners are barred",
+        "Savings under £{},000",
+        "See the bar on page 9.",
+    ],
 )
 def test_a_condition_near_the_edge_of_every_page_is_kept_each_time(read, words, top, size, bold):
     found = read(*schemes(lambda n: text(words.format(n), LEFT, top, size, bold)))
@@ -387,11 +417,14 @@ def test_a_condition_in_the_footer_does_not_part_a_sentence(read):
 
 
 @pytest.mark.parametrize(("words", "bold"), [("Closed to landlords", True), ("CLOSED TO LANDLORDS", False)])
-def test_a_line_that_stands_out_but_heads_nothing_is_text(read, words, bold):
-    page = [text("Grants", LEFT, 100, 18), lines(GRANT, top=130), text(words, LEFT, 210, bold=bold)]
+@pytest.mark.parametrize("size", [10, 12])
+def test_a_line_that_stands_out_but_heads_nothing_is_text(read, words, bold, size):
+    page = [text("Grants", LEFT, 100, 18), lines(GRANT, top=130), text(words, LEFT, 210, size, bold)]
     first = f"# Grants\n\n{GRANT}\n\n{words}"
     assert read(page) == first
-    assert read([page, text("FORMS AND FEES", LEFT, 240, bold=True), lines(APPLY, top=260)]).startswith(f"{first}\n\n#")
+    assert read([page, text("FORMS AND FEES", LEFT, 240, size, True), lines(APPLY, top=260)]).startswith(
+        f"{first}\n\n#"
+    )
 
 
 @pytest.mark.parametrize(("top", "size"), [(30, 8), (70, 10), (750, 8), (400, 14)])

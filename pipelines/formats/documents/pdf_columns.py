@@ -18,12 +18,13 @@ def in_columns(runs: list[Run]) -> list[list[Run]]:
         switches = sum(column_of[a] != column_of[b] for a, b in itertools.pairwise(drawn))
         shared = sum(len({column_of[run] for run in line}) > 1 for line in band)
         is_across = len(columns) > 1 and switches >= max(len(columns), 1.4 * sorted(map(len, columns))[-2])
-        if is_across and _is_prose(columns):
+        is_backwards = switches < len(columns) and column_of[drawn[0]] > column_of[drawn[-1]]
+        if (is_across or is_backwards) and _is_prose(columns):
             top = band[0][0].top
             rest = [run for run in runs if run not in own]
             parts += [[run for run in rest if run.top < top], *map(with_typed_markers, columns)]
             runs = [run for run in rest if run.top >= top]
-        elif switches <= len(columns) and _is_grid(columns, shared):
+        elif switches <= len(columns) and _is_grid(columns, shared) and not _is_prose(columns):
             start, rest = runs.index(drawn[0]), [run for run in runs if run not in own]
             runs = [*rest[:start], *(run for line in band for run in line), *rest[start:]]
     return [*parts, runs]
@@ -67,7 +68,7 @@ def _is_prose(columns: list[list[Run]]) -> bool:
         full = [(a, b) for a, b in pairs if a.right - left > 0.6 * (right - left) and b.top - a.top < 2.5 * a.size]
         wraps = sum(a.runs_on_to(b) for a, b in full)
         items = sum(bool(run.marker or MARKER.match(run.text)) for run in column)
-        if wraps + items < len(pairs) / 4 or (not items and _typical_words(column) < 3):
+        if wraps + items < len(pairs) / 4 or (not items and _typical_words(column) < 2):
             return False
         starts.append([b for a, b in pairs if not (b.marker or MARKER.match(b.text) or a.runs_on_to(b))])
     level = [run for run in starts[0] if all(any(map(run.is_level_with, others)) for others in starts[1:])]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pipelines.formats.documents.blocks import RAISED, Block, left_out
 from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
-from segmenter.english.lexicon import ABOVE, BELOW, EXCLUSIONS, MODALS, NEGATIONS, SUBORDINATORS
+from segmenter.english.lexicon import ABOVE, AUXILIARIES, BELOW, EXCLUSIONS, NEGATIONS, SUBORDINATORS
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d{1,4})?[-–— ]*")
 _ENDS_IN_PAGE = re.compile(r"(?i)(?<!\bon )(?<!\bsee )\bpage \d+( of \d+)?$")
@@ -14,7 +14,7 @@ _ADDRESS = re.compile(r"\S+://\S+|www\.\S+")
 _PRINTED_AT = re.compile(r"(?i)\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d( [ap]m)?")
 _COPYRIGHT = re.compile(r"(Copyright )?©|All rights reserved")
 _RULE = re.compile(
-    rf"(?i:\b(?:{(MODALS - {'may'}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS}(?![.-])|you|only|aged|(?:in)?eligible"
+    rf"(?i:\b(?:{(AUXILIARIES - {'may', 'am'}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS}(?![.-])|you|only|aged|(?:in)?eligible"
     rf"|required|excluded|at least|up to|{ABOVE | BELOW}(?: than)? \d+|or {ABOVE | BELOW})\b)|\bmay\b|n[’']t\b|[£$€%]"
 )
 _RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")

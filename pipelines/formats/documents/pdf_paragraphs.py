@@ -132,6 +132,8 @@ def _halves(above: str, below: str) -> tuple[str, ...]:
 def _paragraphs(pages: list[list[Run | Table]], setting: _Setting) -> list[Paragraph | Table]:
     parts: list[Paragraph | Table] = []
     for page in pages:
+        if parts and isinstance(parts[-1], Table):
+            page = _with_label_in_table(page, parts[-1])
         for index, part in enumerate(page):
             last = parts[-1] if parts else None
             following = page[index + 1] if index + 1 < len(page) else None
@@ -151,6 +153,16 @@ def _paragraphs(pages: list[list[Run | Table]], setting: _Setting) -> list[Parag
             else:
                 parts.append([_with_marker(part)])
     return parts
+
+
+def _with_label_in_table(page: list[Run | Table], above: Table) -> list[Run | Table]:
+    """A table may go on to a page with a group's label, and then rows of figures that have no header."""
+    match page:
+        case [Run() as label, Table(rows=[first, *_]) as table, *rest] if len(first) == len(above.rows[0]):
+            has_figures = any(re.search(r"\d", line.text) and not line.is_bold for cell in first for line in cell)
+            if has_figures and not label.text.endswith(".") and _words(first) != _words(above.rows[0]):
+                return [table._replace(rows=[[[label], *([] for _ in first[1:])], *table.rows]), *rest]
+    return page
 
 
 def _words(row: list[list[Run]]) -> list[str]:
@@ -219,8 +231,9 @@ def _heading_levels(parts: list[Paragraph | Table], setting: _Setting, size: flo
     ]
     for index, (part, below) in enumerate(zip(parts, [*levels[1:], -1], strict=False)):
         if (level := levels[index]) is not None and below is not None and not isinstance(part, Table):
-            signs = [below <= level, part[0].size <= 1.1 * size, could_be_rule(texts[index])]
-            levels[index] = None if sum(signs) > 1 else level
+            is_empty, is_rule, scale = below <= level, could_be_rule(texts[index]), part[0].size / size
+            if (is_empty and (is_rule or scale < 1.3)) or (is_rule and scale <= 1.1):
+                levels[index] = None
     return levels
 
 

@@ -84,7 +84,16 @@ def _stretches(rows: list[Row]) -> list[list[Row]]:
     stretches: list[list[Row]] = []
     for index, row in enumerate(rows):
         last = stretches[-1] if stretches else []
-        if last and len(last[0]) > 1 and (len(row) > 1 or _is_wrapped(last[-1], row) or _is_inside(last, rows[index:])):
+        if (
+            last
+            and len(last[0]) > 1
+            and (
+                len(row) > 1
+                or _is_wrapped(last[-1], row)
+                or _is_close(last[-1], row, _pitch(last))
+                or _is_inside(last, rows[index:])
+            )
+        ):
             last.append(row)
         else:
             stretches.append([row])
@@ -118,6 +127,20 @@ def _is_wrapped(above: Row, row: Row) -> bool:
     )
 
 
+def _pitch(rows: list[Row]) -> float:
+    """The least step down to a new row that has all its cells."""
+    widest = max(map(len, rows))
+    return min(
+        (_step(a, b) for a, b in itertools.pairwise(rows) if len(b) == widest and not _is_wrapped(a, b)), default=0
+    )
+
+
+def _is_close(above: Row, row: Row, pitch: float) -> bool:
+    """Whether each cell is nearer to one above it than the table's rows are to each other."""
+    reach = min(1.5 * row[0][0].size, 0.87 * pitch)
+    return all(any(_is_next_line(a[-1], b[0]) and _step([a], [b]) < reach for a in above) for b in row)
+
+
 def _edges(rows: list[Row]) -> list[tuple[float, float]]:
     """The columns' left and right edges. There are none unless the cells fall into the same columns."""
     widest = max(map(len, rows))
@@ -133,7 +156,7 @@ def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
     edges = _edges(rows)
     if sum(len(row) > 1 for row in rows) < 2 or not edges:
         return None
-    steps = [_step(a, b) for a, b in itertools.pairwise(rows) if len(b) == len(edges) and not _is_wrapped(a, b)]
+    pitch = _pitch(rows)
     grid: list[Row] = []
     for above, row in zip([[], *rows], rows, strict=False):
         if len(row) == len(edges):
@@ -141,9 +164,7 @@ def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
             has_begun = bool(grid) and all(cell and " " in cell[-1].text for cell in grid[-1])
             is_rest = has_begun and grid[-1][0][0].text[0].isupper() and _is_wrapped(above, row)
         else:
-            closest = min(1.5 * row[0][0].size, 0.87 * min(steps, default=0))
-            is_close = all(any(_is_next_line(a[-1], b[0]) and _step([a], [b]) < closest for a in above) for b in row)
-            is_rest = is_close or _is_wrapped(above, row)
+            is_rest = _is_close(above, row, pitch) or _is_wrapped(above, row)
         if not is_rest or _is_bold(above) != _is_bold(row):
             grid.append([[] for _ in edges])
         for cell in row:
