@@ -13,9 +13,10 @@ _ENDS_IN_PAGE = re.compile(r"(?i)(?<!\bon )(?<!\bsee )\bpage \d+( of \d+)?$")
 _ADDRESS = re.compile(r"\S+://\S+|www\.\S+")
 _PRINTED_AT = re.compile(r"(?i)\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d( [ap]m)?")
 _COPYRIGHT = re.compile(r"(Copyright )?©|All rights reserved")
+_RULE_WORDS = (AUXILIARIES - {"may", "am"}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS
 _RULE = re.compile(
-    rf"(?i:\b(?:{(AUXILIARIES - {'may', 'am'}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS}(?![.-])|you|only|aged|(?:in)?eligible"
-    rf"|required|excluded|at least|up to|{ABOVE | BELOW}(?: than)? \d+|or {ABOVE | BELOW})\b)|\bmay\b|n[’']t\b|[£$€%]"
+    rf"(?i:\b(?:{_RULE_WORDS}(?![.-])|you|only|aged|(?:in)?eligible|required|excluded|at least|up to"
+    rf"|{ABOVE | BELOW}(?: than)? \d+|or {ABOVE | BELOW})\b)|\bmay\b|n[’']t\b|[£$€%]"
 )
 _RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")
 _LONGEST_MASTHEAD = 500
