@@ -433,6 +433,12 @@ def test_a_bar_is_kept_wherever_it_stands_on_a_single_page(read, top, size):
     assert "NOT FOR LANDLORDS" in read(page)
 
 
+def test_a_rule_above_the_title_outlives_the_banner_beside_it(read):
+    above = [text("We use cookies.", LEFT, 100), text("Owners cannot apply.", LEFT, 130)]
+    found = read([above, text("Grants", LEFT, 160, 18), lines(GRANT, top=190)])
+    assert found == f"Owners cannot apply.\n\n# Grants\n\n{GRANT}"
+
+
 def test_dotted_lines_are_left_out_only_as_a_table_of_contents(read):
     contents = [text(f"{name} .......... 2", LEFT, top) for name, top in (("Ages", 100), ("Forms", 120))]
     page = [text("Ages", LEFT, 100, 14), text("Lowest age .......... 18", LEFT, 130), text("Forms", LEFT, 160, 14)]

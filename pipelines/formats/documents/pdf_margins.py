@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import RAISED, Block, left_out
+from pipelines.formats.documents.blocks import RAISED, Block, left_out, states_rule
 from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
 from segmenter.english.lexicon import ABOVE, AUXILIARIES, BELOW, EXCLUSIONS, NEGATIONS, SUBORDINATORS
 
@@ -132,7 +132,7 @@ def drop_masthead_and_imprint(sheets: list[Sheet], size: float) -> None:
             for run in above
         )
         if (is_banner or not has_prose) and sum(len(run.text) for run in above) < _LONGEST_MASTHEAD:
-            sheets[0].drop(above, "page frame")
+            sheets[0].drop([run for run in above if not states_rule(run.text)], "page frame")
     runs = sheets[-1].runs
     if runs and _COPYRIGHT.match((last := max(runs, key=lambda run: run.top)).text) and not last.notes:
         sheets[-1].drop([last], "page frame")
