@@ -41,6 +41,14 @@ def rules_in(text):
         ("negated: true", "negate: true", 6, "would be ignored"),
         ("quote: over 60", "quote: over 60, or so", 4, "a comma cuts a text short"),
         ("negated: true", "is_negated: true", 6, "would be ignored"),
+        ("negated: true", "isNegated: true", 6, "would be ignored"),
+        ("negated: true", "ngated: yes", 6, "would be ignored"),
+        ("negated: true", "opposite: true", 6, "would be ignored"),
+        ('home?", negated: true', 'home? negated:true"', 6, "part of the question"),
+        ("  logic: licence", "  logic: licence\n  all: [licence]", 13, "Put it inside the logic"),
+        ("Can I fish in the harbour?", "Can I fish at quay no. #A2?", 9, 'since " #" begins a comment'),
+        ("Can I fish in the harbour?", "Is the # of rods limited", 9, 'since " #" begins a comment'),
+        ("Can I fish in the harbour?", f"Is quay # one {'very ' * 30}full?", 9, 'since " #" begins a comment'),
         ("negated: true", "negated:true", 6, "would be ignored"),
         ("  logic: licence", "  negated: true\n  logic: licence", 12, "in line with its condition's question"),
         ("  logic: licence", "  Negated: true\n  logic: licence", 12, "in line with its condition's question"),
@@ -78,6 +86,26 @@ def test_a_fault_is_named_with_its_line(old, new, line, message):
 def test_a_file_that_is_no_rulebook_gets_one_message(text, message):
     with pytest.raises(ClausewiseError, match=message):
         parse_rulebook(text, "file")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("harbour?", "harbour? #2024 policy"),
+        ("harbour?", "harbour  # Is this right?"),
+        ("harbour?", "harbour? (rods only) # checked"),
+        ("own your home.", "own your home # from page 3"),
+        ("own your home.", "own your home. # See the leaflet."),
+        ("  logic: licence", "  logic: licence\n  note: true\n  notes: x\n  not-before: May\n  negotiated: true"),
+        ("  logic: licence", "  logic: licence\n  checked: !!timestamp 2024-03-05"),
+        ("negated: true", "negated: true, negative: Sorry, reverse: see overleaf"),
+    ],
+)
+def test_a_remark_or_a_key_of_ones_own_changes_nothing(old, new):
+    assert old in RULEBOOK
+    assert [rule.conditions for rule in rules_in(RULEBOOK.replace(old, new))] == [
+        rule.conditions for rule in rules_in(RULEBOOK)
+    ]
 
 
 def test_a_quote_that_a_comment_cuts_short_is_named():

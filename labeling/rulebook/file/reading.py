@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from clausewise.errors import ClausewiseError, shorten
@@ -16,6 +17,7 @@ from labeling.rulebook.file.yaml_nodes import check_size, entries, key_name, lin
 from labeling.rulebook.formulas import Formula, Gate, ids_in
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
+from segmenter.english.lexicon import DETERMINERS
 
 _RULE_KEYS = ("rule_text", "question", "conditions", "logic")
 _CONDITION_KEYS = ("id", "quote", "question", "negated")
@@ -24,7 +26,8 @@ _CUT_SHORT = 'the {} is cut short, since " #" begins a comment. Put it in quotes
 _MOST_SHOWN = 20
 _MOST_CHARACTERS, _MOST_RULES, _MOST_IDS = 20_000_000, 20_000, 2_000
 """In a file, and for the last, in one rule's logic."""
-_MEANS_NEGATED = re.compile(r"(?:is_)?(?:n[ea]g[aetd]\w{0,4}|not|inver(?:t|ted|se)|reversed?)\b")
+_MEANS_NEGATED = re.compile(r"(?:is.?)?(?:n[ea]g(?:[aetd]\w{0,4})?|not|inver(?:t|ted|se)|reversed?|opposite|flip)")
+_OPERATORS = ("all", "any", "not")
 
 
 class Fault(NamedTuple):
@@ -148,6 +151,8 @@ def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
         near = fuzz.partial_ratio_alignment(quote, rule_text, score_cutoff=70)
         hint = f" The nearest words are {shorten(rule_text[near.dest_start : near.dest_end])}." if near else ""
         faults.append(Fault(line_of(fields["quote"]), f"the quote {shorten(quote)} is not in the rule text.{hint}"))
+    if re.search(r"(?i)\snegated\W+(?:true|yes)$", question):
+        faults.append(Fault(line_of(fields["question"]), "'negated' is part of the question here. Indent it less."))
     written = fields.get("negated")
     negated = _TRUTHS.get(str(written.value).lower()) if written else False
     if negated is None:
@@ -171,7 +176,9 @@ def _fields(
         name = usual if usual in known or not isinstance(key, ScalarNode) else str(key.value)
         if name in fields:
             raise _Unreadable(line_of(key), f"{what} has {shorten(name)} twice. Is a '-' missing before this line?")
-        if usual not in known and _MEANS_NEGATED.match(usual):
+        if usual in _OPERATORS and what == "a rule":
+            faults.append(Fault(line_of(key), f"{shorten(name)} would be ignored here. Put it inside the logic."))
+        elif usual not in known and _means_negated(usual, value):
             advice = "Write 'negated: true'" + ("" if "negated" in known else ", in line with its condition's question")
             faults.append(Fault(line_of(key), f"{shorten(name)} would be ignored here. {advice}."))
         if usual in ("rule_text", "question") and _is_cut_short(value):
@@ -182,10 +189,25 @@ def _fields(
     return fields
 
 
-def _is_cut_short(sentence: Node) -> bool:
-    """A comment may follow a whole sentence, but "Do you have form #12?" has none."""
-    rest = text_after(sentence).strip()
-    return rest.startswith("#") and not (sentence.value.endswith((".", "?", "!")) and not rest[1:2].isdigit())
+def _means_negated(key: str, value: Node) -> bool:
+    """A key that says nothing, or holds a remark, as in `negative: Sorry`, would not change an answer."""
+    truth = _TRUTHS.get(str(value.value).lower())
+    if key == "negated":
+        return truth is not False
+    if key.startswith("negated:"):  # With no space after the colon, the value is part of the key.
+        return True
+    return bool(truth) and (bool(_MEANS_NEGATED.fullmatch(key)) or OSA.distance(key, "negated") == 1)
+
+
+def _is_cut_short(text: Node) -> bool:
+    """Whether what YAML takes for a comment reads as the rest of the text, as in "Do you have form #12?"."""
+    rest = text_after(text).rstrip()
+    if not rest.lstrip().startswith("#") or text.value.endswith("?"):
+        return False
+    is_number, ends_sentence = re.match(r"\s+#\w*\d", rest), rest.endswith((".", "?", "!"))
+    if text.value.endswith((".", "!")) or not rest.startswith(" #"):  # A full stop or a wide gap sets a comment off.
+        return bool(is_number) and ends_sentence
+    return ends_sentence or bool(re.match(r" #(?:\S| \d)", rest)) or text.value.rpartition(" ")[2] in DETERMINERS
 
 
 def _text(node: Node, key: str, limit: int) -> str:
@@ -211,7 +233,7 @@ def _formula(node: Node, ids: list[str], faults: list[Fault]) -> Formula:
         raise _Unreadable(line_of(node), "logic should be an id, {all: […]}, {any: […]} or {not: …}.")
     ((key, value),) = node.value
     operator, operands = str(key.value).lower(), value.value if isinstance(value, SequenceNode) else [value]
-    if operator not in ("all", "any", "not"):
+    if operator not in _OPERATORS:
         raise _Unreadable(line_of(key), f"the logic has {shorten(key.value)}. Write all, any or not.")
     if not operands or (operator == "not" and len(operands) > 1):
         raise _Unreadable(

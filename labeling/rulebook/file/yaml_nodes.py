@@ -15,7 +15,9 @@ _MOST_DEPTH = 60
 _MOST_VALUES = 2_000_000
 """With aliases written out, since they can make a small file stand for far more."""
 _JSON_VALUE = re.compile(r"true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.0|\.\d*[1-9])?")
-_PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in "str bool int float null map seq".split()}
+_PLAIN_TAGS = {
+    f"tag:yaml.org,2002:{kind}" for kind in "str bool int float null timestamp binary map seq set omap pairs".split()
+}
 
 
 class _Loader(yaml.BaseLoader):
@@ -79,11 +81,11 @@ def key_name(key: Node) -> str:
 
 
 def text_after(node: Node) -> str:
-    """Return the start of what follows an unquoted value on its last line, such as a comment."""
+    """Return what follows an unquoted value on its last line, such as a comment."""
     mark = node.end_mark
     if not isinstance(node, ScalarNode) or node.style or not mark.buffer:
         return ""
-    return mark.buffer[mark.pointer : mark.pointer + 80].partition("\n")[0].rstrip("\0")
+    return mark.buffer[mark.pointer : mark.buffer.find("\n", mark.pointer)]  # The buffer ends in a NUL.
 
 
 def check_size(nodes: list[Node]) -> None:
