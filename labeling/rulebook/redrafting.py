@@ -11,11 +11,14 @@ from labeling.rulebook.drafting.drafts import Drafter, Passage, source_of
 from labeling.rulebook.file.reading import Rulebook
 from labeling.rulebook.file.typed import typed_rules
 from labeling.rulebook.file.writing import HEADER, rule_yaml
-from labeling.rulebook.successors import successors
+from labeling.rulebook.rules import BookRule
+from labeling.rulebook.successors import has_moved, successors
 
 _LEAST_LIKENESS = 45
 """How alike, in percent, a reworded question is to the one that it was drafted as."""
 _GONE = "The data no longer has this text. Delete the rule, or delete this line to keep it."
+_MOVED = "The text has moved to another place. Check that it still answers the question, then delete this."
+_SHARED = "Another rule has this question, and each text may be only part of the answer. Check both, then delete this."
 
 
 def drafted_yaml(
@@ -23,7 +26,7 @@ def drafted_yaml(
 ) -> tuple[str, Counter[str]]:
     """Return a rulebook's text, and how many rules are `new`, `kept`, `changed` and `gone`, or `undecided` sections.
 
-    A rule of `earlier` whose text still stands is copied as it was typed. The others come first, with a `review` key
+    A rule of `earlier` that still stands is copied as it was typed. The others come first, with a `review` key
     that says what happened to them, and then the new rules, the least certain first.
     """
     entries = earlier.entries if earlier else []
@@ -38,22 +41,31 @@ def drafted_yaml(
     questions = defaultdict(list)
     for entry, (typed, comments) in zip(entries, chunks, strict=True):
         rule = entry.rule
-        if rule.rule_text in by_text:
+        standing = by_text.get(rule.rule_text)
+        if standing and has_moved(rule, standing[0], passages):
+            parts["changed"].append(rule_yaml(flagged(_placed(rule, standing[0]), _MOVED), comments))
+        elif standing:
             parts["kept"].append(typed or rule_yaml(rule, comments))
         elif successor := became.get(rule):
             # With a question, only a dry run's drafter gives no rule.
             draft = drafter(successor._replace(question=rule.question)) or rule
-            moved = dataclasses.replace(rule, extras={**rule.extras, **source_of(successor)})
-            rule = carried_over(moved, draft, comments)
+            rule = carried_over(_placed(rule, successor), draft, comments)
             parts["changed"].append(rule_yaml(rule, comments))
         else:
             parts["gone"].append(rule_yaml(flagged(rule, _GONE), comments))
         questions[rule.rule_text].append(rule.question)
     fresh = [p for text, group in by_text.items() for p in _not_covered(group, questions[text])]
     drafts = list(filter(None, map(drafter, fresh)))
+    # A section that was split off would otherwise answer, unchecked, in place of the rule that a person wrote.
+    asked = {entry.rule.question for entry in entries}
+    drafts = [flagged(d, _SHARED) if "source" in d.extras and d.question in asked else d for d in drafts]
     parts["new"] = [rule_yaml(rule) for rule in sorted(drafts, key=lambda rule: rule.extras["certainty"])]
     counts = Counter({kind: len(texts) for kind, texts in parts.items()} | {"undecided": len(fresh) - len(drafts)})
     return header + "".join(f"\n{text}" for texts in parts.values() for text in texts), counts
+
+
+def _placed(rule: BookRule, passage: Passage) -> BookRule:
+    return dataclasses.replace(rule, extras={**rule.extras, **source_of(passage)})
 
 
 def _not_covered(passages: Sequence[Passage], questions: Sequence[str]) -> list[Passage]:

@@ -12,6 +12,7 @@ from labeling.rulebook.formulas import as_data
 from labeling.rulebook.redrafting import drafted_yaml
 from model import Reader
 from pipelines.cli import main
+from pipelines.formats.documents.reading import read_documents
 
 
 def rules_in(text):
@@ -107,7 +108,7 @@ def test_a_changed_rule_gives_no_verdict_until_it_is_reviewed(old, new, logic, t
         return Reader.from_rulebook(book, **OFFLINE).answer(changed, rule.question, history=history)
 
     assert (answer().decision, answer().follow_up, "awaits" in answer().text) == ("inquire", None, True)
-    save(book, "".join(line for line in book.read_text().splitlines(True) if "review:" not in line))
+    save(book, without_reviews(book.read_text()))
     assert main(["rules", "check", str(book)]) == 0
     assert answer().decision == ("no" if "not" in logic else "yes")
 
@@ -161,6 +162,52 @@ def test_sections_that_are_alike_each_follow_their_own_text():
         ("parking", "parking", "fees.md#Parking permits"),
         ("fishing", "fishing", "fees.md#Fishing permits"),
     ]
+
+
+def without_reviews(text):
+    return "".join(line for line in text.splitlines(True) if "review:" not in line)
+
+
+def sections_of(path, text):
+    return [Passage(s.rule_text, None, s.source, s.headings) for s in read_documents(save(path, text)).sections]
+
+
+def test_unchanged_texts_that_swap_files_are_flagged_once_and_a_renamed_file_is_not():
+    def files(*names):
+        texts = ANY_SCHEME, ANY_SCHEME.replace("18", "16")
+        return [Passage(text, None, name) for text, name in zip(texts, names, strict=True)]
+
+    before = redrafted("", *files("parking.txt", "fishing.txt"))
+    assert redrafted(before, *files("cars.txt", "fishing.txt")) == before
+    swapped = files("fishing.txt", "parking.txt")
+    after = redrafted(before, *swapped)
+    assert ["has moved" in rule.review for rule in rules_in(after)] == [True, True]
+    assert redrafted(without_reviews(after), *swapped) == without_reviews(after)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "review"),
+    [
+        ("guide.md", "Guide", "Handbook", "has changed"),
+        ("guide.md", "Eligibility", "Who can apply", "has changed"),
+        ("moved.md", "18", "21", "has changed"),
+        ("guide.md", "Parking", "Fishing", "no longer has"),
+        ("moved.md", "Guide", "Harbour", "no longer has"),
+    ],
+)
+def test_a_reworded_question_stays_under_the_headings_of_its_scheme(tmp_path, name, old, new, review):
+    guide = f"# Guide\n\n## Parking\n\n### Eligibility\n\n{ANY_SCHEME}\n"
+    before = redrafted("", *sections_of(tmp_path / "guide.md", guide))
+    before = before.replace("Can I apply (Guide: Parking)?", "Can I leave my car?")
+    rule = rules_in(redrafted(before, *sections_of(tmp_path / name, guide.replace(old, new))))[0]
+    assert (rule.question, review in rule.review) == ("Can I leave my car?", True)
+
+
+def test_neither_half_of_a_split_section_answers_unchecked(tmp_path):
+    whole = f"# Parking\n\n{PARKING}\n\nYou cannot get a parking permit if you owe a fine."
+    before = redrafted("", *sections_of(tmp_path / "guide.md", whole))
+    halves = sections_of(tmp_path / "guide.md", whole.replace("You cannot", "## Exceptions\n\nYou cannot"))
+    assert [bool(rule.review) for rule in rules_in(redrafted(before, *halves))] == [True, True]
 
 
 def test_a_new_question_on_an_old_text_gets_a_rule():
