@@ -219,6 +219,10 @@ yes: You can get a grant of £500.
 yes: Yes, you meet all the requirements.
 yes: You qualify. | Thanks | You're welcome. We'll be in touch.
 yes: Great, you can get the grant. Let me know if you have any other questions.
+yes: You are eligible. The next step is to fill in the form.
+yes: Yes, you can. Please bring proof of age.
+yes: You own a café. Then you can get the grant.
+no: You can't get the grant. I'm sorry to disappoint.
 no: No.
 no: No, you can't.
 no: You're not eligible. You may want to look at other schemes.
@@ -257,6 +261,12 @@ You qualify. You must be over 60.
 You qualify. | I study | Ah, that changes things.
 You can get it when you turn 60.
 You can get the grant next year.
+You can get the grant at 65.
+You will qualify for the grant from 2030.
+You qualify, as of next April.
+Yes, you qualify, as soon as you turn 65.
+You must live in Leeds. Then you can get the grant.
+The scheme has closed. You would qualify.
 Normally you would qualify.
 Nobody said you can get it.
 It is not that you qualify.

@@ -17,8 +17,13 @@ _HEDGE = re.compile(
     r"\b(?:might|may (?:be|not|still|qualify|need|have)|could (?:be|still|qualify)|maybe|perhaps|possibly|probably"
     r"|(?:un)?likely|depend\w*|not (?:sure|certain|know)|not (?:\w+ )?(?:say|tell|confirm|guarantee)|i think|whether)\b"
 )
-_CONDITION = re.compile(rf"\b(?:{IF}|unless|once|until|when|assuming|suppos\w+|subject to|otherwise)\b")
+_CONDITION = re.compile(
+    rf"\b(?:{IF}|unless|once|until|when|assuming|suppos\w+|subject to|as soon as|as of|otherwise)\b"
+)
+_LEANS_BACK = re.compile(r"\b(?:then|would)\b")
+"""As in "Move to Leeds. Then you qualify", where the verdict holds only if what came before does."""
 _CONTRAST = re.compile(r"(?<!sorry )(?<!afraid )\b(?:but|however|(?:al)?though|except|yet|actually|wait)\b")
+_LATER = re.compile(r"\b(?:(?:at|from|in|on|by|over|under) \d|after|before)")
 _REGRET = re.compile(r"\b(?:unfortunately|sadly|sorry|afraid|regrettably|alas)\b")
 _RESTRICTION = re.compile(r"\b(?:only|must|too \w+|exclude\w*|disqualif\w+|rule[sd]? (?:\w+ )?out|requires?)\b")
 _BARS = re.compile(r"\b(?:only (?:for|open|available)|too \w+|(?:is|are) excluded|disqualifies|rules you out)\b")
@@ -43,15 +48,19 @@ _LEAD_IN = re.compile(
     r"|(?:i )?hope (?:that|this) helps|(?:according to|under) (?:the|this|these) (?:rules?|policy|guidance))\b"
 )
 _PRACTICAL = re.compile(
-    r"(?:to (?:apply|claim) )?(?:please |you can |just |feel free to )?"
+    r"(?:to (?:apply|claim) |(?:the|your) next step is to )?(?:please |you can |just |feel free to )?"
     r"(?:call|contact|email|phone|visit|ask|apply|claim|see|let (?:us|me) know|(?:fill in|complete) the (?:\w+ )?form)"
     r"(?: (?:us|me|online|here|now|today|again|our \w+)){0,3}(?: (?:on|at|by|using) .*| for (?:more|other) \w+)?"
     r"|(?:it|this|that|payments?|a decision) (?:\w+ )?(?:takes?|arrives?) (?:\w+ ){0,4}(?:days?|weeks?|months?)"
     r"|(?:i|we) (?:will|have) (?:send|sent|post|posted|email|emailed) (?:you )?(?:it|(?:the|a|your) \w+)(?: to you)?"
     r"|(?:i|we) will be in touch|here is (?:the|a) (?:link|form)|you do not need to do anything else|sent|done"
+    r"|(?:please )?bring (?:proof|id|your)(?: \w+){0,3}|it costs \W?\d[\d., ]*"
     r"|great|good|perfect|ok|okay|right|i see"
 )
-_ELSEWHERE = re.compile(r"you (?:can|could|may|might) .*\b(?:(?:an)?other \w+|instead)")
+_AFTER_REFUSAL = re.compile(
+    r"you (?:can|could|may|might) .*\b(?:(?:an)?other \w+|instead)"
+    r"|(?:i am )?sorry (?:to disappoint(?: you)?|(?:that )?i (?:can|could) not (?:help|be of more help)(?: you)?)"
+)
 _OFFER_OF_HELP = re.compile(r"\bif you (?:need|have|want) (?:any|more|further|help|us)\w*(?: \w+){0,2}$")
 _NAME = re.compile(r"(?<=news), [A-Z]\w+(?=[,:.!])")
 _VERDICT_WORDS = (
@@ -102,6 +111,8 @@ def read_verdict(question: str, sentences: Sequence[str], context: Context = _NO
     account = _Account(asked, answers.pop(), any(stated) or context.is_prompted, context.known)
     # What comes before a stated verdict cannot take it back, though it can make it a supposition.
     first = next(i for i in range(len(sentences)) if stated[i] or particles[i]) if any(stated) else 0
+    if _LEANS_BACK.search(bare_words(sentences[first])):
+        first = 0
     before = bare_words(" ".join(sentences[:first]))
     if _HEDGE.search(before) or _CONDITION.search(before) or not all(map(account.covers, sentences[first:])):
         return UNSURE
@@ -136,7 +147,7 @@ class _Account(NamedTuple):
         if _CONDITION.search(words) or _CONTRAST.search(words):
             return False
         is_refusal = not self.answer and asks_right(self.asked)
-        if self.is_firm and (_PRACTICAL.fullmatch(words) or (is_refusal and _ELSEWHERE.fullmatch(words))):
+        if self.is_firm and (_PRACTICAL.fullmatch(words) or (is_refusal and _AFTER_REFUSAL.fullmatch(words))):
             return True
         is_bad_news = _REGRET.search(words) or _RESTRICTION.search(words)
         if _HEDGE.search(_LEAD_IN.sub("", words)) or (self.answer and is_bad_news and asks_right(self.asked)):
@@ -153,7 +164,9 @@ class _Account(NamedTuple):
         # "Can I apply?" leaves it to the answer to say for what.
         new = content_stems(clause if topic else re.sub(r" the \w+$", "", clause)) - topic - usual
         if stated_answers(self.asked, [clause]):
-            return denials <= (not self.answer) and all(stem[0].isdigit() for stem in new)
+            # A sum may be named, but an age or a date, as in "you qualify at 65", puts the answer off.
+            is_now = not _LATER.search(clause)
+            return is_now and denials <= (not self.answer) and all(stem[0].isdigit() for stem in new)
         if self._echoes_question(clause) and not new:
             return denials == (not self.answer)
         bars = (_RESTRICTION if self.is_firm else _BARS).search(clause) and not clause.startswith("only ")
