@@ -26,6 +26,7 @@ def _rule(entry: Entry, faults: list[Fault]) -> dict[str, Any]:
         "line": entry.line,
         "source": str(rule.extras.get("source") or ""),
         "certainty": certainty if isinstance(certainty, int | float) else None,
+        "awaitsReview": bool(rule.review),
         "warnings": [fault.message for fault in faults],
         "conditions": [
             {"id": c.id, "quote": c.quote, "question": c.question, "negated": c.negated, "span": rule.span_of(c)}

@@ -58,6 +58,7 @@ function ruleDetail(rule) {
       dialogue,
       transcript([["You", rule.question], ...said]),
       element("p", { class: "next", role: "status" }, next),
+      rule.awaitsReview && hint("This is a trial. A reader gives no answer from this rule until its review line is deleted."),
       element(
         "div",
         { class: "saves" },
