@@ -43,11 +43,11 @@ BUILT_IN = {
     "xlsx": Format("pipelines.formats.xlsx_rows:xlsx_rows", (".xlsx",), "turns"),
     "parquet": Format("pipelines.formats.parquet_rows:parquet_rows", (".parquet",), has_one_header=True),
     "rulebook": Format("pipelines.formats.rulebook:rulebook_rows", (".yaml", ".yml"), "records"),
-    "html": Format("pipelines.formats.documents.html:html_blocks", (".html", ".htm", ".xhtml"), "blocks"),
-    "mhtml": Format("pipelines.formats.documents.html:mhtml_blocks", (".mhtml", ".mht"), "blocks"),
+    "html": Format("pipelines.formats.documents.html.reading:html_blocks", (".html", ".htm", ".xhtml"), "blocks"),
+    "mhtml": Format("pipelines.formats.documents.html.reading:mhtml_blocks", (".mhtml", ".mht"), "blocks"),
     "markdown": Format("pipelines.formats.documents.markdown:markdown_blocks", (".md", ".markdown"), "blocks"),
-    "pdf": Format("pipelines.formats.documents.pdf:pdf_blocks", (".pdf",), "blocks"),
-    "docx": Format("pipelines.formats.documents.docx:docx_blocks", (".docx",), "blocks"),
+    "pdf": Format("pipelines.formats.documents.pdf.reading:pdf_blocks", (".pdf",), "blocks"),
+    "docx": Format("pipelines.formats.documents.word.reading:docx_blocks", (".docx",), "blocks"),
     "text": Format("pipelines.formats.documents.text:text_blocks", (".txt",), "blocks"),
 }
 FORMATS = Registry("format", {name: entry.reader for name, entry in BUILT_IN.items()})

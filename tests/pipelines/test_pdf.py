@@ -7,7 +7,7 @@ import pytest
 from document_files import LEFT, PICTURE, pdf, text, width
 from pdf_pages import box, cells, drawn, lines, markdown, pieces, rule, turn
 
-from pipelines.formats.documents import pdf_paragraphs
+from pipelines.formats.documents.pdf import paragraphs
 from pipelines.formats.documents.reading import read_documents
 
 GRANT = (
@@ -464,6 +464,6 @@ def test_bullets_marks_and_hyphens_are_not_lost_words(read):
 
 
 def test_words_that_the_layout_loses_are_reported(documents, monkeypatch):
-    monkeypatch.setattr(pdf_paragraphs._Setting, "join", lambda _, own: own[0].text)
+    monkeypatch.setattr(paragraphs._Setting, "join", lambda _, own: own[0].text)
     (note,) = documents(lines(BAR)).notes()
     assert "words were lost" in note and "£200" in note

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pipelines.formats.documents.blocks import Block, Reason, left_out
 from pipelines.formats.documents.content import document_text
-from pipelines.formats.documents.html import fragment_blocks
+from pipelines.formats.documents.html.reading import fragment_blocks
 from pipelines.formats.documents.markdown_unseen import tokens_of, without_unseen
 from pipelines.formats.sources import Source
 

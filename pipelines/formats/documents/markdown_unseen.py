@@ -9,9 +9,9 @@ from markdown_it.token import Token
 from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block, Reason, left_out
-from pipelines.formats.documents.html import parse
-from pipelines.formats.documents.html_styles import apply_styles
-from pipelines.formats.documents.html_unseen import is_hidden, is_struck
+from pipelines.formats.documents.html.reading import parse
+from pipelines.formats.documents.html.styles import apply_styles
+from pipelines.formats.documents.html.unseen import is_hidden, is_struck
 from pipelines.formats.sources import Source
 
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*(?:\n|[*+-] |\d+[.)] )))"

@@ -5,8 +5,8 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from pipelines.formats.documents.blocks import leads_in, states_rule
-from pipelines.formats.documents.html_passages import Omissions, passages
-from pipelines.formats.documents.html_unseen import FOLDING, OPENERS, name_words, names
+from pipelines.formats.documents.html.passages import Omissions, passages
+from pipelines.formats.documents.html.unseen import FOLDING, OPENERS, name_words, names
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pdfminer.layout import LTCurve
 
 from pipelines.formats.documents.blocks import RAISED, Block, Reason, left_out, visible
-from pipelines.formats.documents.pdf_ink import Box, Character, Ink
+from pipelines.formats.documents.pdf.ink import Box, Character, Ink
 
 MARKER = re.compile(
     r"(?:([•◦▪▫‣·●○■□►▸➢➤✓✔\ufffd\ue000-\uf8ff])\s*|([*–—-])\s+|"

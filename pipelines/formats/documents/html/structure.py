@@ -5,13 +5,13 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from pipelines.formats.documents.blocks import could_be_heading, leads_in, left_out, states_rule
-from pipelines.formats.documents.html_frame import HEADINGS, link_share
-from pipelines.formats.documents.html_passages import Omissions
-from pipelines.formats.documents.html_styles import style
-from pipelines.formats.documents.html_unseen import MORE, OPENERS
+from pipelines.formats.documents.html.frame import HEADINGS, link_share
+from pipelines.formats.documents.html.passages import Omissions
+from pipelines.formats.documents.html.styles import style
+from pipelines.formats.documents.html.unseen import MORE, OPENERS
 
 HEADING, FOOTNOTE, END = "clausewise-heading", "clausewise-footnote", "clausewise-end"
-"""Elements of our own, which `html_markdown.py` turns into blocks of those kinds."""
+"""Elements of our own, which `writing.py` turns into blocks of those kinds."""
 
 _FOLD_LEVEL = 10
 _CONTENTS = re.compile(r"(?i)\b(contents|this (page|guide|article|section)|jump|skip|go to)\b")

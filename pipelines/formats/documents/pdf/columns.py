@@ -3,7 +3,7 @@
 import itertools
 import statistics
 
-from pipelines.formats.documents.pdf_runs import ENDS_SENTENCE, MARKER, Run, spans, visual_lines, with_typed_markers
+from pipelines.formats.documents.pdf.runs import ENDS_SENTENCE, MARKER, Run, spans, visual_lines, with_typed_markers
 
 
 def in_columns(runs: list[Run]) -> list[list[Run]]:

@@ -5,8 +5,8 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from pipelines.formats.documents.blocks import MARKS, states_rule
-from pipelines.formats.documents.html_passages import Omissions, passages
-from pipelines.formats.documents.html_styles import style
+from pipelines.formats.documents.html.passages import Omissions, passages
+from pipelines.formats.documents.html.styles import style
 
 OPENERS = "summary, :is(button, a, [role=button]):is([aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle])"
 """Selects what a reader clicks to unfold some text."""

@@ -15,13 +15,13 @@ from clausewise.errors import ClausewiseError, shorten
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.html_frame import main_part
-from pipelines.formats.documents.html_markdown import blocks_of
-from pipelines.formats.documents.html_passages import Omissions, passages
-from pipelines.formats.documents.html_structure import place_footnotes, simplify
-from pipelines.formats.documents.html_styles import apply_styles
-from pipelines.formats.documents.html_symbols import UNREAD, write_formulas, write_symbols
-from pipelines.formats.documents.html_unseen import drop_unseen
+from pipelines.formats.documents.html.frame import main_part
+from pipelines.formats.documents.html.passages import Omissions, passages
+from pipelines.formats.documents.html.structure import place_footnotes, simplify
+from pipelines.formats.documents.html.styles import apply_styles
+from pipelines.formats.documents.html.symbols import UNREAD, write_formulas, write_symbols
+from pipelines.formats.documents.html.unseen import drop_unseen
+from pipelines.formats.documents.html.writing import blocks_of
 from pipelines.formats.sources import Source
 
 # It warns of a file that is not text, which is refused here by name.

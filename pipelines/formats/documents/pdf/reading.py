@@ -1,4 +1,4 @@
-"""PDF files. pdfminer gives the place of each character, and the `pdf_` modules work out the rest."""
+"""PDF files. pdfminer gives the place of each character, and the modules beside this work out the rest."""
 
 import contextlib
 import io
@@ -20,20 +20,20 @@ from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block, left_out
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.pdf_columns import in_columns
-from pipelines.formats.documents.pdf_ink import UNKNOWN, Ink, read_ink
-from pipelines.formats.documents.pdf_margins import (
+from pipelines.formats.documents.pdf.columns import in_columns
+from pipelines.formats.documents.pdf.ink import UNKNOWN, Ink, read_ink
+from pipelines.formats.documents.pdf.margins import (
     body_runs,
     body_size,
     drop_masthead_and_imprint,
     drop_running_lines,
     place_footnotes,
 )
-from pipelines.formats.documents.pdf_numbers import drop_contents, drop_line_numbers
-from pipelines.formats.documents.pdf_paragraphs import paragraph_blocks
-from pipelines.formats.documents.pdf_runs import LETTER_BULLETS, Run, Sheet, mark_items, read_sheets
-from pipelines.formats.documents.pdf_sideways import nearest_run, stand_headers_up
-from pipelines.formats.documents.pdf_tables import Table, lines_and_tables
+from pipelines.formats.documents.pdf.numbers import drop_contents, drop_line_numbers
+from pipelines.formats.documents.pdf.paragraphs import paragraph_blocks
+from pipelines.formats.documents.pdf.runs import LETTER_BULLETS, Run, Sheet, mark_items, read_sheets
+from pipelines.formats.documents.pdf.sideways import nearest_run, stand_headers_up
+from pipelines.formats.documents.pdf.tables import Table, lines_and_tables
 from pipelines.formats.sources import Source
 
 # It warns of each oddity in a font or colour, which a user can do nothing about.

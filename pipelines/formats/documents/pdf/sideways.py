@@ -4,8 +4,8 @@ import dataclasses
 
 from pdfminer.utils import Point
 
-from pipelines.formats.documents.pdf_ink import turned
-from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
+from pipelines.formats.documents.pdf.ink import turned
+from pipelines.formats.documents.pdf.runs import Run, Sheet, visual_lines
 
 _LONGEST_HEADER = 40
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pipelines.formats.documents.blocks import RAISED, Block, left_out, states_rule
-from pipelines.formats.documents.pdf_runs import Run, Sheet, visual_lines
+from pipelines.formats.documents.pdf.runs import Run, Sheet, visual_lines
 from segmenter.english.lexicon import ABOVE, AUXILIARIES, BELOW, EXCLUSIONS, NEGATIONS, SUBORDINATORS
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d{1,4})?[-–— ]*")

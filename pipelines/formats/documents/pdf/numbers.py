@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from pipelines.formats.documents.blocks import left_out
-from pipelines.formats.documents.pdf_runs import ENDS_SENTENCE, Run, Sheet, visual_lines
+from pipelines.formats.documents.pdf.runs import ENDS_SENTENCE, Run, Sheet, visual_lines
 
 _LEADING_NUMBER = re.compile(r"(\d{1,5})(?: |$)")
 _CONTENTS_LINE = re.compile(r"(.*?[^. ]) ?(?:\. ?){5,}\s*\d+")

@@ -5,9 +5,9 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from pipelines.formats.documents.blocks import MARKS, Block, grouped, left_out
-from pipelines.formats.documents.html_passages import Omissions
-from pipelines.formats.documents.html_styles import style
-from pipelines.formats.documents.html_unseen import is_hidden, is_only_spoken, name_words, names
+from pipelines.formats.documents.html.passages import Omissions
+from pipelines.formats.documents.html.styles import style
+from pipelines.formats.documents.html.unseen import is_hidden, is_only_spoken, name_words, names
 
 UNREAD = "clausewise-unread"
 """Stands where a picture had no label."""

@@ -4,8 +4,8 @@ import dataclasses
 import itertools
 from typing import NamedTuple
 
-from pipelines.formats.documents.pdf_ink import Box
-from pipelines.formats.documents.pdf_runs import Run, spans
+from pipelines.formats.documents.pdf.ink import Box
+from pipelines.formats.documents.pdf.runs import Run, spans
 
 _TALLEST_ROW = 14
 """In lines. Anything taller is a column of the page."""

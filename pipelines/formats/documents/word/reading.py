@@ -1,4 +1,4 @@
-"""Word files. The `docx_` modules settle what mammoth does not know, and it turns the result into HTML."""
+"""Word files. The modules beside this settle what mammoth does not know, and it turns the result into HTML."""
 
 import html
 import re
@@ -11,11 +11,11 @@ from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
 from pipelines.formats.documents.blocks import Block, Reason, left_out
 from pipelines.formats.documents.content import document_bytes
-from pipelines.formats.documents.docx_outline import mark_outline, style_map
-from pipelines.formats.documents.docx_package import Element, Package, R, W, text_run
-from pipelines.formats.documents.docx_runs import show_as_word_does, words_of
-from pipelines.formats.documents.html import archived_page, decoded, fragment_blocks, parse
-from pipelines.formats.documents.html_passages import passages
+from pipelines.formats.documents.html.passages import passages
+from pipelines.formats.documents.html.reading import archived_page, decoded, fragment_blocks, parse
+from pipelines.formats.documents.word.outline import mark_outline, style_map
+from pipelines.formats.documents.word.package import Element, Package, R, W, text_run
+from pipelines.formats.documents.word.runs import show_as_word_does, words_of
 from pipelines.formats.sources import Source
 
 # Word wraps an encrypted .docx in the container of its old format.

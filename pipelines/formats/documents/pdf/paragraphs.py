@@ -7,9 +7,9 @@ import statistics
 from collections.abc import Iterator
 
 from pipelines.formats.documents.blocks import Block, could_be_heading, left_out, table_markdown
-from pipelines.formats.documents.pdf_margins import could_be_rule
-from pipelines.formats.documents.pdf_runs import ENDS_SENTENCE, MARKER, Run
-from pipelines.formats.documents.pdf_tables import Table
+from pipelines.formats.documents.pdf.margins import could_be_rule
+from pipelines.formats.documents.pdf.runs import ENDS_SENTENCE, MARKER, Run
+from pipelines.formats.documents.pdf.tables import Table
 
 Paragraph = list[Run]
 

@@ -8,7 +8,7 @@ from lxml import etree
 from mammoth.docx.dingbats import dingbats
 
 from pipelines.formats.documents.blocks import Block, Reason, grouped, left_out
-from pipelines.formats.documents.docx_package import (
+from pipelines.formats.documents.word.package import (
     SPACES,
     Element,
     M,

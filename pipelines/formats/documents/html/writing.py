@@ -8,7 +8,7 @@ from bs4 import Tag
 from markdownify import MarkdownConverter
 
 from pipelines.formats.documents.blocks import MARKS, RAISED, Block, table_markdown, visible
-from pipelines.formats.documents.html_styles import style
+from pipelines.formats.documents.html.styles import style
 from pipelines.formats.documents.list_numbers import written
 
 # Unicode keeps these for a program's own use. They carry what Markdown could not tell from a page's own words.

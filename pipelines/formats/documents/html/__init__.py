@@ -1,0 +1,1 @@
+"""Web pages: their content as a reader sees it, without the frame around it."""

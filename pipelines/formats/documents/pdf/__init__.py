@@ -1,0 +1,1 @@
+"""PDF files: from placed characters to headings, paragraphs, lists and tables."""

@@ -1,0 +1,1 @@
+"""Word files: rewritten as Word shows them, and then read as HTML."""
