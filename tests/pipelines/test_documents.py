@@ -189,3 +189,12 @@ def test_documents_become_tables_and_then_a_logs_rule_texts(tmp_path):
     assert pq.read_table(build(workflow.IngestSharc) / "rule_texts").to_pylist() == [who]
     save(data, {"moved/page.html": PAGE.replace("own", "hire")})
     assert "hire" in pq.read_table(build(workflow.IngestSharc) / "rule_texts")["rule_text"][0].as_py()
+
+
+def test_no_damage_to_a_zips_directory_stops_the_search_for_documents(tmp_path):
+    content = zipped({"é.html": "<p>Be 18.</p>"})
+    found = set()
+    for place in range(content.index(b"PK\x01\x02"), len(content)):
+        (tmp_path / "a.zip").write_bytes(content[:place] + b"\xff" + content[place + 1 :])
+        found.add(holds_only_documents(tmp_path / "a.zip"))
+    assert found == {True, False}

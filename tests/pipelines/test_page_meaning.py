@@ -218,3 +218,41 @@ def test_the_passages_are_stored_with_the_run_and_listed_on_request(tmp_path, ca
         assert rows == [{"source": "a.html", "reason": reason, "text": text} for reason, text in passages]
         summary = (tmp_path / "store/latest/run.json").read_text()
         assert "Read in part: a.html" in summary and "1 struck out, 1 page frame, 1 unexplained" in summary
+
+
+@pytest.mark.parametrize("words", ["Not available to staff", "Over 60s", "Tenants and carers"])
+def test_a_heading_that_heads_nothing_stays_if_it_could_be_a_condition(read, words):
+    outline = read(f"# Rules\n\nApply by post.\n\n## {words}\n\n## Forms\n\n## Fees\n\nNone is due.", "a.md")
+    assert outline.whole_text() == f"# Rules\n\nApply by post.\n\n{words}\n\n## Fees\n\nNone is due."
+
+
+def test_bold_lines_in_a_row_are_text(body):
+    bold = "<p><b>Boat crews</b></p><p><b>Dock staff</b></p><p>Apply by post.</p>"
+    assert body(bold) == "Boat crews\n\n## Dock staff\n\nApply by post."
+    assert body(f"<p>It is for:</p>{bold}") == "It is for:\n\nBoat crews\n\nDock staff\n\nApply by post."
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        *(
+            (f'Do <span style="{css}">not </span>pay.', "Do pay.")
+            for css in ("font-size:0", "font-size:0px", "opacity:0")
+        ),
+        ('Do <span style="opacity:0.5">not </span>pay.', "Do not pay."),
+        ('<div style="opacity:0">Do pay.</div>', "Do pay."),
+        ("Take 2<sup>1</sup>&frasl;<sub>2</sub> days.", "Take 2 1/2 days."),
+    ],
+)
+def test_small_and_faint_words_are_read_as_they_are_seen(body, html, shown):
+    assert body(f"<div>{html}</div>") == shown
+
+
+def test_a_bar_in_the_frame_is_reported_without_its_full_stop(read):
+    (warning,) = read(f"<main><p>{OPENING}</p></main><aside>Lodgers are excluded</aside>").warnings
+    assert "Lodgers are excluded" in warning
+
+
+def test_a_fold_out_around_markdown_keeps_its_label(read):
+    outline = read("<details><summary>At sea</summary>\n\nWear a vest.\n\n</details>", "a.md")
+    assert outline.whole_text() == "At sea\n\nWear a vest."

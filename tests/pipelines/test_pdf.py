@@ -467,3 +467,50 @@ def test_words_that_the_layout_loses_are_reported(documents, monkeypatch):
     monkeypatch.setattr(paragraphs._Setting, "join", lambda _, own: own[0].text)
     (note,) = documents(lines(BAR)).notes()
     assert "words were lost" in note and "£200" in note
+
+
+@pytest.mark.parametrize(("top", "size", "bold"), [(30, 10, False), (40, 8, False), (30, 10, True), (740, 8, False)])
+@pytest.mark.parametrize("words", ["Tenants and carers", "COUNCIL TENANTS", "Part-Time Employees", "Listed buildings"])
+def test_a_recurring_line_that_is_no_name_stays_with_the_section_on_its_page(documents, words, top, size, bold):
+    sections = documents(*schemes(lambda n: text(words, LEFT, top, size, bold))).sections
+    assert [section.rule_text.count(words) for section in sections] == [1, 1, 1]
+
+
+def test_a_line_above_the_title_may_say_whom_it_is_for(read):
+    page = [text("Tenants and carers", LEFT, 130), text("Grants", LEFT, 160, 18), lines(GRANT, top=190)]
+    assert "Tenants and carers" in read(page)
+
+
+def test_bold_lines_that_answer_a_lead_in_are_text_and_a_bold_topic_is_a_heading(read):
+    bold = {100: "Who can apply", 150: "Boat crews", 175: "Dock staff"}
+    page = [text(words, LEFT, top, bold=True) for top, words in bold.items()]
+    found = read([page, text("The grant is for:", LEFT, 125), lines(APPLY, top=200, letters=80)])
+    assert found == f"# Who can apply\n\nThe grant is for:\n\nBoat crews\n\nDock staff\n\n{APPLY}"
+
+
+def centred(rows):
+    places = [(cell, 100 + 100 * column, top) for top, row in rows.items() for column, cell in row.items()]
+    return [text(cell, middle - width(cell) / 2, top) for cell, middle, top in places]
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_a_cell_centred_on_unruled_columns_counts_for_each_or_is_named(documents, count):
+    full = [["Band", *["Group"] * count], ["A", *["£10"] * count], ["B", *["£20"] * count]]
+    rows = {130 + 16 * index: dict(enumerate(row)) for index, row in enumerate(full)}
+    found = documents(centred(rows | {178: {0: "C", (1 + count) / 2: "Free"}}))
+    if count % 2:
+        assert "which columns 'Free' stands for" in found.notes()[0]
+    else:
+        assert (found.sections[0].rule_text, found.notes()) == (markdown([*full, ["C", *["Free"] * count]]), [])
+
+
+def test_a_rule_parts_cells_that_nearly_touch(read):
+    rows = [("100", "200"), ("300", "400")]
+    wall = LEFT + width("100") + 1
+    assert read([cells(rows, (LEFT, wall + 1), bold=()), rule(wall, 125, wall, 165)]) == markdown(rows)
+
+
+def test_a_raised_numerator_is_no_mark_of_a_note(read):
+    after = LEFT + width("You get 2")
+    page = [text("You get 2", LEFT, 100), text("1", after, 99, 6), text("/2 days.", after + width("1", 6), 100)]
+    assert read([page, text("1/1", 500, 770, 8)]) == "You get 2 1/2 days."

@@ -217,3 +217,21 @@ def test_what_surrounds_the_body_is_named(read):
     assert (outline.whole_text(), outline.warnings) == ("Be 18.\n\nNote: Or 16.", [])
     named = {(passage.text, passage.reason) for passage in outline.left_out}
     assert named >= {("15", "struck out"), ("Staff handbook", "running header"), ("Check this", "comment")}
+
+
+@pytest.mark.parametrize("words", ["You must be over 60.", "Tenants and carers"])
+def test_a_condition_in_the_header_is_a_note(read, words):
+    outline = read(para("Apply by post."), header=para(words, run(" Or 50.", "<w:strike/>")))
+    assert (outline.whole_text(), outline.warnings) == (f"Apply by post.\n\nNote: {words}", [])
+
+
+@pytest.mark.parametrize(
+    ("properties", "shown"),
+    [
+        ('<w:color w:val="FFFFFF"/>', "Pay £50"),
+        ('<w:color w:val="FFFFFF"/><w:shd w:fill="000000"/>', "Pay £501"),
+        ('<w:position w:val="8"/>', "Pay £50¹"),
+    ],
+)
+def test_white_and_lifted_words_are_read_as_they_are_seen(read, properties, shown):
+    assert read(para("Pay £50", run("1", properties))).whole_text() == shown

@@ -1,23 +1,18 @@
 """What every document format gives: headings, and the paragraphs, lists and tables between them."""
 
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 """Raised digits stay raised, or "£500" with a mark 1 would read "£5001"."""
+RAISED_NUMBER = re.compile("[⁰¹²³⁴-⁹]+")
 MARKS = "✓✔✅☑☒☐✗✘❌✕✖"
 """Ticks, crosses and boxes, which count as words."""
 
 _ITEM = re.compile(r"\s*(?:[*+•◦▪‣–-]\s|\||\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,5})[.)]\s)")
+_NUMERATOR = re.compile(r"(?:(?<=(\d))|)([⁰¹²³⁴-⁹]{1,3})[/⁄](?=\d)")
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
-_LONGEST_HEADING = 100
-_LEAD_IN = re.compile(
-    r"(?i)(:[*_\s]*|\b((all|any|one|both|either|each|more) of (the following|these)|as follows)\b[^.]*\.?)$"
-)
-_BINDING = re.compile(
-    r"(?i)\b(must|shall|cannot|can['’]t|unless|(not |in)eligible|not qualify|(can|may|eligible|qualify)\b.{1,80} if)\b"
-)
-_ABOUT_THE_SITE = re.compile(r"(?i)cookie|javascript|browser|password|(sign|log)(ged|ed)? ?in|copyright|©|subscri")
 
 Reason = Literal[
     "page frame",
@@ -71,27 +66,14 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 
 
-def could_be_heading(text: str) -> bool:
-    """Whether words that stand alone and stand out are short enough for a heading, and are no sentence or lead-in."""
-    return len(text) <= _LONGEST_HEADING and "\n" not in text and bool(re.fullmatch(r".*[^\W\d].*[^.,;:!]", text))
+def accounted_for(text: str, reason: Reason) -> list[Block]:
+    """A passage that is dropped before the file's `source` blocks are made."""
+    return [Block(text, "source"), left_out(text, reason)]
 
 
-def is_sentence(text: str) -> bool:
-    """Whether words that are styled as a heading state something themselves, as a contract's clauses do."""
-    if text.endswith("?"):
-        return False
-    is_stopped = text.endswith((".", ";", "!")) and len(text.split()) > 3
-    return is_stopped or len(text) > _LONGEST_HEADING
-
-
-def leads_in(text: str) -> bool:
-    """Whether a paragraph introduces what follows it."""
-    return bool(_LEAD_IN.search(text[-300:]))
-
-
-def states_rule(text: str) -> bool:
-    """Whether a passage is a sentence that says who must, may or cannot, and is not about using a website."""
-    return text.rstrip().endswith((".", ":")) and bool(_BINDING.search(text)) and not _ABOUT_THE_SITE.search(text)
+def with_fractions(text: str) -> str:
+    """A raised numerator stands apart from its whole number: "2¹/2" gives "2 1/2"."""
+    return _NUMERATOR.sub(lambda part: " " * bool(part[1]) + unicodedata.normalize("NFKC", part[2]) + "/", text)
 
 
 def grouped(term: str) -> str:

@@ -1,12 +1,12 @@
 """Finds the documents under a path. It imports little, since a cached run calls it."""
 
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats.discovery import files_under, find_files, is_clutter, suffix_of
 from pipelines.formats.registry import DATA_SUFFIXES, DOCUMENT_SUFFIXES, format_named
+from pipelines.formats.sources import open_zip
 
 OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".epub", ".webarchive")
 """Formats that are not read, but are named, since their owner would miss them."""
@@ -64,9 +64,9 @@ def _without_page_parts(files: list[Path], path: Path) -> list[Path]:
 
 def _members(file: Path) -> list[str]:
     try:
-        with zipfile.ZipFile(file) as archive:
+        with open_zip(file, str(file)) as archive:
             return _without_clutter(archive.namelist())
-    except (OSError, zipfile.BadZipFile):
+    except (OSError, ClausewiseError):  # The stage that reads the zip reports it.
         return []
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import Block, Reason, left_out
+from pipelines.formats.documents.blocks import Block, accounted_for
 from pipelines.formats.documents.content import document_text
 from pipelines.formats.documents.html.reading import fragment_blocks
 from pipelines.formats.documents.markdown_unseen import tokens_of, without_unseen
@@ -22,10 +22,10 @@ def markdown_blocks(source: Source) -> Iterator[Block]:
         text = text[front_matter.end() :]
         if title := _TITLE.search(front_matter[2]):
             yield Block(title[1], "heading", 0)
-        yield from _dropped(_TITLE.sub("", front_matter[2], 1), "comment")
+        yield from accounted_for(_TITLE.sub("", front_matter[2], 1), "comment")
     text, unseen = without_unseen(text, source)
     for passage in unseen:
-        yield from _dropped(passage.text, passage.reason or "hidden")
+        yield from accounted_for(passage.text, passage.reason or "hidden")
     footnotes = {label: " ".join(words.split()) for label, words in _FOOTNOTE.findall(text)}
     cited = footnotes.keys() & set(_CITATION.findall(_FOOTNOTE.sub("", text)))
     yield from (Block(words, "source") for label, words in _FOOTNOTE.findall(text) if label in cited)
@@ -37,16 +37,12 @@ def markdown_blocks(source: Source) -> Iterator[Block]:
             yield from (Block(footnotes[label], "footnote") for label in labels if label in cited)
 
 
-def _dropped(text: str, reason: Reason) -> list[Block]:
-    return [Block(text, "source"), left_out(text, reason)]
-
-
 def _parse(text: str, source: Source) -> Iterator[Block]:
     lines, tokens = text.split("\n"), tokens_of(text, source)
     shown = {number for token in tokens if token.map and not token.level for number in range(*token.map)}
     for number, line in enumerate(lines):
         if number not in shown:  # A link's definition, or a comment in the form of one.
-            yield from _dropped(line, "comment")
+            yield from accounted_for(line, "comment")
     for index, token in enumerate(tokens):
         if token.level or not token.map or token.type == "hr":
             continue
@@ -58,7 +54,9 @@ def _parse(text: str, source: Source) -> Iterator[Block]:
             if words := re.sub(r"\s*\{#[\w-]+\}$", "", words).strip():
                 yield from (Block(words, "source"), Block(words, "heading", int(token.tag[1])))
         elif token.type == "html_block":
-            yield from fragment_blocks(token.content, source)
+            # A fold-out that goes on in Markdown ends in another block, so its label could head nothing here.
+            is_open = "</details" not in token.content
+            yield from fragment_blocks(token.content.replace("<summary", "<p") if is_open else token.content, source)
         else:
             written = "\n".join(lines[slice(*token.map)]).rstrip()
             yield from (Block(written, "source"), Block(written))

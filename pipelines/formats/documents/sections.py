@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block, is_list_or_table, is_sentence, leads_in, left_out
+from pipelines.formats.documents.blocks import Block, is_list_or_table, left_out
 from pipelines.formats.documents.left_out import loss_warning, unexplained
 from pipelines.formats.documents.long_sections import cut_long_section
+from pipelines.formats.documents.wording import could_be_condition, is_bar, is_sentence, leads_in
 
 
 class Section(NamedTuple):
@@ -124,14 +125,15 @@ class Outline:
         return [*self.texts, *below, *self.footnotes] if self._lead_in else [*self.texts, *self.footnotes, *below]
 
     def _drop_empty(self) -> list[Block]:
-        """Remove and return the headings with nothing under them. One that is a sentence becomes text."""
+        """Remove and return the headings with nothing under them. One that could be a condition becomes text."""
         dropped = [block for child in self.children for block in child._drop_empty()]
         if not self.texts:  # The heading itself cites them.
             self.texts, self.footnotes = self.footnotes, []
         empty = [child for child in self.children if not child.texts and not child.children]
         self.children = [child for child in self.children if child.texts or child.children]
         for heading in (child.headings[-1] for child in empty):
-            if is_sentence(heading):
+            # Where there is no text to qualify, it is more likely the title of a part.
+            if is_sentence(heading) or is_bar(heading) or (self.texts and could_be_condition(heading)):
                 self.texts.append(heading)
             else:
                 dropped.append(left_out(heading, "empty heading"))

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import Block, could_be_heading, is_list_or_table, left_out, visible
+from pipelines.formats.documents.blocks import Block, is_list_or_table, left_out, visible
 from pipelines.formats.documents.content import document_text
+from pipelines.formats.documents.wording import PAGE_OF, could_be_heading
 from pipelines.formats.sources import Source
 
 _MARKED = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"\s*([=~_*-])\1{2,}\s*")
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? +[A-Z]")
-_PAGE_NUMBER = re.compile(r"(?i)\s*page \d+( of \d+)?\s*")
+_PAGE_NUMBER = re.compile(rf"(?i)\s*{PAGE_OF}\s*")
 _MOST_WORDS = 8
 
 

@@ -4,9 +4,9 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from pipelines.formats.documents.blocks import leads_in, states_rule
 from pipelines.formats.documents.html.passages import Omissions, passages
 from pipelines.formats.documents.html.unseen import FOLDING, OPENERS, name_words, names
+from pipelines.formats.documents.wording import COPYRIGHT, leads_in, states_rule
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
@@ -25,7 +25,6 @@ _DOUBTFUL_WORDS = re.compile(
 )
 _MENU_LABEL = re.compile(r"(?i)\b(more|related|also|links|menu|navigation|popular|follow|share|explore|elsewhere)\b")
 _MAIN_NAMES = re.compile(r"(?i)^(main|(main|page|primary)?[-_]?content)$")
-_COPYRIGHT = re.compile(r"(?i)^\W*(©|copyright\b)|all rights reserved")
 _BOXES = ["div", "section", "aside", "header", "footer", "form", "ul", "ol", "p", "table", "td", "center"]
 
 
@@ -116,7 +115,7 @@ def _is_only_heading(tag: Tag) -> bool:
 
 
 def _is_small_print(tag: Tag) -> bool:
-    return _length(tag) < 200 and not tag.find(HEADINGS) and bool(_COPYRIGHT.search(tag.get_text(" ")))
+    return _length(tag) < 200 and not tag.find(HEADINGS) and bool(COPYRIGHT.search(tag.get_text(" ")))
 
 
 def _is_led_in(tag: Tag) -> bool:

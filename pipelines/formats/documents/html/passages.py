@@ -5,7 +5,8 @@ import itertools
 from bs4 import NavigableString, PageElement, Tag
 from bs4.element import PreformattedString
 
-from pipelines.formats.documents.blocks import Block, Reason, left_out, states_rule
+from pipelines.formats.documents.blocks import Block, Reason, left_out
+from pipelines.formats.documents.wording import states_rule
 
 _INLINE = set("a abbr b bdi cite code del em font i ins kbd mark q s small span strike strong sub sup time u".split())
 

@@ -1,14 +1,16 @@
 """Rewrites the many ways of building a page as plain headings, paragraphs, lists and tables."""
 
+import itertools
 import re
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, PageElement, Tag
 
-from pipelines.formats.documents.blocks import could_be_heading, leads_in, left_out, states_rule
+from pipelines.formats.documents.blocks import left_out
 from pipelines.formats.documents.html.frame import HEADINGS, link_share
 from pipelines.formats.documents.html.passages import Omissions
 from pipelines.formats.documents.html.styles import style
 from pipelines.formats.documents.html.unseen import MORE, OPENERS
+from pipelines.formats.documents.wording import could_be_heading, leads_in, states_rule
 
 HEADING, FOOTNOTE, END = "clausewise-heading", "clausewise-footnote", "clausewise-end"
 """Elements of our own, which `writing.py` turns into blocks of those kinds."""
@@ -45,8 +47,8 @@ def _note_words(note: Tag, omissions: Omissions) -> str:
     return words[number.end() if number else 0 :]
 
 
-def simplify(main: Tag, page: BeautifulSoup, omissions: Omissions) -> Tag:
-    """Rewrite and return `main`, a part of `page`."""
+def simplify(main: Tag, page: BeautifulSoup, omissions: Omissions) -> None:
+    """Rewrite `main`, a part of `page`."""
     _drop_page_links(main, omissions)
     _unwrap_layout(main)
     _mark_headings(main, page)
@@ -61,7 +63,6 @@ def simplify(main: Tag, page: BeautifulSoup, omissions: Omissions) -> Tag:
     for nested in main.select("ul > ul, ul > ol, ol > ul, ol > ol"):
         if item := nested.find_previous_sibling("li"):
             item.append(nested)
-    return main
 
 
 def _is_control(tag: Tag) -> bool:
@@ -156,17 +157,27 @@ def _mark_headings(main: Tag, page: BeautifulSoup) -> None:
         is_title = "document-title" in heading.get_attribute_list("class")
         mark(heading, 0 if is_title else int(level) if level.isdecimal() else 2)
     if len(headings) < 2:
-        for paragraph in main.find_all("p"):
-            words = paragraph.get_text().strip()
-            bold = "".join(part.get_text() for part in paragraph.find_all(["b", "strong"]))
-            if could_be_heading(words) and bold.split() == words.split() and paragraph.find_next_sibling(True):
-                mark(paragraph, 7 if paragraph.find_previous(["p", HEADING]) else 1)
+        for paragraph in filter(_is_bold_line, main.find_all("p")):
+            before, after = paragraph.find_previous(["p", HEADING]), paragraph.find_next_sibling(True)
+            # Bold lines in a row are statements, but for the title. The last heads what follows, unless it was led in.
+            earlier = (tag for tag in paragraph.previous_siblings if tag.text.strip())
+            lead_in = next(itertools.filterfalse(_is_bold_line, earlier), None)
+            is_listed = lead_in is not None and lead_in is not before and lead_in.text.rstrip().endswith(":")
+            if after and not (before and (_is_bold_line(after) or is_listed)):
+                mark(paragraph, 7 if before else 1)
     for opener in main.select(OPENERS):
         panel = opener.parent if opener.name == "summary" else _panel_of(opener, main)
         if panel and not opener.find(HEADING) and not MORE.fullmatch(opener.get_text().strip()):
             mark(opener, _FOLD_LEVEL + len(opener.find_parents("details")))
             if opener.name == HEADING:
                 panel.append(page.new_tag(END, level=str(opener["level"])))
+
+
+def _is_bold_line(tag: PageElement) -> bool:
+    if not isinstance(tag, Tag) or tag.name != "p":
+        return False
+    words, bold = tag.get_text().strip(), "".join(part.get_text() for part in tag.find_all(["b", "strong"]))
+    return could_be_heading(words) and bold.split() == words.split()
 
 
 def _panel_of(button: Tag, main: Tag) -> Tag | None:

@@ -9,7 +9,7 @@ import tinycss2
 from bs4 import BeautifulSoup, Tag
 
 _PROPERTIES = {
-    **{name: name for name in ("display", "visibility", "vertical-align", "content")},
+    **{name: name for name in ("display", "visibility", "vertical-align", "content", "font-size", "opacity")},
     **dict.fromkeys(("text-decoration", "text-decoration-line"), "text-decoration"),
     **dict.fromkeys(("list-style", "list-style-type"), "list-style"),
 }
@@ -77,7 +77,8 @@ def _declarations(block: Any) -> list[_Declaration]:
 
 
 def _value(tokens: list[Any]) -> str:
-    return " ".join(token.value.lower() for token in tokens if token.type in ("ident", "string"))
+    kinds = ("ident", "string", "number", "dimension", "percentage")
+    return " ".join(str(token.value).lower() for token in tokens if token.type in kinds)
 
 
 def _as_tree(tag: Tag) -> ElementTree.Element:

@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from pipelines.formats.documents.blocks import MARKS, Block, grouped, left_out
+from pipelines.formats.documents.blocks import MARKS, accounted_for, grouped
 from pipelines.formats.documents.html.passages import Omissions
 from pipelines.formats.documents.html.styles import style
 from pipelines.formats.documents.html.unseen import is_hidden, is_only_spoken, name_words, names
@@ -125,7 +125,7 @@ def _write_icon(icon: Tag, is_crossed: bool, page: BeautifulSoup, omissions: Omi
     elif is_between and icon.name == "img":
         words = label
     if not words and label and icon.name == "img":
-        omissions += [Block(label, "source"), left_out(label, "picture")]
+        omissions += accounted_for(label, "picture")
     if icon.name == "td":
         icon.append(words)
     else:

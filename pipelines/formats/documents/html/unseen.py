@@ -4,9 +4,10 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from pipelines.formats.documents.blocks import MARKS, states_rule
+from pipelines.formats.documents.blocks import MARKS
 from pipelines.formats.documents.html.passages import Omissions, passages
 from pipelines.formats.documents.html.styles import style
+from pipelines.formats.documents.wording import states_rule
 
 OPENERS = "summary, :is(button, a, [role=button]):is([aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle])"
 """Selects what a reader clicks to unfold some text."""
@@ -48,7 +49,10 @@ def is_hidden(tag: Tag) -> bool:
     display, classes = style(tag, "display"), _classes(tag)
     by_class = not display and not _HIDING_CLASSES.isdisjoint(classes) and not any(map(_SHOWING_CLASS.search, classes))
     by_attribute = tag.get("hidden") not in (None, "until-found")
-    return by_class or by_attribute or display == "none" or style(tag, "visibility") in ("hidden", "collapse")
+    # On boxes, these only close gaps or begin a fade.
+    is_faded = tag.name == "span" and not tag.find(True) and "0.0" in (style(tag, "font-size"), style(tag, "opacity"))
+    by_style = is_faded or display == "none" or style(tag, "visibility") in ("hidden", "collapse")
+    return by_class or by_attribute or by_style
 
 
 def is_only_spoken(tag: Tag) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from bs4 import Tag
 from markdownify import MarkdownConverter
 
-from pipelines.formats.documents.blocks import MARKS, RAISED, Block, table_markdown, visible
+from pipelines.formats.documents.blocks import MARKS, RAISED, Block, table_markdown, visible, with_fractions
 from pipelines.formats.documents.html.styles import style
 from pipelines.formats.documents.list_numbers import written
 
@@ -29,7 +29,7 @@ _WIDEST_SPAN = 50
 def blocks_of(main: Tag) -> Iterator[Block]:
     """The blocks of an element that `simplify` has rewritten. Links and emphasis leave only their words."""
     converter = _Converter(strip=_PLAIN, escape_asterisks=False, escape_underscores=False, wrap=True, wrap_width=None)
-    markdown = re.sub(r"(?m)[ \t\xa0]+$", "", re.sub(f"{_BREAK} *", "\n", converter.convert_soup(main)))
+    markdown = re.sub(r"(?m)[ \t\xa0]+$", "", re.sub(f"{_BREAK} *", "\n", with_fractions(converter.convert_soup(main))))
     for part in re.split(r"\n{2,}(?! {2}|\n)", markdown):
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<=\S) {2,}", " ", _FOOTNOTE.sub("", part))).strip()
         if text.startswith((_HEADING, _END)):

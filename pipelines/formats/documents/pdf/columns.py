@@ -3,7 +3,15 @@
 import itertools
 import statistics
 
-from pipelines.formats.documents.pdf.runs import ENDS_SENTENCE, MARKER, Run, spans, visual_lines, with_typed_markers
+from pipelines.formats.documents.pdf.runs import (
+    ENDS_SENTENCE,
+    MARKER,
+    Run,
+    is_marker,
+    spans,
+    visual_lines,
+    with_typed_markers,
+)
 
 
 def in_columns(runs: list[Run]) -> list[list[Run]]:
@@ -12,7 +20,7 @@ def in_columns(runs: list[Run]) -> list[list[Run]]:
     for band in _bands(visual_lines(runs)):
         own = {run for line in band for run in line}
         drawn = [run for run in runs if run in own]
-        edges = spans(run for run in drawn if not _is_marker(run))
+        edges = spans(run for run in drawn if not is_marker(run))
         column_of = {run: sum(run.left > right for _, right in edges[:-1]) for run in drawn}
         columns = [[run for line in band for run in line if column_of[run] == index] for index in range(len(edges))]
         switches = sum(column_of[a] != column_of[b] for a, b in itertools.pairwise(drawn))
@@ -37,7 +45,7 @@ def _bands(lines: list[list[Run]]) -> list[list[list[Run]]]:
         end = start
         covered: list[Run] = []
         for line in lines[start:]:
-            words = [run for run in line if not _is_marker(run)]
+            words = [run for run in line if not is_marker(run)]
             count = len(spans(covered + words))
             is_bridge = count < len(spans(covered)) and (count == 1 or len(words) == 1)
             if is_bridge or (end > start and count < 2):
@@ -60,7 +68,7 @@ def _without_tail(band: list[list[Run]], first_right: float) -> list[list[Run]]:
 
 def _is_prose(columns: list[list[Run]]) -> bool:
     """Whether sentences wrap down each column, and begin level with each other too seldom to be a table's rows."""
-    columns = [[run for run in column if not _is_marker(run)] or column for column in columns]
+    columns = [[run for run in column if not is_marker(run)] or column for column in columns]
     starts = []
     for column in columns:
         left, right = spans(column)[0]
@@ -85,8 +93,3 @@ def _is_grid(columns: list[list[Run]], shared: int) -> bool:
 
 def _typical_words(column: list[Run]) -> float:
     return statistics.median_high(len(run.text.split()) for run in column)
-
-
-def _is_marker(run: Run) -> bool:
-    match = MARKER.match(f"{run.text} x")
-    return match is not None and match.end() > len(run.text)

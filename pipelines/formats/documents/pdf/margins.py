@@ -4,31 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import RAISED, Block, left_out, states_rule
+from pipelines.formats.documents.blocks import RAISED, RAISED_NUMBER, Block, left_out
 from pipelines.formats.documents.pdf.runs import Run, Sheet, visual_lines
-from segmenter.english.lexicon import ABOVE, AUXILIARIES, BELOW, EXCLUSIONS, NEGATIONS, SUBORDINATORS
+from pipelines.formats.documents.wording import (
+    ADDRESS,
+    COPYRIGHT,
+    PAGE_OF,
+    could_be_condition,
+    could_be_rule,
+    is_name,
+    states_rule,
+)
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?(\d{1,4}|[ivx]{1,5})( ?(/|of) ?\d{1,4})?[-–— ]*")
-_ENDS_IN_PAGE = re.compile(r"(?i)(?<!\bon )(?<!\bsee )\bpage \d+( of \d+)?$")
-_ADDRESS = re.compile(r"\S+://\S+|www\.\S+")
+_ENDS_IN_PAGE = re.compile(rf"(?i)(?<!\bon )(?<!\bsee )\b{PAGE_OF}$")
 _PRINTED_AT = re.compile(r"(?i)\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d( [ap]m)?")
-_COPYRIGHT = re.compile(r"(Copyright )?©|All rights reserved")
-_RULE_WORDS = (AUXILIARIES - {"may", "am"}) | NEGATIONS | EXCLUSIONS | SUBORDINATORS
-_RULE = re.compile(
-    rf"(?i:\b(?:{_RULE_WORDS}(?![.-])|you|only|aged|(?:in)?eligible|required|excluded|at least|up to"
-    rf"|{ABOVE | BELOW}(?: than)? \d+|or {ABOVE | BELOW})\b)|\bmay\b|n[’']t\b|[£$€%]"
-)
-_RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")
 _LONGEST_MASTHEAD = 500
 _EDGE, _OUTER_EDGE = 0.12, 0.08
 """Shares of the page's height."""
-
-
-def could_be_rule(text: str) -> bool:
-    """Whether a line has a condition, a bar, a limit or a whole sentence, and so is more than a name or a label."""
-    words = _ADDRESS.sub("", text).strip()
-    is_sentence = words.endswith((".", ":", ";", "!")) and words.count(" ") > 1
-    return not _COPYRIGHT.match(text) and (is_sentence or bool(_RULE.search(words)))
 
 
 def body_runs(sheet: Sheet) -> list[Run]:
@@ -49,13 +42,13 @@ def place_footnotes(sheets: list[Sheet], size: float) -> None:
     """Move each footnote from the foot of its page to the run that cites it, and remove both numbers."""
     for sheet in sheets:
         foot = max((run.top for run in body_runs(sheet) if run.size >= 0.95 * size), default=sheet.height)
-        citing = {mark: run for run in sheet.runs if run.top <= foot for mark in _RAISED_NUMBER.findall(run.text)}
+        citing = {mark: run for run in sheet.runs if run.top <= foot for mark in RAISED_NUMBER.findall(run.text)}
         notes: list[Block] = []
         last = None
         for run in [run for run in sheet.runs if run.top > foot and run.size < 0.95 * size]:
             number = re.match(r"([\d⁰¹²³⁴-⁹]{1,3})[.)]? ?", f"{run.marker} {run.text}".strip())
             mark = number[1].translate(RAISED) if number else ""
-            if number and mark in citing:
+            if number and mark in citing and not _PAGE_NUMBER.fullmatch(run.text):
                 citer = citing.pop(mark)
                 citer.text = re.sub(rf"(?<![⁰¹²³⁴-⁹]){mark}(?![⁰¹²³⁴-⁹])", "", citer.text, count=1).strip()
                 notes = citer.notes
@@ -71,7 +64,7 @@ def place_footnotes(sheets: list[Sheet], size: float) -> None:
 def drop_running_lines(sheets: list[Sheet], size: float, title: str) -> None:
     """Remove page numbers, and the names and labels that recur in the margins. `title` is the file's own.
 
-    What could be a rule is never removed. If it stands in the margin, it becomes a note to the text beside it.
+    What could be a condition is never removed. If it stands in the margin, it becomes a note to the text beside it.
     """
     page_count = sheets[-1].page
     often = max(2, 0.4 * page_count)
@@ -87,7 +80,7 @@ def drop_running_lines(sheets: list[Sheet], size: float, title: str) -> None:
         text = run.text.casefold()
         is_cut_title = text.endswith("…") and title.casefold().startswith(text[:-1])
         return (
-            text in names or is_cut_title or any(form.fullmatch(text) for form in (_PAGE_NUMBER, _ADDRESS, _PRINTED_AT))
+            text in names or is_cut_title or any(form.fullmatch(text) for form in (_PAGE_NUMBER, ADDRESS, _PRINTED_AT))
         )
 
     def is_running(line: list[Run], sheet: Sheet) -> bool:
@@ -106,7 +99,8 @@ def drop_running_lines(sheets: list[Sheet], size: float, title: str) -> None:
     for sheet, lines in edges:
         running = [run for line in lines if is_running(line, sheet) for run in line]
         words = [run for line in lines for run in line if run not in running or not is_label(run)]
-        kept = words if any(could_be_rule(run.text) for run in words) else [r for r in words if r not in running]
+        has_rule = any(could_be_rule(run.text) for run in words)
+        kept = [run for run in words if has_rule or run not in running or not is_name(run.text)]
         sheet.drop([run for run in running if run not in kept], "running header")
         body = [run for run in sheet.runs if run not in at_edge]
         if kept and body:
@@ -114,7 +108,11 @@ def drop_running_lines(sheets: list[Sheet], size: float, title: str) -> None:
             recurs = any(patterns[key] >= often for key in _patterns(lines[0], sheet, size))
             is_in_margin = _from_edge(kept[0], sheet) < _OUTER_EDGE and kept[0].size < 0.95 * size
             parts_sentence = host.text[:1].islower() if kept[0].top < host.top else host.runs_on_to(kept[0])
-            if is_in_margin or (recurs and parts_sentence and not host.marker and not kept[-1].text.endswith(":")):
+            is_astray = parts_sentence and not host.marker
+            if recurs and kept[0].top < host.top and host.size > 1.1 * size >= kept[0].size:
+                # Left above a page's first heading, it would end the section of the page before.
+                host, is_astray = next((run for run in body if run.size <= 1.1 * size), host), True
+            if is_in_margin or (recurs and is_astray and not kept[-1].text.endswith(":")):
                 words_in_order = " ".join(run.text for line in visual_lines(kept) for run in line)
                 host.notes += [Block(words_in_order, "footnote"), *(note for run in kept for note in run.notes)]
                 sheet.runs = [run for run in sheet.runs if run not in kept]
@@ -127,14 +125,14 @@ def drop_masthead_and_imprint(sheets: list[Sheet], size: float) -> None:
     if title and title.size > 1.3 * size:
         above = [run for run in runs if run.bottom < title.top]
         is_banner = any("cookies" in run.text.lower() for run in above)
+        could_bind = could_be_condition if len(above) < 3 else could_be_rule  # A menu may offer "Residents".
         has_prose = any(
-            run.text.endswith((".", ":")) or run.size > 1.1 * size or run.notes or could_be_rule(run.text)
-            for run in above
+            run.text.endswith((".", ":")) or run.size > 1.1 * size or run.notes or could_bind(run.text) for run in above
         )
         if (is_banner or not has_prose) and sum(len(run.text) for run in above) < _LONGEST_MASTHEAD:
             sheets[0].drop([run for run in above if not states_rule(run.text)], "page frame")
     runs = sheets[-1].runs
-    if runs and _COPYRIGHT.match((last := max(runs, key=lambda run: run.top)).text) and not last.notes:
+    if runs and COPYRIGHT.match((last := max(runs, key=lambda run: run.top)).text) and not last.notes:
         sheets[-1].drop([last], "page frame")
 
 

@@ -6,10 +6,10 @@ import re
 import statistics
 from collections.abc import Iterator
 
-from pipelines.formats.documents.blocks import Block, could_be_heading, left_out, table_markdown
-from pipelines.formats.documents.pdf.margins import could_be_rule
+from pipelines.formats.documents.blocks import Block, left_out, table_markdown
 from pipelines.formats.documents.pdf.runs import ENDS_SENTENCE, MARKER, Run
 from pipelines.formats.documents.pdf.tables import Table
+from pipelines.formats.documents.wording import could_be_heading, could_be_rule
 
 Paragraph = list[Run]
 
@@ -201,7 +201,7 @@ def _may_continue(paragraph: Paragraph, line: Run, setting: _Setting) -> bool:
     is_full, has_ended = setting.is_full(last, line), bool(ENDS_SENTENCE.search(last.text))
     if line.marker or (first.marker and line.left < first.marker_left - 1 and not line.text[:1].islower()):
         return False
-    if typed := MARKER.match(line.text):
+    if typed := MARKER.match(f"{line.text} x"):  # An item that was struck out has only its number.
         is_next_item = first.marker and abs(line.left - first.marker_left) < line.size / 2
         if typed[1] or is_next_item or not is_full or last.text.endswith((":", ";")) or (has_ended and typed[3]):
             return False
@@ -229,11 +229,17 @@ def _heading_levels(parts: list[Paragraph | Table], setting: _Setting, size: flo
         None if isinstance(part, Table) else _heading_level(part, text, size)
         for part, text in zip(parts, texts, strict=True)
     ]
-    for index, (part, below) in enumerate(zip(parts, [*levels[1:], -1], strict=False)):
-        if (level := levels[index]) is not None and below is not None and not isinstance(part, Table):
-            is_empty, is_rule, scale = below <= level, could_be_rule(texts[index]), part[0].size / size
-            if (is_empty and (is_rule or scale < 1.3)) or (is_rule and scale <= 1.1):
-                levels[index] = None
+    listed = None  # The level of the bold lines that answer a lead-in.
+    for index, (part, level, below) in enumerate(zip(parts, list(levels), [*levels[1:], -1], strict=False)):
+        if level is None or isinstance(part, Table):
+            listed = None
+            continue
+        is_rule, scale = could_be_rule(texts[index]), part[0].size / size
+        if index and texts[index - 1].endswith(":") and below == level and scale <= 1.1:
+            listed = level
+        is_empty = below is not None and below <= level and (is_rule or scale < 1.3)
+        if is_empty or level == listed or (is_rule and scale <= 1.1 and below is not None):
+            levels[index] = None
     return levels
 
 

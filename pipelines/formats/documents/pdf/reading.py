@@ -18,7 +18,7 @@ from pdfminer.utils import decode_text
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block, left_out
+from pipelines.formats.documents.blocks import RAISED_NUMBER, Block, left_out
 from pipelines.formats.documents.content import document_bytes
 from pipelines.formats.documents.pdf.columns import in_columns
 from pipelines.formats.documents.pdf.ink import UNKNOWN, Ink, read_ink
@@ -85,7 +85,7 @@ def pdf_blocks(source: Source) -> Iterator[Block]:
 def _passages(sheets: list[Sheet]) -> Iterator[str]:
     """All the words of these sheets. A raised number is a word of its own, since it may be a note's mark."""
     for sheet in sheets:
-        yield from (re.sub("[⁰¹²³⁴-⁹]+", r" \g<0> ", run.text) for run in sheet.runs if run.text not in LETTER_BULLETS)
+        yield from (RAISED_NUMBER.sub(r" \g<0> ", run.text) for run in sheet.runs if run.text not in LETTER_BULLETS)
         yield from (block.text for block in sheet.left_out)
 
 

@@ -9,19 +9,20 @@ from dataclasses import dataclass, field
 
 from pdfminer.layout import LTCurve
 
-from pipelines.formats.documents.blocks import RAISED, Block, Reason, left_out, visible
+from pipelines.formats.documents.blocks import RAISED, Block, Reason, left_out, visible, with_fractions
 from pipelines.formats.documents.pdf.ink import Box, Character, Ink
+from segmenter.english.lexicon import ARTICLES, PREPOSITIONS
 
 MARKER = re.compile(
-    r"(?:([•◦▪▫‣·●○■□►▸➢➤✓✔\ufffd\ue000-\uf8ff])\s*|([*–—-])\s+|"
-    r"(\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?)\s+)(?=\S)"
+    r"(?:([•◦▪▫‣·●○■□►▸➢➤\ufffd\ue000-\uf8ff])\s*|([*–—-])\s+|"
+    r"(\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+\.?)\s+|(?=[✓✔✗✘] ))(?=\S)"
 )
-"""A bullet, a dash or an item's number, at the start of a line."""
+"""A bullet, a dash or an item's number, at the start of a line. A tick or a cross begins an item, and stays in it."""
 LETTER_BULLETS = ("o", "§")
 """Word's second and third bullets are these, in other fonts."""
 ENDS_SENTENCE = re.compile(r"[.:?!][’”\"')\]]*$")
 
-_UNFINISHED = re.compile(r"(\b(the|an?|of|to|in|on|for|by|with|from|your|is|are)|,)$")
+_UNFINISHED = re.compile(rf"(\b({ARTICLES | PREPOSITIONS}|by|your|is|are)|,)$")
 
 
 @dataclass(eq=False)
@@ -91,11 +92,13 @@ def read_sheets(ink: Ink, page: int) -> Iterator[Sheet]:
     for angle, characters in sorted(ink.characters.items()):
         frame = Box.of(ink.bounds, angle)
         sheet = Sheet(page, angle, frame)
-        for box in (Box.of(shape.bbox, angle) for shape in ink.shapes.values() if isinstance(shape, LTCurve)):
-            sheet.shapes.append(
-                Box(box.left - frame.left, box.top - frame.top, box.right - frame.left, box.bottom - frame.top)
-            )
-        for group in _groups(_with_gaps_filled(characters)):
+        boxes = [Box.of(shape.bbox, angle) for shape in ink.shapes.values() if isinstance(shape, LTCurve)]
+        sheet.shapes = [
+            Box(box.left - frame.left, box.top - frame.top, box.right - frame.left, box.bottom - frame.top)
+            for box in boxes
+        ]
+        walls = [box for box in boxes if box.right - box.left < 3 and box.bottom - box.top > 6]
+        for group in _groups(_with_gaps_filled(characters), walls):
             if not any(frame.holds(*char.centre) for char in group):
                 for char in group:
                     char.dropped = "hidden"
@@ -167,7 +170,7 @@ def _with_gaps_filled(characters: list[Character]) -> list[Character]:
     return [char for line in kept for char in line]
 
 
-def _groups(characters: list[Character]) -> Iterator[list[Character]]:
+def _groups(characters: list[Character], walls: list[Box]) -> Iterator[list[Character]]:
     # Where spaces are characters, any other gap parts two cells. Some programs draw no spaces, and only leave gaps.
     draws_spaces = sum(char.text == " " for char in characters) > len(characters) / 20
     group: list[Character] = []
@@ -180,7 +183,10 @@ def _groups(characters: list[Character]) -> Iterator[list[Character]]:
             is_correction = last.dropped is not None and group[0].left < char.left < last.right
             inked = next(other for other in reversed(group) if other.text.strip())
             is_near = is_correction or (-size < gap < widest * size and char.left - inked.right < 2 * size)
-            if abs(char.base - last.base) > 0.6 * size or not is_near:
+            is_walled = gap > 0.5 and any(
+                last.right <= wall.left < char.left and wall.top < char.centre[1] < wall.bottom for wall in walls
+            )
+            if abs(char.base - last.base) > 0.6 * size or not is_near or is_walled:
                 yield group
                 group = []
         if group or char.text.strip():
@@ -205,7 +211,7 @@ def _run(characters: list[Character], frame: Box, dropped: Reason | None = None)
         letter = char.text.translate(RAISED) if is_raised else char.text
         letters += [" " * is_apart, letter if char.dropped == dropped or letter.isspace() else ""]
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), "".join(letters))
-    text = " ".join(visible(text).split()) + "\xad" * text.endswith("\xad")
+    text = " ".join(with_fractions(visible(text)).split()) + "\xad" * text.endswith("\xad")
     if shown != inked:
         text = re.sub(r" ?\[ ?\]| (?=[.,;:](?: |$))", "", text).strip()  # What stood around the words that are gone.
         text = "" if MARKER.sub("", f"{text} x", count=1) == "x" and not any(map(str.isalnum, text)) else text
@@ -214,12 +220,18 @@ def _run(characters: list[Character], frame: Box, dropped: Reason | None = None)
     return Run(text, left, right, base - 0.79 * size - frame.top, size, is_bold, second)
 
 
+def is_marker(run: Run) -> bool:
+    """Whether a run is only a bullet, a tick or an item's number."""
+    match = MARKER.match(f"{run.text} x")
+    return match is not None and (match.end() > len(run.text) or len(run.text) == 1)
+
+
 def with_typed_markers(runs: list[Run]) -> list[Run]:
     """A run that is only a bullet or an item's number becomes the marker of the text to its right."""
     markers = set()
     for run in runs:
         match = MARKER.match("• x" if run.text in LETTER_BULLETS else f"{run.text} x")
-        if not match or match.end() <= len(run.text):
+        if not match or not (is_marker(run) or run.text in LETTER_BULLETS):
             continue
         level = [other for other in runs if other is not run and other.is_level_with(run)]
         if not match[1] and any(0 <= run.left - other.right < 10 * run.size for other in level):
@@ -228,6 +240,7 @@ def with_typed_markers(runs: list[Run]) -> list[Run]:
         if after:
             item = min(after, key=lambda other: other.left)
             item.marker, item.marker_left = match[3] or "*", run.left
+            item.text = item.text if match[0] else f"{run.text} {item.text}"
             markers.add(run)
     return [run for run in runs if run not in markers]
 

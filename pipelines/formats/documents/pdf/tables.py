@@ -4,6 +4,8 @@ import dataclasses
 import itertools
 from typing import NamedTuple
 
+from clausewise.errors import shorten
+from pipelines.formats.documents.blocks import Block
 from pipelines.formats.documents.pdf.ink import Box
 from pipelines.formats.documents.pdf.runs import Run, spans
 
@@ -174,11 +176,28 @@ def _table(rows: list[Row], shapes: list[Box]) -> Table | None:
             is_aligned = abs(edges[best][0] - _left(cell)) < 1 or abs(edges[best][1] - _right(cell)) < 1
             if len(row) == 1 and not is_rest and not is_aligned:
                 best = 0  # A group's label, which may be long or centred.
-            for column, overlap in enumerate(overlaps):
-                if column == best or (1 < len(row) < len(edges) and overlap > 0):
-                    grid[-1][column] += lines
+            spanned = _spanned(cell, row, edges) if 1 < len(row) < len(edges) else []
+            for column in spanned or [best]:
+                grid[-1][column] += lines
     _fill_merged_cells(grid, edges, shapes)
     return Table(grid, rows[0][0][0].top, [])
+
+
+def _spanned(cell: Cell, row: Row, edges: list[tuple[float, float]]) -> list[int]:
+    """The columns that a cell reaches into. One that is centred between two has the empty ones on both sides too."""
+    reached = [
+        [column for column, (left, right) in enumerate(edges) if left < _right(own) and _left(own) < right]
+        for own in row
+    ]
+    own = reached.pop(row.index(cell))
+    free = set(range(len(edges))).difference(*reached)
+    after = sum(right <= _left(cell) for _, right in edges)
+    if own or after not in range(1, len(edges)):
+        return own
+    middle, gutter = (_left(cell) + _right(cell)) / 2, (edges[after - 1][1], edges[after][0])
+    is_centred = abs(middle - sum(gutter) / 2) < (gutter[1] - gutter[0]) / 3
+    pairs = zip(range(after - 1, -1, -1), range(after, len(edges)), strict=False)
+    return [column for pair in itertools.takewhile(free.issuperset, pairs) for column in pair if is_centred]
 
 
 def _fill_merged_cells(grid: list[Row], edges: list[tuple[float, float]], shapes: list[Box]) -> None:
@@ -212,6 +231,13 @@ def _fill_merged_cells(grid: list[Row], edges: list[tuple[float, float]], shapes
         for gap in [*range(len(cells) - 1), *reversed(range(len(cells) - 1))]:
             if not beside[row][gap] and sum(own[gap] for own in beside) >= len(grid) / 2:
                 cells[gap : gap + 2] = cells[gap] or cells[gap + 1], cells[gap + 1] or cells[gap]
+    gapped = [cells for cells in grid[1:] if any(cells[1:]) and not all(cells[1:])]
+    # A lone value in the middle of a row may be centred on the empty columns beside it, or belong to its own.
+    for cells in gapped if len(gapped) < len(grid[1:]) / 2 and not any(map(any, beside)) else []:
+        for before, cell, after, header in zip(cells[1:], cells[2:], cells[3:], grid[0][2:], strict=False):
+            if cell and header and not before and not after and abs(_left(cell) - _left(header)) > 0.1:
+                doubt = f"a table does not show which columns {shorten(cell[0].text)} stands for"
+                cell[0].notes.append(Block(doubt, "warning"))
 
 
 def _lines(runs: list[Run]) -> list[Run]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from pipelines.formats.documents.blocks import could_be_heading, is_sentence
 from pipelines.formats.documents.list_numbers import written
 from pipelines.formats.documents.word.package import SPACES, Element, Package, W, first_value, switch, text_run, value
 from pipelines.formats.documents.word.runs import symbol, words_of
+from pipelines.formats.documents.wording import could_be_heading, is_sentence
 
 _LEVELS = 9
 _KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}

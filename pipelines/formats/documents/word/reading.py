@@ -9,13 +9,14 @@ from lxml import etree
 
 from clausewise.errors import ClausewiseError
 from pipelines.formats import limits
-from pipelines.formats.documents.blocks import Block, Reason, left_out
+from pipelines.formats.documents.blocks import Block, Reason, accounted_for
 from pipelines.formats.documents.content import document_bytes
 from pipelines.formats.documents.html.passages import passages
 from pipelines.formats.documents.html.reading import archived_page, decoded, fragment_blocks, parse
 from pipelines.formats.documents.word.outline import mark_outline, style_map
 from pipelines.formats.documents.word.package import Element, Package, R, W, text_run
 from pipelines.formats.documents.word.runs import show_as_word_does, words_of
+from pipelines.formats.documents.wording import could_be_condition
 from pipelines.formats.sources import Source
 
 # Word wraps an encrypted .docx in the container of its old format.
@@ -26,7 +27,7 @@ _CHUNK = "\ufdd5"
 
 
 def docx_blocks(source: Source) -> Iterator[Block]:
-    """The document's body, with tracked changes accepted. Headers, footers, comments and pictures are left out."""
+    """The document's body, with tracked changes accepted. Of headers and footers, only conditions are kept."""
     content = document_bytes(source)
     if content.startswith(_OLD_CONTAINER):
         raise ClausewiseError(f"{source} is encrypted, or in Word's old format. Save it as .docx with no password.")
@@ -35,6 +36,8 @@ def docx_blocks(source: Source) -> Iterator[Block]:
     blocks = [block for block in fragment_blocks(conversion.html_of(content), source) if block.kind != "source"]
     if conversion.has_pictures and not any(block.kind == "text" for block in blocks):
         raise ClausewiseError(f"{source} has only pictures, as a scanned document has. Run it through OCR.")
+    first = next((index for index, block in enumerate(blocks, 1) if block.kind == "text"), 0)
+    blocks[first:first] = [Block(note, "footnote") for note in conversion.notes]
     yield from (*conversion.blocks, *blocks)
 
 
@@ -43,6 +46,8 @@ class _Conversion:
 
     def __init__(self, source: Source) -> None:
         self.source, self.room, self.has_pictures = source, limits.UNPACKED_DOCUMENT_BYTES, False
+        self.notes: dict[str, None] = {}
+        """The conditions in its headers and footers, once each."""
         self.blocks: list[Block] = []
         """The passages, those that were left out, and warnings."""
 
@@ -61,6 +66,7 @@ class _Conversion:
                     self._leave_out(note, "hidden")
         for kind, reason in _AROUND.items():
             for part in package.parts_of(kind):
+                self.blocks += [block for block in show_as_word_does(part, package) if block.kind == "left out"]
                 self._leave_out(part, reason)
         links = [chunk.get(f"{R}id", "") for chunk in body.iter(f"{W}altChunk")]
         for number, chunk in enumerate(list(body.iter(f"{W}altChunk"))):
@@ -83,7 +89,10 @@ class _Conversion:
 
     def _leave_out(self, part: Element, reason: Reason) -> None:
         for words in map(words_of, part.iter(f"{W}p")):
-            self.blocks += [Block(words, "source"), left_out(words, reason)]
+            if reason == "running header" and could_be_condition(words):
+                self.notes[words.strip()] = None
+            else:
+                self.blocks += accounted_for(words, reason)
 
     def _chunk(self, content: bytes | None) -> str:
         """The HTML of an embedded document."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 from mammoth.docx.dingbats import dingbats
 
-from pipelines.formats.documents.blocks import Block, Reason, grouped, left_out
+from pipelines.formats.documents.blocks import Block, Reason, accounted_for, grouped
 from pipelines.formats.documents.word.package import (
     SPACES,
     Element,
@@ -63,7 +63,7 @@ def show_as_word_does(root: Element, package: Package) -> Iterator[Block]:
     etree.strip_tags(root, "{*}AlternateContent")
     _write_boxes_and_symbols(root)
     for reason, words in _take_unseen(root, package):
-        yield from (Block(words, "source"), left_out(words, reason))
+        yield from accounted_for(words, reason)
     for box in reversed(list(root.iter(f"{W}txbxContent"))):
         anchor = next(box.iterancestors(f"{W}p"), box)
         for part in list(reversed(box)):
@@ -148,9 +148,22 @@ def _settle(run: Element, inherited: list[list[Element]], package: Package) -> R
         return any(by_style[:1]) if name == "dstrike" else sum(by_style) % 2 == 1
 
     is_raised = first_value(layers[0], "w:rPr/w:vertAlign") == "superscript" and run.find(f"{W}t") is not None
+    is_raised |= bool(re.fullmatch(r"[4-9]|\d\d", value(run, "w:rPr/w:position") or ""))  # In half points.
     if is_raised and value(run, "w:rPr/w:vertAlign") is None:
         etree.SubElement(run.find(f"{W}rPr"), f"{W}vertAlign", {f"{W}val": "superscript"})
-    return "hidden" if has("vanish") else "struck out" if has("strike") or has("dstrike") else None
+    if has("vanish") or _is_white_on_white(run, layers):
+        return "hidden"
+    return "struck out" if has("strike") or has("dstrike") else None
+
+
+def _is_white_on_white(run: Element, layers: list[list[Element]]) -> bool:
+    """Only beside darker words: a paragraph that is all white may stand on a picture."""
+    if (value(run, "w:rPr/w:color") or "").upper() != "FFFFFF":
+        return False
+    dark = "w:r[w:t][not(w:rPr/w:color[translate(@w:val, 'f', 'F')='FFFFFF'])]"
+    grounds = "ancestor::w:tc | ancestor::w:txbxContent | ..//w:shd[not(@w:fill='auto')] | w:rPr/w:highlight"
+    is_shaded = any(style.find(".//w:shd", SPACES) is not None for styles in layers for style in styles)
+    return not is_shaded and bool(run.xpath(f"../{dark} and not({grounds})", namespaces=SPACES))
 
 
 def _linear(formula: Element) -> str:
