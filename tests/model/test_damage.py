@@ -43,7 +43,7 @@ def assert_refused(load, folder, file, content, message=None):
 
 def test_every_file_of_a_bundle_is_checked_once_and_a_users_own_is_not(smoke_run, tmp_path, monkeypatch):
     bundle = shutil.copytree(smoke_run / "bundle", tmp_path / "bundle")
-    files = [file for file in files_in(bundle) if file != bundle / "clausewise.json"]
+    files = [file for file in files_in(bundle) if file not in (bundle / "clausewise.json", bundle / "README.md")]
     for file in files:
         if file.parent.name in ("bundle", "segmenter") or file.suffix == ".safetensors":
             assert_refused(Reader.load, bundle, file, None)

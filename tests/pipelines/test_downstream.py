@@ -79,6 +79,7 @@ def test_the_in_memory_example(tmp_path):
 
 
 def test_the_segmenter_example(tmp_path):
+    (tmp_path / "luigi.cfg").write_text("[clausewise]\nlabeler = combined\n")
     assert "Rule texts cut differently" in example("own_segmenter.py", cwd=tmp_path)
 
 

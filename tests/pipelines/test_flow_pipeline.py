@@ -42,7 +42,7 @@ def test_scone_is_predicted_from_the_first_state_alone_and_by_a_moved_bundle(tmp
     assert stored(second, "metrics.json") == {"test": {"accuracy_3": 80.0, "accuracy_5": 80.0}}
 
     bundle = shutil.copytree(first / "bundle", tmp_path / "elsewhere")
-    assert {file.suffix for file in bundle.rglob("*.*")} == {".json", ".safetensors"}
+    assert {file.suffix for file in bundle.rglob("*.*")} == {".json", ".safetensors", ".md"}
     reader = FlowReader.load(bundle)
     assert reader.follow(lines[2][1], lines[2][2::2]) == predictions[2]["states"]
     with pytest.raises(ClausewiseError, match="Call `follow`"):

@@ -112,7 +112,7 @@ class EvaluationReport(OnSplit, Page):
 
     @Setting
     def reader_name(self) -> str:
-        if self.options["predictions"]:
+        if self.options.get("predictions"):  # PaperTables has no such option.
             return f"the file {Path(self.options['predictions']).name}"
         if has_outside_answers(self.options):
             return f"the chat model {self.options['chat_model']}"
