@@ -35,7 +35,7 @@ def drafted_yaml(
         by_text[passage.rule_text].append(passage)
     known = {entry.rule.rule_text for entry in entries}
     outdated = [entry.rule for entry in entries if entry.rule.rule_text not in by_text]
-    became = successors(outdated, {text: group for text, group in by_text.items() if text not in known})
+    became = successors(outdated, [p for text, group in by_text.items() if text not in known for p in group])
     chunks, header = typed_rules(earlier) if earlier else ([], HEADER)
     parts: dict[str, list[str]] = {"changed": [], "gone": [], "new": [], "kept": []}
     questions = defaultdict(list)

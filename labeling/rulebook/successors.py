@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
@@ -16,11 +16,11 @@ _LEAST_LIKENESS, _LEAST_IN_PLACE = 60, 25
 _ON_ANY_SCHEME = frozenset("elig qualifi entitl claim receiv".split())
 
 
-def successors(rules: Sequence[BookRule], new_texts: Mapping[str, Sequence[Passage]]) -> dict[BookRule, Passage]:
+def successors(rules: Sequence[BookRule], new_passages: Sequence[Passage]) -> dict[BookRule, Passage]:
     """Return the passage that each rule's text has become, if any. Each text pairs once, the likeliest first."""
     pairs = [
         (likeness, rule, passage)
-        for rule, passage in itertools.product(rules, itertools.chain.from_iterable(new_texts.values()))
+        for rule, passage in itertools.product(rules, new_passages)
         if (likeness := _likeness(rule, passage))
     ]
     found: dict[BookRule, Passage] = {}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from clausewise.limits import QUESTION_CHARACTERS, TURNS
-from labeling.question_writers import PatternWriter, Topic, Written
+from labeling.question_writers import PatternWriter, Topic
 from labeling.quotes import loosely
 from labeling.rule import Rule
 from labeling.rulebook.drafting.main_question import main_question
@@ -51,7 +51,7 @@ def draft_rule(passage: Passage) -> BookRule | None:
     if question is None:
         return None
     structure = read_structure(passage.rule, question) or _first_sentence(passage.rule_text)
-    return _assembled(passage._replace(question=question), structure, PatternWriter().write(structure.conditions))
+    return _assembled(passage._replace(question=question), structure)
 
 
 def _main_question_of(passage: Passage) -> str | None:
@@ -77,12 +77,13 @@ def _main_question_of(passage: Passage) -> str | None:
     return f"{question[:-1]} ({': '.join(topics)})?" if topics else question
 
 
-def _assembled(passage: Passage, structure: Structure, questions: Sequence[Written]) -> BookRule:
+def _assembled(passage: Passage, structure: Structure) -> BookRule:
     asked, logic, certainty = structure
     conditions: dict[str, Condition] = {}
     by_question: dict[str, Condition] = {}
     formulas: dict[str, Formula | None] = {}
-    for index, (topic, written) in enumerate(zip(asked[:TURNS], questions, strict=False)):
+    kept = asked[:TURNS]
+    for index, (topic, written) in enumerate(zip(kept, PatternWriter().write(kept), strict=True)):
         span, question, is_negated = topic.span, written.question, bool(written.negated)
         name = _new_id(passage.rule_text[slice(*span)], conditions)
         new = Condition(name, _findable_quote(passage.rule_text, span), question[:QUESTION_CHARACTERS], is_negated)
