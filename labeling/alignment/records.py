@@ -7,6 +7,9 @@ from typing import NamedTuple
 from labeling.rule import Rule
 from segmenter.units import Span
 
+RELATIONS = ("same", "stronger", "weaker")
+"""How a question compares with its unit. Only Yes to a `stronger` one settles the unit, and only No to a `weaker`."""
+
 
 class Vote(NamedTuple):
     """The span that the labeling function named `function` proposed, or None if it abstained."""
@@ -37,6 +40,17 @@ class Alignment(NamedTuple):
     corrected: bool = False
     """Whether a person's correction gave the span."""
     votes: Sequence[Vote] = ()
+    relation: str | None = None
+    """One of `RELATIONS`. With a span, None counts as `same`."""
+
+    def truth(self, answer: bool) -> bool | None:
+        """Return whether this answer to the question makes the units true as written, or None if it settles nothing.
+
+        Yes to "Are you over 75?" makes "over 62" true, and No says nothing of it.
+        """
+        if self.span is None or self.relation == ("weaker" if answer else "stronger"):
+            return None
+        return answer != bool(self.negated)
 
 
 class Correction(NamedTuple):
