@@ -53,14 +53,17 @@ def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
 def corrected_alignment(case: Case, proposed: Alignment, correction: Correction, knows_negation: bool) -> Alignment:
     """The alignment that a correction asks for, keeping the votes of the `proposed` one.
 
-    If the correction gives no polarity, it is read from the words when `knows_negation`, and is otherwise False.
-    One that only accepts the proposal changes none of its units.
+    A polarity or relation that it does not give is read from the words when `knows_negation`, and is otherwise False
+    or `same`. The proposal's span keeps its relation, and with the proposal's polarity, its units too.
     """
-    if correction.spans and (correction.spans[0], correction.negated) == (proposed.span, proposed.negated):
-        return proposed._replace(confidence=1.0, corrected=True)
-    alignment = (
-        alignment_at(case, correction.spans[0], needs_asking=False) if correction.spans else Alignment(case.question)
-    )
-    if alignment.span and (correction.negated is not None or not knows_negation):
-        alignment = alignment._replace(negated=bool(correction.negated))
-    return alignment._replace(confidence=1.0, corrected=True, votes=proposed.votes)
+    if not correction.spans:
+        return Alignment(case.question, confidence=1.0, corrected=True, votes=proposed.votes)
+    span, alignment = correction.spans[0], proposed
+    if (span, correction.negated) != (proposed.span, proposed.negated):
+        alignment = alignment_at(case, span, needs_asking=False)
+        if not knows_negation:
+            alignment = alignment._replace(negated=False, relation="same")
+        if correction.negated is not None:
+            alignment = alignment._replace(negated=correction.negated)
+    relation = correction.relation or (proposed if span == proposed.span else alignment).known_relation
+    return alignment._replace(relation=relation, confidence=1.0, corrected=True, votes=proposed.votes)

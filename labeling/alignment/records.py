@@ -43,6 +43,11 @@ class Alignment(NamedTuple):
     relation: str | None = None
     """One of `RELATIONS`. With a span, None counts as `same`."""
 
+    @property
+    def known_relation(self) -> str | None:
+        """The relation as it is stored and compared: one of `RELATIONS` with a span, and None without."""
+        return None if self.span is None else self.relation or "same"
+
     def truth(self, answer: bool) -> bool | None:
         """Return whether this answer to the question makes the units true as written, or None if it settles nothing.
 
@@ -57,11 +62,12 @@ class Correction(NamedTuple):
     """Where a person says that a question's condition is stated.
 
     Any of the `spans` is right and the first is best. No spans means that the rule text states no such condition. A
-    `negated` of None leaves the polarity to the labeller.
+    `negated` or a `relation` of None leaves that to the labeller.
     """
 
     spans: Sequence[Span]
     negated: bool | None = None
+    relation: str | None = None
 
 
 def words_by_unit(rule: Rule, span: Span) -> dict[int, int]:

@@ -12,7 +12,7 @@ EntailmentRule = Literal["as-written", "paper"]
 
 
 class Source(NamedTuple):
-    """An answer that bears on a unit."""
+    """An answer that settles a unit."""
 
     unit_index: int
     origin: str
@@ -41,9 +41,10 @@ def label_utterance(
 
     `as-written` gives the truth of the unit as it stands: Yes to "Are you a student?" contradicts "you are not a
     student". A unit is unknown (None) if answers conflict on it, or if it is open and a scenario has no evidence.
+    An answer that settles nothing, such as No to a stronger question, is no source and conflicts with none.
 
     `paper` is DISCERN's simpler rule. Where answers conflict, entailment wins; a repeated question keeps its first
-    answer; and no unit is unknown.
+    answer; and no unit is unknown. Its labellers read no polarity or relation, so only a correction gives those.
     """
     follows_paper = entailment_rule == "paper"
     sources: list[Source] = []
@@ -55,9 +56,11 @@ def label_utterance(
                 continue
             asked.add(question)
             alignment = alignments[question]
+            if (truth := alignment.truth(answer)) is None:
+                continue
             for index in alignment.unit_indices:
                 sources.append(Source(index, origin, number, answer))
-                truths.setdefault(index, set()).add(answer != bool(alignment.negated))
+                truths.setdefault(index, set()).add(truth)
     # Without evidence, nobody knows which open units the scenario settles.
     is_unknown = not follows_paper and utterance.evidence is None and bool(utterance.scenario)
     entailment: list[str | None] = [None if is_unknown else "neutral"] * unit_count

@@ -33,11 +33,7 @@ def logical_type(endings: Iterable[Ending]) -> str | None:
 def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: Mapping[str, Alignment]) -> Logic:
     """Read how a tree's conditions, as written, lead to its answer, from its questions, endings and alignments."""
     conditions = sorted({index for q in questions if (index := alignments[q].unit_index) is not None})
-    truths = [
-        ([turn.answer != bool(alignments[turn.question].negated) for turn in turns], outcome)
-        for turns, outcome in endings
-        if turns
-    ]
+    truths = [(_truths_taken(turns, alignments), outcome) for turns, outcome in endings if turns]
     if not truths:
         return Logic(conditions, None, None)
     onward = {truth for path, _ in truths for truth in path[:-1]}
@@ -45,3 +41,19 @@ def tree_logic(questions: Iterable[str], endings: Sequence[Ending], alignments: 
     # The last condition asked settles a dialogue, so the answer follows its truth, or goes against it.
     following = sum(path[-1] == outcome for path, outcome in truths)
     return Logic(conditions, combination, "yes" if 2 * following >= len(truths) else "no")
+
+
+def _truths_taken(turns: Sequence[Turn], alignments: Mapping[str, Alignment]) -> list[bool]:
+    """The truth that a dialogue goes on with after each turn, which shows its logic even where it labels no unit.
+
+    A turn is left out if it settles nothing and its unit is asked about again, as "over 75?" No before "over 62?".
+    """
+    asked = [alignments[turn.question] for turn in turns]
+    last_turns = {alignment.unit_index: number for number, alignment in enumerate(asked)}
+    return [
+        turn.answer != bool(alignment.negated)
+        for number, (turn, alignment) in enumerate(zip(turns, asked, strict=True))
+        if alignment.unit_index is None
+        or alignment.truth(turn.answer) is not None
+        or last_turns[alignment.unit_index] == number
+    ]

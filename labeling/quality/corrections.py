@@ -21,8 +21,16 @@ _CONTEXT = 200
 def corrections_from_json(stored: Mapping[str, Any]) -> Corrections:
     """Return the corrections in the content of a `corrections.json` or `gold.json`."""
     return {
-        identity: {q: Correction([(a, b) for a, b in spans], negated) for q, (spans, negated) in questions.items()}
+        identity: {q: Correction([(a, b) for a, b in spans], *rest) for q, (spans, *rest) in questions.items()}
         for identity, questions in stored.items()
+    }
+
+
+def corrections_to_json(corrections: Corrections) -> dict[str, Any]:
+    """Return the content of such a file, sorted: `[spans, negated]`, and then the relation where one is stated."""
+    return {
+        identity: {q: c if c.relation else c[:2] for q, c in sorted(corrections[identity].items())}
+        for identity in sorted(corrections)
     }
 
 

@@ -29,7 +29,7 @@ def rulebook_rows(source: Source) -> Iterator[Row]:
     book_id = rule_id(f"{source.path.name} {source.folder_split} {text}")[:8]
     for rule in rules:
         places = source.quotes.setdefault(rule_id(rule.rule_text), {})
-        places |= {c.question: Correction([rule.span_of(c)], c.negated) for c in rule.conditions}
+        places |= {c.question: Correction([rule.span_of(c)], c.negated, "same") for c in rule.conditions}
     for number, utterance in enumerate(simulate(rules), 1):
         fields = {
             "utterance_id": f"simulated-{book_id}-{number}",

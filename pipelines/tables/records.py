@@ -34,7 +34,7 @@ def alignments_by_rule(rows: Rows) -> dict[str, dict[str, Alignment]]:
     alignments: dict[str, dict[str, Alignment]] = defaultdict(dict)
     for row in rows:
         votes = [Vote(vote["function"], span_of(vote)) for vote in row.get("votes", ())]
-        rest = (row["negated"], row["distance"], row["confidence"], row["corrected"], votes)
+        rest = (row["negated"], row["distance"], row["confidence"], row["corrected"], votes, row.get("relation"))
         alignment = Alignment(row["question"], span_of(row), row["unit_index"], row["unit_indices"] or (), *rest)
         alignments[row["rule_id"]][row["question"]] = alignment
     return alignments

@@ -62,6 +62,7 @@ ALIGNMENTS = pa.schema(
         ("span_start", _INTEGER),
         ("span_end", _INTEGER),
         ("negated", _FLAG),
+        ("relation", _TEXT),
         ("distance", _INTEGER),
         ("confidence", pa.float64()),
         _required("corrected", _FLAG),

@@ -154,6 +154,7 @@ def _columns(alignment: Alignment) -> tuple[Any, ...]:
         alignment.question,
         *place,
         alignment.negated,
+        alignment.known_relation,
         alignment.distance,
         alignment.confidence,
         alignment.corrected,

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from labeling.quality.corrections import Corrections
+from labeling.quality.corrections import Corrections, corrections_to_json
 from labeling.quotes import loosely
 from pipelines.engine.store.files import write_json
 from pipelines.formats.correction_files import correction_files
@@ -29,9 +29,7 @@ def read_corrections(out: Path, name: str, files: list[Path], utterances: Path, 
     matched, holding, replaced = match_entries(
         entries, asked_questions(utterances), name == "corrections", _earlier_texts(runs, f"{name}.json")
     )
-    write_json(
-        out / f"{name}.json", {identity: dict(sorted(matched[identity].items())) for identity in sorted(matched)}
-    )
+    write_json(out / f"{name}.json", corrections_to_json(matched))
     if name == "corrections":
         _write_checks(out / "checks.json", holding)
     count = sum(map(len, matched.values()))
