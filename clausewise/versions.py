@@ -6,8 +6,10 @@ from clausewise.errors import ClausewiseError
 
 FORMAT_VERSION = 1
 """Of tables."""
-MODEL_FORMAT_VERSION = PACKED_VERSION = 3
-"""The newest of networks and bundles, which only packed weights need. Each records the oldest that suits it."""
+PACKED_VERSION = 3
+"""Of a packed network, and a bundle that holds one."""
+MODEL_FORMAT_VERSION = RELATION_VERSION = 4
+"""The newest, of a bundle whose corrections state a relation. Each model records the lowest that can read it."""
 TABLE_VERSION_KEY = b"clausewise_format_version"
 """Where a Parquet file's metadata holds its format version."""
 

@@ -28,6 +28,7 @@ class UserVote(NamedTuple):
     """The function's weight times its confidence."""
     confidence: float
     negated: bool | None
+    relation: str | None
     is_trusted: bool
     """Whether it may place a question on which the labeller would otherwise abstain."""
 
@@ -47,10 +48,10 @@ def cast_votes(
 ) -> list[UserVote]:
     """Return the votes that the `proposals` amount to. An unsure one, or a `doubted` function's, is not trusted."""
     votes = []
-    for name, (quote, span, confidence, negated) in proposals.items():
+    for name, (quote, span, confidence, negated, relation) in proposals.items():
         if span := span or _place_of(case, quote or ""):
             is_trusted = confidence >= _LEAST_CONFIDENCE and name not in doubted
-            votes.append(UserVote(name, span, weights[name] * confidence, confidence, negated, is_trusted))
+            votes.append(UserVote(name, span, weights[name] * confidence, confidence, negated, relation, is_trusted))
     return votes
 
 
@@ -83,7 +84,7 @@ def weigh(
 
 
 def with_user_details(alignment: Alignment, user_votes: Sequence[UserVote], is_stated: bool) -> Alignment:
-    """Return the alignment with the polarity that the weightiest of the users' votes for its span gives, if any does.
+    """Return the alignment with the polarity and the relation that users' votes for its span give, weightiest first.
 
     Unless the question `is_stated`, those votes alone placed it, so its confidence is scaled by the highest of theirs.
     """
@@ -92,6 +93,8 @@ def with_user_details(alignment: Alignment, user_votes: Sequence[UserVote], is_s
         return alignment
     if polar := [vote for vote in backing if vote.negated is not None]:
         alignment = alignment._replace(negated=max(polar, key=lambda vote: vote.weight).negated)
+    if related := [vote for vote in backing if vote.relation]:
+        alignment = alignment._replace(relation=max(related, key=lambda vote: vote.weight).relation)
     if alignment.confidence and not is_stated:
         confidence = alignment.confidence * max(vote.confidence for vote in backing)
         alignment = alignment._replace(confidence=round(confidence, 3))

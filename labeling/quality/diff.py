@@ -31,13 +31,14 @@ class Labelling(NamedTuple):
         """The (start, end) of each unit of a rule text."""
         return [unit[:2] for unit in self.rules[rule_id].units]
 
-    def place(self, rule_id: str, question: str) -> tuple[Span | None, Span | None, bool | None]:
-        """A question's span, its main unit's span, and its polarity."""
+    def place(self, rule_id: str, question: str) -> tuple[Span | None, Span | None, bool | None, str | None]:
+        """A question's span, its main unit's span, its polarity and its relation."""
         alignment = self.alignments[rule_id][question]
         return (
             alignment.span,
             None if alignment.unit_index is None else self.cuts(rule_id)[alignment.unit_index],
             alignment.negated,
+            alignment.known_relation,
         )
 
 

@@ -23,12 +23,12 @@ def review_priority(alignment: Alignment, utterances: int) -> tuple[float, int, 
 def check_outcome(own: Alignment, checked: Alignment) -> str:
     """How the labeller's `own` alignment stands beside the one that a person has `checked`.
 
-    `accepted`: they are the same. `reworded`: only the words differ, and not the main unit or the polarity. `missed`:
-    the labeller abstained, and there is a condition. `wrong`: anything else.
+    `accepted`: they are the same. `reworded`: only the words differ, and not the main unit, the polarity or the
+    relation. `missed`: the labeller abstained, and there is a condition. `wrong`: anything else.
     """
-    if (own.span, bool(own.negated)) == (checked.span, bool(checked.negated)):
+    settles_alike = all(own.truth(answer) == checked.truth(answer) for answer in (True, False))
+    if own.span == checked.span and settles_alike:
         return "accepted"
     if own.span is None:
         return "missed"
-    is_same_label = (own.unit_index, bool(own.negated)) == (checked.unit_index, bool(checked.negated))
-    return "reworded" if checked.span and is_same_label else "wrong"
+    return "reworded" if own.unit_index == checked.unit_index and settles_alike else "wrong"

@@ -92,7 +92,7 @@ def _show(result: dict[str, Any], old: Labelling, new: Labelling, examples: Chan
                 plain(side.rules[rule_id].text[slice(*cut)], style) for cut in side.cuts(rule_id) if cut not in shared
             ]
             show(sign, Text(" | ").join(changed_units))
-    _heading(f"Questions whose span, unit or polarity moved: {result['questions_moved']:,}")
+    _heading(f"Questions whose span, unit, polarity or relation moved: {result['questions_moved']:,}")
     for rule_id, question in examples.questions:
         show(plain(question))
         for (sign, style), side in sides:
@@ -117,11 +117,19 @@ def _heading(words: str) -> None:
     show("\n", Text(words, "bold"))
 
 
-def _place(text: str, span: Sequence[int] | None, unit: Sequence[int] | None, negated: bool | None, style: str) -> Text:
+def _place(
+    text: str,
+    span: Sequence[int] | None,
+    unit: Sequence[int] | None,
+    negated: bool | None,
+    relation: str | None,
+    style: str,
+) -> Text:
     if span is None or unit is None:
         return Text("(none)", style)
     before, after = plain(text[unit[0] : span[0]]), plain(text[span[1] : unit[1]])
-    return Text.assemble(before, plain(f"[{text[span[0] : span[1]]}]", style), after, " (negated)" if negated else "")
+    notes = " (negated)" * bool(negated) + f" ({relation})" * (relation != "same")
+    return Text.assemble(before, plain(f"[{text[span[0] : span[1]]}]", style), after, notes)
 
 
 def _label(text: str, label: UtteranceLabel) -> Text:

@@ -22,7 +22,7 @@ WHOLE_DIALOGUE = (
 TURN = ("follow_up_question", "follow_up_answer")
 MESSAGE = ("role", "content")
 COLUMNS = ("dialogue_id", "utterance_id", "history", "messages", *WHOLE_DIALOGUE, *TURN, *MESSAGE)
-CORRECTION_COLUMNS = ("rule_id", "question", "quote", "spans", "negated")
+CORRECTION_COLUMNS = ("rule_id", "question", "quote", "spans", "negated", "relation")
 
 Needs = Sequence[Sequence[str]]
 """The columns that a table must have, each as its alternatives."""

@@ -115,7 +115,7 @@ def _match(entry: Entry, texts: Mapping[str, str], earlier_texts: EarlierTexts) 
     if entry.quote and entry.quote.lower() != NO_CONDITION:
         return _match_quote(entry, texts)
     if not entry.spans:
-        return dict.fromkeys(texts, Correction([], entry.negated))
+        return dict.fromkeys(texts, entry.correction([]))
     if not entry.rule_id and entry.rule_text is not None:
         texts = {identity: text for identity, text in texts.items() if text == entry.rule_text} or texts
         if entry.rule_text not in texts.values():
@@ -133,7 +133,7 @@ def _at_offsets(entry: Entry, text: str) -> Correction:
     for start, end in entry.spans or ():
         if not (0 <= start < end <= len(text) and re.search(r"\w", text[start:end])):
             raise entry.error(f"({start}, {end}) holds no word of the rule text, which has {len(text)} characters.")
-    return Correction(entry.spans or [], entry.negated)
+    return entry.correction(entry.spans or [])
 
 
 def _check_unmoved(entry: Entry, correction: Correction, text: str, earlier_texts: Sequence[str]) -> None:
@@ -174,4 +174,4 @@ def _match_quote(entry: Entry, texts: Mapping[str, str]) -> dict[str, Correction
         raise entry.error(f"the rule text does not have these words. Copy them from it, or write {NO_CONDITION}.")
     if (most := max(map(len, places.values()))) > 1:
         raise entry.error(f"the quote is ambiguous: it is in the rule text {most} times. Quote more words.")
-    return {identity: Correction(spans, entry.negated) for identity, spans in places.items()}
+    return {identity: entry.correction(spans) for identity, spans in places.items()}

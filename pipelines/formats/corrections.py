@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
+from labeling.alignment.records import RELATIONS, Correction
 from pipelines.formats import limits
 from pipelines.formats.columns import CORRECTION_NEEDS
 from pipelines.formats.files import data_sources, file_rows
@@ -31,6 +32,7 @@ class Entry(NamedTuple):
     quote: str
     spans: list[Span] | None
     negated: bool | None
+    relation: str | None
     rule_text: str | None
     """The text that the row was written about, if it says."""
     sampled: bool = False
@@ -40,6 +42,10 @@ class Entry(NamedTuple):
     @property
     def is_withdrawal(self) -> bool:
         return self.quote.lower() == WITHDRAWN
+
+    def correction(self, spans: Sequence[Span]) -> Correction:
+        """The row as a correction, given where its words are. With no condition, there is no relation."""
+        return Correction(spans, self.negated, self.relation if spans else None)
 
     def error(self, problem: str) -> ClausewiseError:
         stated = f"quote {shorten(self.quote, 300)}" if self.quote else f"spans {self.spans}"
@@ -63,8 +69,8 @@ def read_entries(files: Sequence[Path], warn: Callable[[str], None] = warnings.w
             raise row.error(error) from None
         if entry.quote or entry.spans is not None:
             entries.append(entry)
-        elif entry.negated is not None:
-            warn_in_file(f"{row.position} is skipped, since its quote is blank. Fill that in to set negated.")
+        elif stated := " and ".join(name for name in ("negated", "relation") if getattr(entry, name) is not None):
+            warn_in_file(f"{row.position} is skipped, since its quote is blank. Fill that in to set {stated}.")
     return entries
 
 
@@ -94,7 +100,17 @@ def _entry(row: Row) -> Entry:
     negated = truth_field(fields, "negated") if text_field(fields, "negated") else None
     rule_text = text_field(fields, "rule_text", limits.RULE_TEXT_CHARACTERS) or None
     identity, sampled = text_field(fields, "rule_id").strip().lower(), bool(truth_of(text_field(fields, "sampled")))
-    return Entry(row, question, identity, quote, spans, negated, rule_text, sampled, _time(fields))
+    return Entry(row, question, identity, quote, spans, negated, _relation(fields), rule_text, sampled, _time(fields))
+
+
+def _relation(fields: dict[str, Any]) -> str | None:
+    relation = text_field(fields, "relation").strip().lower()
+    if relation and relation not in RELATIONS:
+        raise ClausewiseError(
+            f"field 'relation' is {shorten(fields['relation'])}. Write same, stronger (only Yes to the question "
+            "settles the unit) or weaker (only No does), or leave it blank."
+        )
+    return relation or None
 
 
 def _time(fields: dict[str, Any]) -> datetime | None:

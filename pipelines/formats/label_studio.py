@@ -1,6 +1,6 @@
 """Label Studio: tasks with our spans as predictions, and its JSON export as corrections."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
@@ -11,6 +11,12 @@ from segmenter.units import Span, rule_id
 
 _LABELS = {False: "Yes makes it true", True: "Yes makes it false"}
 """By `negated`."""
+_CHOICES = {
+    "same": "Yes and No both settle this",
+    "stronger": "Only Yes settles this",
+    "weaker": "Only No settles this",
+}
+"""By `relation`."""
 CONFIG = f"""\
 <View>
   <Header value="$question"/>
@@ -21,6 +27,11 @@ If the rule has no such words, submit with nothing marked."/>
     <Label value="{_LABELS[True]}" background="#d55e00"/>
   </Labels>
   <Text name="rule_text" value="$rule_text"/>
+  <Choices name="settles" toName="rule_text" choice="single" showInline="true">
+    <Choice value="{_CHOICES["same"]}"/>
+    <Choice value="{_CHOICES["stronger"]}"/>
+    <Choice value="{_CHOICES["weaker"]}"/>
+  </Choices>
 </View>
 """
 
@@ -36,6 +47,9 @@ def task_of(rule_text: str, alignment: Alignment) -> dict[str, Any]:
         }
         for a, b in filter(None, [alignment.span])
     ]
+    if (relation := alignment.known_relation) and relation != "same":
+        choice = {"choices": [_CHOICES[relation]]}
+        regions.append({"from_name": "settles", "to_name": "rule_text", "type": "choices", "value": choice})
     return {
         "data": {"question": alignment.question, "rule_text": rule_text, "rule_id": rule_id(rule_text)},
         "predictions": [{"model_version": "clausewise", "score": alignment.confidence or 0.0, "result": regions}],
@@ -51,13 +65,15 @@ class _Opinion(NamedTuple):
     annotator: str
     spans: list[Span]
     negated: bool | None
+    relation: str | None
     time: str
     is_ground_truth: bool
 
     def agrees(self, other: "_Opinion") -> bool:
         if not (self.spans and other.spans):
             return self.spans == other.spans
-        return self.negated == other.negated and any(agree(a, b) for a in self.spans for b in other.spans)
+        reads_alike = (self.negated, self.relation or "same") == (other.negated, other.relation or "same")
+        return reads_alike and any(agree(a, b) for a in self.spans for b in other.spans)
 
 
 def correction_fields(row: Row, warn: Callable[[str], None]) -> dict[str, Any] | None:
@@ -85,7 +101,7 @@ def correction_fields(row: Row, warn: Callable[[str], None]) -> dict[str, Any] |
         said = "; ".join(f"{opinion.annotator}: {_said(data['rule_text'], opinion)}" for opinion in latest)
         fate = f"Taken: {_said(data['rule_text'], chosen)}" if has_majority else "It is left out"
         warn(f"{row.position}, annotators disagree on {shorten(data['question'])} ({said}). {fate}.")
-    marked = {"spans": chosen.spans, "negated": chosen.negated, "checked_at": chosen.time}
+    marked = {"spans": chosen.spans, "negated": chosen.negated, "relation": chosen.relation, "checked_at": chosen.time}
     return {**data, "rule_id": rule_id(data["rule_text"]), **marked} if has_majority else None
 
 
@@ -97,7 +113,16 @@ def _opinion(text: str, number: int, annotation: Mapping[str, Any]) -> _Opinion:
     name = (user.get("email") or user.get("id")) if isinstance(user, dict) else user
     annotator = f"annotation {number}" if name is None else f"annotator {name}"
     time = str(annotation.get("updated_at") or "")
-    return _Opinion(annotator, [_span(text, r) for r in regions], negated, time, bool(annotation.get("ground_truth")))
+    spans, relation = [_span(text, region) for region in regions], _relation(annotation["result"])
+    return _Opinion(annotator, spans, negated, relation, time, bool(annotation.get("ground_truth")))
+
+
+def _relation(result: Sequence[Mapping[str, Any]]) -> str | None:
+    chosen = [choice for item in result if item.get("from_name") == "settles" for choice in item["value"]["choices"]]
+    relation = next((relation for relation, choice in _CHOICES.items() if chosen == [choice]), None)
+    if chosen and not relation:
+        raise ClausewiseError(f"'settles' is {shorten(chosen)}. Choose one of: {'; '.join(_CHOICES.values())}.")
+    return relation
 
 
 def _span(text: str, region: Mapping[str, Any]) -> Span:
@@ -121,4 +146,5 @@ def _span(text: str, region: Mapping[str, Any]) -> Span:
 def _said(text: str, opinion: _Opinion) -> str:
     if not opinion.spans:
         return "no condition"
-    return shorten(text[slice(*opinion.spans[0])], 60) + ", negated" * bool(opinion.negated)
+    words = shorten(text[slice(*opinion.spans[0])], 60)
+    return ", ".join(filter(None, [words, opinion.negated and "negated", opinion.relation]))

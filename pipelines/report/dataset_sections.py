@@ -19,6 +19,8 @@ _OUTCOMES = {
     "questions": "Follow-up questions",
     "abstentions": "Abstentions: no span found",
     "negated": "Negated: Yes makes the unit false",
+    "stronger": "Stronger: only Yes settles the unit",
+    "weaker": "Weaker: only No settles the unit",
     "corrected": "Checked by a person: accepted or corrected",
     "conflicts": "Utterances whose answers conflict",
 }

@@ -64,6 +64,7 @@ def _question(alignment: Alignment, utterances: int, gold: Correction | None) ->
         "span": alignment.span,
         "units": alignment.unit_indices,
         "negated": alignment.negated,
+        "relation": alignment.known_relation,
         "distance": alignment.distance,
         "confidence": alignment.confidence,
         "corrected": alignment.corrected,

@@ -70,6 +70,7 @@ def split_figures(frames: Frames) -> dict[str, Any]:
         },
         "abstentions": int(questions["abstained"].sum()),
         "negated": int(questions["negated"].sum()),
+        **{relation: int((questions["relation"] == relation).sum()) for relation in ("stronger", "weaker")},
         "corrected": int(questions["corrected"].sum()),
         "conflicts": int(rows["has_conflict"].sum()),
     }

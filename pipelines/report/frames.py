@@ -16,7 +16,7 @@ _COLUMNS = {
     ),
     "rules": "split rule_id is_bulleted units sources",
     "units": "split kind words",
-    "questions": "split rule_id question abstained negated corrected distance confidence",
+    "questions": "split rule_id question abstained negated corrected relation distance confidence",
 }
 
 
@@ -90,7 +90,7 @@ def _questions(rule: RuleText, split: str) -> Iterator[tuple[Any, ...]]:
     for question in sorted(asked):
         alignment = rule.alignments[question]
         flags = alignment.span is None and not alignment.corrected, bool(alignment.negated), alignment.corrected
-        yield split, rule.rule_id, question, *flags, alignment.distance, alignment.confidence
+        yield split, rule.rule_id, question, *flags, alignment.known_relation, alignment.distance, alignment.confidence
 
 
 def _asked(utterance: Utterance) -> list[str]:

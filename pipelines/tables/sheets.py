@@ -34,7 +34,8 @@ def checked_rows(corrections: Path | None, checks: Path | None, table: Path) -> 
         for question in sorted({*checked, *in_force}):
             row = {"rule_id": identity, "question": question, "rule_text": text_cell(text), **checked.get(question, {})}
             if correction := in_force.get(question):
-                rows.append(row | _place_cells(text, correction.spans) | {"negated": correction.negated})
+                stated = {"negated": correction.negated, "relation": correction.relation}
+                rows.append(row | _place_cells(text, correction.spans) | stated)
             else:
                 rows.append(row | {"quote": WITHDRAWN})
     return rows

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from records import GRANT, LATE, OWNER, PERMIT, STUDENT, as_csv, as_lines, as_xlsx, save
 
 from clausewise import ClausewiseError
+from labeling import Correction
 from pipelines.formats.correction_matching import match_entries
 from pipelines.formats.corrections import read_entries
 from pipelines.formats.spreadsheet_text import protect, restore
@@ -43,7 +44,7 @@ def match(tmp_path, name, content):
     ids=range(6),
 )
 def test_corrections_as_people_save_them_mean_the_same(tmp_path, name, content):
-    assert match(tmp_path, name, content) == {"g": {STUDENT: ([SPAN], True)}, "p": {LATE: ([], None)}}
+    assert match(tmp_path, name, content) == {"g": {STUDENT: Correction([SPAN], True)}, "p": {LATE: Correction([])}}
 
 
 def test_a_row_without_a_rule_id_goes_to_the_rule_texts_that_have_its_quote(tmp_path):

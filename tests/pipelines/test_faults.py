@@ -196,7 +196,7 @@ def test_a_model_that_cannot_be_reached_is_named_and_a_cached_one_needs_no_netwo
 def test_a_table_of_every_format_version_opens_whole(version, table):
     rows = list(read_rows(shard_files(ROOT / "tests" / "fixtures" / f"format-{version}" / table)))
     assert rows
-    optional = {"replies", "simulated", "check"}  # Tables from release 0.1 lack these.
+    optional = {"replies", "simulated", "check", "relation"}  # Tables from release 0.1 lack these.
     assert [name for name in rows[0] if name not in optional] == [
         name for name in getattr(schemas, table.upper()).names if name not in optional
     ]

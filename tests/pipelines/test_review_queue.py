@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 from annotated import CAR, CARDIFF, DRIVE, PETS
 from commands import luigi
@@ -38,6 +39,39 @@ def test_two_rounds_of_corrections_all_hold(visit, tmp_path):
     stats = json.loads((folder / "stats.json").read_bytes())
     assert (stats["review"]["checked"], stats["review"]["sample"]["labels"]) == (4, 0)
     assert stats["train"]["abstentions"] == 0, "a (none) is an answer"
+
+
+def test_a_relation_is_changed_by_key_shown_in_words_and_kept_by_accepting(visit, tmp_path):
+    page = visit(report(tmp_path) / "report.html")
+    skip_to(page, CAR)
+    for effect, words in (
+        ("Yes makes the unit false", "Yes and No both settle this"),
+        ("Yes makes the unit false", "Only Yes settles this"),
+        ("No makes the unit true", "Only No settles this"),
+        ("Yes makes the unit false", "Yes and No both settle this"),
+    ):
+        assert page.locator("#queue .tags .chip").all_inner_texts()[1:] == [effect, words]
+        press(page, "r")
+    press(page, "1")
+    assert "The labeller says which answers" in page.inner_text("#queue .tags"), "it was read for another unit"
+    press(page, "4", "f", "r", "r", "Enter")
+    page.reload()
+    download(page, tmp_path / "first.csv")
+
+    page = visit(report(tmp_path, "--corrections", tmp_path / "first.csv") / "report.html")
+    assert page.get_by_role("button", name=CAR).get_by_text("Only No settles this").count() == 1
+    page.get_by_role("button", name="Dialogues (").click()
+    left_open = []
+    for dialogue in page.locator("#detail .choice").all():
+        dialogue.click()
+        left_open += [said for said in page.locator("#detail dd").all_inner_texts() if "left open" in said]
+    assert len(left_open) == 1 and left_open[0].startswith(CAR)
+    page.get_by_role("combobox", name="Queue").select_option("those checked, latest first")
+    assert "Only No settles this" in page.inner_text("#queue .tags")
+    press(page, "Enter")
+    download(page, tmp_path / "second.csv")
+    first, second = (pd.read_csv(tmp_path / name)[["relation", "checked_at"]] for name in ("first.csv", "second.csv"))
+    assert list(first.relation) == ["weaker"] and second.equals(first)
 
 
 def test_a_random_sample_gives_the_accuracy(visit, tmp_path):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import guarded
-from labeling.alignment.labelers.checks import checked_span
+from labeling.alignment.labelers.checks import checked_span, is_relation
 from segmenter.units import Span
 
 Pair = tuple[str, str]
@@ -28,6 +28,8 @@ class Proposal(NamedTuple):
     """From 0 to 1. It scales the weight of the vote."""
     negated: bool | None = None
     """Whether Yes to the question makes the unit, as written, false. None leaves that to the labeller."""
+    relation: str | None = None
+    """`same`, `stronger` (only Yes settles the unit) or `weaker` (only No does). None leaves it to the labeller."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def _checked(answer: Any, pair: Pair, author: str) -> Proposal | None:
     if isinstance(answer, Mapping) and answer.keys() <= set(Proposal._fields):
         answer = Proposal(**answer)
     proposal = answer if isinstance(answer, Proposal) else Proposal(answer) if isinstance(answer, str) else None
-    quote, span, confidence, negated = proposal or Proposal(span=answer)
+    quote, span, confidence, negated, relation = proposal or Proposal(span=answer)
     fault = None
     if quote is not None and (span is not None or not isinstance(quote, str)):
         fault = "either a quote, as text, or a span"
@@ -145,10 +147,12 @@ def _checked(answer: Any, pair: Pair, author: str) -> Proposal | None:
         fault = "a confidence from 0 to 1"
     elif negated not in (None, True, False):
         fault = "True, False or None as negated"
+    elif not is_relation(relation):
+        fault = "'same', 'stronger', 'weaker' or None as relation"
     if fault:
         raise ClausewiseError(f"{author} gave {shorten(answer)} for {shorten(question)}. It should give {fault}.")
     if span is not None:
         span = checked_span(rule_text, question, span, author)
     if not confidence or not (span or any(map(str.isalnum, quote or ""))):
         return None
-    return Proposal(quote, span, float(confidence), None if negated is None else bool(negated))
+    return Proposal(quote, span, float(confidence), None if negated is None else bool(negated), relation)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.alignment.records import Alignment, Vote
+from labeling.alignment.records import RELATIONS, Alignment, Vote
 from labeling.rule import Rule
 from segmenter.units import Span, trim
 
@@ -60,9 +60,16 @@ def _fault(rule: Rule, question: str, alignment: Any) -> str | None:
         return f"a unit_index or unit_indices that do not match the span {span}"
     if span and not (isinstance(confidence, numbers.Real) and 0 <= float(confidence) <= 1):
         return f"the confidence {shorten(confidence)}, which is not from 0 to 1,"
+    if not is_relation(alignment.relation):
+        return f"the relation {shorten(alignment.relation)}, which is none of {', '.join(RELATIONS)},"
     if not all(isinstance(vote, Vote) and _fits(rule, vote.span) for vote in alignment.votes):
         return f"the votes {shorten(alignment.votes)}, which are not all a Vote within the text,"
     return None
+
+
+def is_relation(value: Any) -> bool:
+    """Whether a value is one of `RELATIONS`, or None."""
+    return value is None or (isinstance(value, str) and value in RELATIONS)
 
 
 def _fits(rule: Rule, span: Any) -> bool:

@@ -4,13 +4,18 @@ const NO_CONDITION = "(none)";
 const WITHDRAWN = "(withdrawn)";
 const LONGEST_CELL = 30_000; // A spreadsheet's cell holds 32,767 characters.
 const SHEET =
-  "rule_id question suggested quote negated suggested_negated confidence corrected utterances sampled checked_at " +
-  "rule_text spans";
+  "rule_id question suggested quote negated suggested_negated relation suggested_relation confidence corrected " +
+  "utterances sampled checked_at rule_text spans";
 
 const CHECK = "clausewise check ";
 const keyOf = (ruleId, question) => `${CHECK}${ruleId} ${question}`;
 const applied = new Map(appliedRows.map((row) => [keyOf(row.rule_id, row.question), row]));
-const appliedState = (key) => JSON.stringify(["quote", "spans", "negated"].map((name) => applied.get(key)?.[name]));
+
+// The browser keeps this with each check, so a row that states no relation must give what it always did.
+function appliedState(key) {
+  const { quote, spans, negated, relation } = applied.get(key) ?? {};
+  return JSON.stringify([quote, spans, negated, ...(relation ? [relation] : [])]);
+}
 
 // Whether a check is newer than the build's. An entry with no time only says that its question is in the sample.
 function isUnapplied(key, check) {
@@ -35,7 +40,7 @@ const checkedAt = ({ key }) => pendingCheck(key)?.at ?? applied.get(key)?.checke
 function recordCheck(item, answer) {
   // Later than the check that it replaces, even if a colleague's clock is ahead.
   const at = new Date(Math.max(Date.now(), (Date.parse(checkedAt(item)) || 0) + 1)).toISOString();
-  const said = answer ? { span: answer.span, negated: answer.negated } : { withdrawn: true };
+  const said = answer ? { span: answer.span, negated: answer.negated, relation: answer.relation } : { withdrawn: true };
   store(item.key, { ...said, sampled: isSampled(item), at, replaces: appliedState(item.key) });
 }
 
@@ -87,6 +92,7 @@ function sheetRow({ rule, question, key }) {
     question: question.text,
     suggested: question.span ? quoter(rule.text)(...question.span) : NO_CONDITION,
     suggested_negated: question.negated,
+    suggested_relation: question.relation,
     confidence: question.confidence,
     corrected: question.corrected,
     utterances: question.utterances,
@@ -95,7 +101,7 @@ function sheetRow({ rule, question, key }) {
   };
   if (!check) return { ...applied.get(key), ...row };
   const cells = check.withdrawn ? { quote: WITHDRAWN } : placeCells(rule.text, check.span);
-  return { ...row, ...cells, negated: check.negated, checked_at: check.at };
+  return { ...row, ...cells, negated: check.negated, relation: check.relation, checked_at: check.at };
 }
 
 // In the form that --corrections reads: the `listed` questions, every other check, on this page or not, and the

@@ -4,11 +4,12 @@
 const stringsSaid = ([, question, scenario, , turns]) => [question, scenario, ...turns.flatMap(([q, , words]) => [q, words])];
 
 function dialoguesOf(rule) {
-  const units = new Map(rule.questions.map((question) => [question.text, question.units]));
+  const aligned = new Map(rule.questions.map((question) => [question.text, question]));
   const turns = (packed) =>
     packed.map(([asked, answer, ...reply]) => {
       const [question, words, reading] = [asked, ...reply].map((number) => rule.strings[number]);
-      return { question, answer, words, reading, units: answer === null ? [] : units.get(question) };
+      const { units, relation } = answer === null ? { units: [] } : aligned.get(question);
+      return { question, answer, words, reading, units, leavesOpen: relation === (answer ? "weaker" : "stronger") };
     });
   return rule.dialogues.map(([id, question, scenario, evidence, history, steps, decision, followUp, ...flags]) => ({
     id,
@@ -54,7 +55,7 @@ function dialogueDetail(dialogue, rule, view) {
   const names = steps.map((_, turn) => (turn ? `turn ${turn}` : dialogue.scenario ? "scenario" : "start"));
   const isSettled = (index) => steps.some((states) => "ec".includes(states[index]));
   const { listed, note } = listedUnits(rule.units, isSettled);
-  const said = (turn) => [turnSaid(turn), " ", turn.units.map(unitNumber)];
+  const said = (turn) => [turnSaid(turn), " ", turn.units.map(unitNumber), turn.leavesOpen && [" ", chip("left open")]];
   const sign = (states, index, turn) => {
     const { name, sign } = STATES[states[index]];
     const kind = turn && steps[turn - 1][index] !== states[index] ? "changed" : "";

@@ -67,6 +67,7 @@ const flags = {
   "an abstention": anyQuestion((question) => !question.span && !question.corrected),
   "votes that differ": anyQuestion((question) => question.votes.some(([, span, agrees]) => span && !agrees)),
   "a negation": anyQuestion((question) => question.negated),
+  "a stronger or weaker question": anyQuestion(isOneWay),
   "a correction": anyQuestion((question) => question.corrected && question.check !== "accepted"),
   "an accepted label": anyQuestion((question) => question.check === "accepted"),
   "a span unlike gold": anyQuestion((question) => question.gold?.agrees === false),

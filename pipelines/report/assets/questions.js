@@ -3,6 +3,13 @@
 // An abstention has no confidence, and comes before everything else.
 const confidenceRank = (question) => question.confidence ?? -1;
 
+const RELATIONS = {
+  same: "Yes and No both settle this",
+  stronger: "Only Yes settles this",
+  weaker: "Only No settles this",
+};
+const isOneWay = ({ relation }) => relation === "stronger" || relation === "weaker";
+
 function confidenceChip(confidence) {
   return confidence < 0 ? chip("abstained", "doubt") : chip(confidence.toFixed(3), confidence < 0.6 ? "doubt" : "");
 }
@@ -22,6 +29,7 @@ function questionsPanel(rule, view, words) {
       confidenceChip(confidenceRank(question)),
       question.units.map(unitNumber),
       question.negated && chip("negated"),
+      isOneWay(question) && chip(RELATIONS[question.relation]),
       question.corrected && chip(question.check === "accepted" ? "accepted" : "corrected"),
       question.gold?.agrees === false && chip("differs from gold", "doubt"),
     ),

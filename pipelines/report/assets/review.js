@@ -11,6 +11,17 @@ function draw(key) {
   return (hash ^ (hash >>> 13)) >>> 0;
 }
 
+// What the answers do to the marked unit. A polarity or a relation of null is left to the labeller.
+function effectChips({ negated, relation }) {
+  const [answer, isTrue] = relation === "weaker" ? ["No", negated] : ["Yes", !negated];
+  return [
+    negated === null
+      ? chip(`${answer} is left to the labeller`)
+      : chip(`${answer} makes the unit ${isTrue}`, isTrue ? "entailment" : "contradiction"),
+    chip(RELATIONS[relation] ?? "The labeller says which answers settle this", isOneWay({ relation }) ? "doubt" : ""),
+  ];
+}
+
 // Returns a function that brings a given question up.
 function reviewQueue(items) {
   const orders = {
@@ -26,8 +37,12 @@ function reviewQueue(items) {
   const trail = [];
   let [queue, item, view, marks, marked, isDrawn] = [];
 
-  const answerOf = (one) => (isChecked(one) && pendingCheck(one.key)) || one.question;
   const isOpen = (one) => isChecked(one) === (order.value === CHECKED) && !trail.some((step) => step.item === one);
+
+  function answerOf(one) {
+    const { span, negated, relation = null } = (isChecked(one) && pendingCheck(one.key)) || one.question;
+    return { span, negated, relation };
+  }
 
   function reorder() {
     store("order", order.value);
@@ -79,7 +94,7 @@ function reviewQueue(items) {
     if (item) {
       view = ruleView(item.rule.text, item.rule.units, EDITABLE);
       marks = marker(item.rule.text, item.rule.units);
-      marked = { span: answerOf(item).span, negated: answerOf(item).negated };
+      marked = answerOf(item);
     }
     show();
   }
@@ -95,8 +110,7 @@ function reviewQueue(items) {
       unstored.size > 0 && element("b", {}, ". This browser keeps nothing, so save before you leave"),
     );
     if (!item) return fill(body, hint(endOfQueue()));
-    const { span, negated } = marked;
-    const effect = negated === null ? "is left to the labeller" : `makes the unit ${negated ? "false" : "true"}`;
+    const { span } = marked;
     view.draw({ span });
     fill(
       body,
@@ -107,16 +121,17 @@ function reviewQueue(items) {
         { class: "tags", "aria-live": "polite" },
         hasRow(item) ? chip(isChecked(item) ? "checked" : "withdrawn") : confidenceChip(confidenceRank(item.question)),
         element("b", { class: "marked" }, span ? `“${view.quote(...span)}”` : "No such condition"),
-        span && chip(`Yes ${effect}`, negated === null ? "" : negated ? "contradiction" : "entailment"),
+        span && effectChips(marked),
       ),
     );
   }
 
-  // The polarity was read for other words, so in another unit it is no longer known.
+  // The polarity and relation were read for other words, so in another unit they are no longer known.
   function mark(span) {
     const unitOf = (place) => place && item.rule.units.findIndex(([, end]) => end > place[0]);
     const overlaps = span && marked.span && span[0] < marked.span[1] && marked.span[0] < span[1];
-    marked = { span, negated: span && (overlaps || unitOf(span) === unitOf(marked.span)) ? marked.negated : null };
+    const staysInUnit = span && (overlaps || unitOf(span) === unitOf(marked.span));
+    marked = staysInUnit ? { ...marked, span } : { span, negated: null, relation: null };
     show();
   }
 
@@ -129,8 +144,7 @@ function reviewQueue(items) {
   function accept() {
     // A question that was checked before its turn in the draw came belongs to the sample too.
     const passed = isDrawn ? queue.slice(0, queue.indexOf(item)).filter((q) => isChecked(q) && !isSampled(q)) : [];
-    const { span, negated } = answerOf(item);
-    const isKept = isChecked(item) && String(span) === String(marked.span) && negated === marked.negated;
+    const isKept = isChecked(item) && JSON.stringify(answerOf(item)) === JSON.stringify(marked);
     remember(isKept ? passed : [item, ...passed]);
     if (!isKept) recordCheck(item, marked);
     if (isDrawn) [item, ...passed].forEach(addToSample);
@@ -165,6 +179,11 @@ function reviewQueue(items) {
     show();
   }
 
+  function nextRelation() {
+    if (marked.span) marked.relation = { stronger: "weaker", weaker: "same" }[marked.relation] ?? "stronger";
+    show();
+  }
+
   function save() {
     for (const step of trail) step.isSaved = true;
     saveCsv("corrections", sheetRows([], items));
@@ -173,6 +192,7 @@ function reviewQueue(items) {
   const commands = {
     enter: ["Accept and go on", accept],
     f: ["Flip the polarity", flip],
+    r: ["Change which answers settle it", nextRelation],
     x: ["No such condition", () => mark(null)],
     s: ["Skip", skip],
     u: ["Undo", undo],

@@ -18,8 +18,8 @@ from pipelines.tables.sheets import checked_rows, reply_rows, text_cell
 
 ROWS = 500
 _HEADER = (
-    "rule_id question suggested quote negated suggested_negated confidence disagreement utterances rule_text spans "
-    "sampled checked_at"
+    "rule_id question suggested quote negated suggested_negated relation suggested_relation confidence disagreement "
+    "utterances rule_text spans sampled checked_at"
 )
 
 
@@ -68,6 +68,7 @@ def _to_check(identity: str, text: str, alignment: Alignment, utterances: int) -
         "question": alignment.question,
         "suggested": text[slice(*alignment.span)] if alignment.span else NO_CONDITION,
         "suggested_negated": alignment.negated,
+        "suggested_relation": alignment.known_relation,
         "confidence": alignment.confidence,
         "disagreement": round(disagreement(alignment), 2),
         "utterances": utterances,

@@ -10,12 +10,13 @@ from clausewise.networks.descriptions import write_description
 from clausewise.networks.hub import TINY, copy_model
 from clausewise.networks.packing import pack_network, pack_pretrained
 from clausewise.plugins import Plugin
-from clausewise.versions import PACKED_VERSION
+from clausewise.versions import PACKED_VERSION, RELATION_VERSION
 from labeling.alignment.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
 from pipelines.engine.segmenter_choice import SegmenterChoice
 from pipelines.steps.model_card import write_model_card
 from pipelines.steps.train.fingerprints import fingerprint
+from pipelines.tables.records import load_corrections
 
 _LABELER_CLASSES = {"embedding_model": "AutoModel", "entailment_model": "AutoModelForSequenceClassification"}
 
@@ -57,6 +58,8 @@ def write_bundle(
     if corrections:
         shutil.copyfile(corrections, bundle / "corrections.json")
         settings = {**settings, "has_corrections": True}
+        if any(c.relation for by_question in load_corrections(corrections).values() for c in by_question.values()):
+            settings["format_version"] = RELATION_VERSION
     parts = {
         "segmenter": segmenter.user_part,
         "functions": functions,
