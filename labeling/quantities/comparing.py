@@ -20,6 +20,11 @@ def shares_value(first_text: str, second_text: str) -> bool:
     return any(same_value(a, b) for a in find_quantities(first_text) for b in find_quantities(second_text))
 
 
+def are_comparable(first: Quantity, second: Quantity) -> bool:
+    """Whether two quantities convert to one unit and period, and count one thing."""
+    return _in_one_unit(first, second) is not None and _are_of_one_thing(first, second)
+
+
 def implies(known: Quantity, asked: Quantity) -> bool | None:
     """Return True if `known` makes `asked` true, False if it excludes it, and None if it leaves it open.
 
@@ -50,7 +55,7 @@ def text_implies(known_text: str, asked_text: str) -> bool | None:
     known_quantities = find_quantities(known_text)
     verdicts: set[bool | None] = set()
     for asked in find_quantities(asked_text):
-        comparable = [k for k in known_quantities if _in_one_unit(k, asked) and _are_of_one_thing(k, asked)]
+        comparable = [known for known in known_quantities if are_comparable(known, asked)]
         alike = [known for known in comparable if known.dimension == asked.dimension] or comparable
         verdicts |= {implies(known, asked) for known in alike} or {None}
     return verdicts.pop() if len(verdicts) == 1 else None

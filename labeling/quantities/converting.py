@@ -1,9 +1,8 @@
 """Puts one quantity in the unit of another."""
 
 from labeling.quantities.dates import in_year_of
+from labeling.quantities.periods import times_a_year
 from labeling.quantities.quantity import NO_YEAR, UNIT_SIZES, Quantity
-
-_TIMES_A_YEAR = {"week": 52, "fortnight": 26, "month": 12, "year": 1}
 
 
 def in_unit_of(quantity: Quantity, other: Quantity) -> Quantity | None:
@@ -21,10 +20,15 @@ def in_unit_of(quantity: Quantity, other: Quantity) -> Quantity | None:
     if factor is None:
         return None
     if quantity.per and other.per and quantity.per != other.per:
-        # Nobody knows how many hours or days of a week are paid.
-        if not {quantity.per, other.per} <= _TIMES_A_YEAR.keys():
+        times, other_times = times_a_year(quantity.per), times_a_year(other.per)
+        if not times or not other_times:
             return None
-        factor *= _TIMES_A_YEAR[quantity.per] / _TIMES_A_YEAR[other.per]
+        factor *= times / other_times
+    return scaled(quantity, factor)
+
+
+def scaled(quantity: Quantity, factor: float) -> Quantity:
+    """Return `quantity` with its values and range times a positive `factor`."""
     low, high, *values = (round(value * factor, 6) for value in (*quantity.range[:2], *quantity.values))
     return quantity._replace(values=tuple(values), range=quantity.range._replace(low=low, high=high))
 

@@ -3,9 +3,10 @@
 import functools
 import re
 
-from labeling.quantities.amounts import find_amounts
-from labeling.quantities.converting import in_unit_of
+from labeling.quantities.amounts import SCALES, find_amounts
+from labeling.quantities.converting import in_unit_of, scaled
 from labeling.quantities.dates import find_dates, whole_year
+from labeling.quantities.periods import EACH, PERIOD, period_name
 from labeling.quantities.quantity import Quantity, Range
 from segmenter.english.lexicon import ABOVE, BELOW, LESS, MORE
 from segmenter.english.numerals import in_figures
@@ -13,14 +14,15 @@ from segmenter.english.numerals import in_figures
 _BEFORE = {
     "at_least": rf"at least|(?:a )?min(?:imum|\.)?(?: \w+)??(?: of| is|:)?|(?:on|at|in) or (?:after|above|over)"
     rf"|{MORE} than or equal to|equal to or (?:{MORE} than|above|over)|reach(?:ed|es)?|>=|≥",
-    "at_most": rf"at most|up to(?: and including)?|(?:a )?max(?:imum|\.)?(?: \w+)??(?: of| is|:)?|within|capped at"
+    "at_most": r"at most|(?<!went )(?<!gone )(?<!goes )(?<!going )(?<!it )(?<!adds )up to(?: and including)?"
+    rf"|(?:a )?max(?:imum|\.)?(?: \w+)??(?: of| is|:)?|within|capped at"
     rf"|(?:on|at|in) or (?:before|below|under)|{LESS} than or equal to|limited to"
     rf"|equal to or (?:{LESS} than|below|under)|<=|≤",
     "just_over": r"(?:just|slightly|a (?:little|bit)) (?:over|above|more than)",
     "just_under": r"(?:just|slightly|a (?:little|bit)) (?:under|below|less than)|nearly|almost|not quite",
-    "over": rf"{MORE} than|over|above|after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
-    "under": rf"{LESS} than|under|below|before|prior to|not yet|<",
-    "about": r"about|around|roughly|approx(?:imately|\.)?|circa|~",
+    "over": rf"{MORE} th[ae]n|north of|over|above|after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
+    "under": rf"{LESS} th[ae]n|under|below|before|prior to|not yet|<",
+    "about": r"about|abt|around(?: about)?|close to|roughly|approx(?:imately|\.)?|circa|~",
     "since": r"from|since|starting(?: on| from)?|as of",
     "by": r"by|until|till|through",
 }
@@ -56,6 +58,9 @@ _NEGATION = re.compile(
     r"|since\b|i\b|it\b)[\w']+){0,3} $",
     re.IGNORECASE,
 )
+_SCALE = re.compile(rf"(?<![a-z])({'|'.join(SCALES)})\b", re.IGNORECASE)
+_PERIOD_BEFORE = re.compile(rf"(?<![a-z]){PERIOD.pattern}(?:(?! and | but )[a-z ':,()])*$", re.IGNORECASE)
+_WEIGHS = re.compile(r"\b(?:weigh|heav|lighter)", re.IGNORECASE)
 _REACH = 60
 """How many characters before a value may bear on it."""
 _ROUGHLY = 0.1
@@ -79,16 +84,18 @@ def _find(text: str, start: int, end: int) -> tuple[Quantity, ...]:
     quantities: list[Quantity] = []
     for value in sorted([*dates, *(whole_year(a) if _is_year(plain, a) else a for a in amounts)]):
         compared = _compared(plain, value)
-        if quantities and (both := _between(plain, quantities[-1], value) or _limits(plain, quantities[-1], compared)):
+        scales = _SCALE.findall(text, *copy.original(value.start, value.end))
+        scale = SCALES[scales[-1].lower()] if scales and value.dimension in ("money", "number") else 1
+        last = quantities[-1] if quantities else None
+        if last and (both := _between(plain, last, value, scale) or _limits(plain, last, compared)):
             quantities[-1] = both
         else:
             quantities.append(compared)
     placed = []
-    for quantity in quantities:
-        first, last = copy.original(quantity.start, quantity.end)
-        placed.append(
-            _in_clause(plain, quantity)._replace(start=first, end=last, phrase=copy.original(*quantity.phrase))
-        )
+    for i, quantity in enumerate(quantities):
+        (start, end), phrase = copy.original(quantity.start, quantity.end), copy.original(*quantity.phrase)
+        read = _in_clause(plain, quantity, quantities[i - 1] if i else None)
+        placed.append(read._replace(start=start, end=end, phrase=phrase))
     return tuple(placed)
 
 
@@ -97,7 +104,7 @@ def _before(pattern: re.Pattern[str], text: str, offset: int) -> re.Match[str] |
 
 
 def _is_year(text: str, amount: Quantity) -> bool:
-    if amount.dimension != "number" or not re.fullmatch(r"(?:19|20)\d\d", text[amount.start : amount.end]):
+    if amount.dimension != "number" or amount.per or not re.fullmatch(r"(?:19|20)\d\d", text[slice(*amount[:2])]):
         return False
     before = text[max(0, amount.start - 15) : amount.start].lower()
     if before.endswith((" in ", "before ", "after ", "since ", "until ", "later than ", "earlier than ")):
@@ -127,7 +134,7 @@ def _compared(text: str, value: Quantity) -> Quantity:
 
 def _range(kind: str | None, value: Quantity) -> Range:
     exact = value.range
-    margin = 0 if value.dimension == "date" else _ROUGHLY * exact.high
+    margin = 0 if value.dimension == "date" else _ROUGHLY * abs(exact.high)
     match kind:
         case "at_least":
             return Range(low=exact.low)
@@ -144,14 +151,16 @@ def _range(kind: str | None, value: Quantity) -> Range:
     return exact._replace(low=exact.low - margin, high=exact.high + margin)
 
 
-def _between(text: str, first: Quantity, second: Quantity) -> Quantity | None:
-    """One quantity for "18 to 24" or "between £5 and £10", or None if the two are not so joined."""
+def _between(text: str, first: Quantity, second: Quantity, scale: float) -> Quantity | None:
+    """One quantity for "18 to 24" or "between £5 and £10", or None. In "20-25k" the second's `scale` serves both."""
     joiner, opener = _JOINER.fullmatch(text, first.end, second.start), _before(_OPENER, text, first.start)
     if not joiner or len(first.values) > 1 or (joiner["and"] and not (opener and opener["between"])):
         return None
     low = in_unit_of(first, second)
     if low is None or low.values[0] > second.values[0]:
         return None
+    if low.values[0] * scale <= second.values[0]:
+        low = scaled(low, scale)
     named = first if second.dimension == "number" and first.dimension != "number" else second
     return named._replace(
         start=first.start,
@@ -181,9 +190,16 @@ def _limits(text: str, first: Quantity, second: Quantity) -> Quantity | None:
     )
 
 
-def _in_clause(text: str, quantity: Quantity) -> Quantity:
-    """The quantity with what its clause adds: that it is an age, or that it is denied."""
+def _in_clause(text: str, quantity: Quantity, previous: Quantity | None) -> Quantity:
+    """The quantity with what its clause adds: its period, that it is an age or a weight, or that it is denied."""
     start, end = quantity.phrase
+    may_recur = quantity.dimension in ("money", "number") or quantity.unit == "hour"
+    if may_recur and not quantity.per and not (previous and previous.per and start - previous.end < _REACH):
+        period = _PERIOD_BEFORE.search(text, max(0, start - _REACH, previous.end if previous else 0), start)
+        if period and period_name(period) != EACH and not re.match(r"(?i)an? |p", period[0].replace("per ", "")):
+            quantity = quantity._replace(per=period_name(period))
+    if quantity.unit == "GBP" and "pound" in text[start:end].lower() and _WEIGHS.search(text):
+        quantity = quantity._replace(dimension="weight", unit="lb")
     is_bare = quantity.dimension == "number" and not quantity.unit and not quantity.per
     says_age = _AGE_WORD.search(text, max(0, start - 5), end)
     if is_bare and max(quantity.values) <= 125 and (says_age or _before(_AGE_BEFORE, text, start)):

@@ -11,8 +11,10 @@ DAYS_IN = {
 }  # fmt: skip
 UNIT_SIZES = (
     DAYS_IN,
-    {"mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "inch": 0.0254, "foot": 0.3048, "mile": 1609.344},
-    {"g": 0.001, "kg": 1, "tonne": 1000, "lb": 0.45359237},
+    {"mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "inch": 0.0254, "foot": 0.3048, "yard": 0.9144, "mile": 1609.344},
+    {"g": 0.001, "kg": 1, "tonne": 1000, "oz": 0.028349523125, "lb": 0.45359237, "stone": 6.35029318},
+    {"square m": 1, "square foot": 0.09290304, "square yard": 0.83612736, "acre": 4046.8564224, "hectare": 1e4},
+    {"ml": 0.001, "cl": 0.01, "litre": 1, "cubic m": 1000},
 )
 """Units of one table convert into each other."""
 NO_YEAR = "day of the year"
@@ -57,7 +59,7 @@ class Quantity(NamedTuple):
     end: int
     """The offsets of the value and its unit: "£5 a week"."""
     dimension: str
-    """`number`, `money`, `percent`, `age`, `duration`, `length`, `weight` or `date`."""
+    """`number`, `money`, `percent`, `age`, `duration`, `length`, `weight`, `area`, `volume` or `date`."""
     unit: str
     """Such as `GBP`, `week` or `km`. For a `number`, the word for what it counts, or empty."""
     values: tuple[float, ...]
@@ -67,6 +69,6 @@ class Quantity(NamedTuple):
     phrase: Span
     """The offsets of the whole, with the comparison."""
     per: str = ""
-    """The period of a rate: `week`."""
+    """The period of a rate: `week`. Others are `4 week`, `night` and `each`."""
     negated: bool = False
     """Whether its clause denies the range, as "I don't earn over £5" does. "No more than £5" is a range of its own."""

@@ -1,0 +1,124 @@
+"""Whether a value's words say, with nothing left over, that it is the value that a condition asks for."""
+
+import re
+
+from labeling.evidence.arithmetic.conditions import Condition, without_periods
+from labeling.evidence.arithmetic.measures import GROSS, HOUSEHOLD, MEASURES, NET, TOTAL, has, without
+from labeling.evidence.arithmetic.passages import CORRECTION
+from labeling.evidence.arithmetic.people import CHILD, PARTNER, PERSON, SELF, THEY, WE, kind_of
+from labeling.evidence.arithmetic.values import Value
+from segmenter.english.lexicon import ADVERBS, AUXILIARIES, DETERMINERS, PREPOSITIONS
+from segmenter.english.verbs import is_past
+from segmenter.english.words import content_stems
+
+_FILLERS = (
+    rf"{CORRECTION}|{TOTAL}|{GROSS}|{NET}|{ADVERBS - {'since', 'ever'}}|{DETERMINERS}|{PREPOSITIONS - {'from', 'to'}}"
+    r"|at the (?:moment|minute)|at present|right now|these days|at all|all year(?: round)?|on average|so far|more like"
+    r"|not (?:quite|yet)(?! #)|give or take|am|is|are|was|were|be|been|have|has|had|got|do|does|did|it|its|that|there|s"
+    r"|by|and|but|so|plus|exactly|roughly|approx\w*|about|around|like|well|oh|u[mh]+|erm?|ok|okay|yes|yeah|yep|yup|no"
+    r"|nope|nah|sadly|unfortunately|afraid|honestly|thanks|mate|lol|here|today|another|#"
+)
+_PAST = r"was|were|had|did|used to|last (?:\w+ )?(?:year|month|week)|previously|formerly|back (?:in|then)|ago"
+_FUTURE = r"will|would|going to|next (?:year|month|week)|soon"
+_SUBJECT_AND_VERB = re.compile(rf"\b(?:{PERSON}|it) (?:{ADVERBS} )?([a-z]+)")
+_TRAVEL = r"(?:left|went|started|away|from)(?: on| in)?"
+
+
+def is_about_another(value: Value, condition: Condition) -> bool:
+    """Whether its clause names another measure or another person, as "my rent" does beside "your income"."""
+    measure, kind = condition.measure, kind_of(value.person)
+    if not measure:
+        return False
+    if not names_measure(value, condition):
+        others = [other for other in MEASURES if other.dimension == measure.dimension and other is not measure]
+        if any(has(other.words, value.clause) for other in others) and measure.dimension == "money":
+            return True
+    if not measure.is_personal or kind in ("", WE) or has("me|us", value.clause.partition(" ")[2]):
+        return False
+    if condition.person == WE:
+        return kind not in (SELF, PARTNER, THEY)
+    if kind == THEY or not condition.person:
+        return condition.person == SELF or (kind == SELF and measure.dimension == "age" and not condition.scope)
+    return kind != condition.person
+
+
+def names_measure(value: Value, condition: Condition) -> bool:
+    """Whether its clause has a word for the condition's measure, or for a part of it."""
+    measure = condition.measure
+    return bool(measure and (has(measure.words, value.clause) or has(measure.parts, value.clause)))
+
+
+def names_part(words: str, condition: Condition) -> bool:
+    """Whether `words` name a part of the measure, such as a pension, where the condition asks for more than that."""
+    parts = re.findall(rf"\b(?:{condition.measure.parts})\b", words) if condition.measure else []
+    return any(part and not content_stems(part) <= content_stems(condition.words) for part in parts)
+
+
+def is_of_another_time(value: Value, condition: Condition) -> bool:
+    """Whether its clause has another tense than the condition. A fragment has none."""
+    clause = without("ago", value.clause) if condition.looks_back else value.clause
+    verbs = [verb for verb in _SUBJECT_AND_VERB.findall(clause) if verb not in ("got", "aged", "combined")]
+    is_result = bool(condition.measure and has("profits?", condition.words) and verbs in (["made"], ["lost"]))
+    if has(_FUTURE, clause):
+        return condition.tense != "future"
+    if has(_PAST, clause) or (any(map(is_past, verbs)) and not is_result):
+        return condition.tense != "past" and not (condition.looks_back and has("ago", value.clause))
+    return condition.tense in ("past", "future") and has("am|is|are|now|currently", clause)
+
+
+def is_accounted_for(value: Value, condition: Condition, is_reply: bool) -> bool:
+    """Whether all other words are fillers, the condition's own or synonyms of its measure."""
+    if "?" in value.passage or is_of_another_time(value, condition) or not _is_same_person(value, condition, is_reply):
+        return False
+    if is_reply:
+        return not any(_unexplained(words, value, condition) for words in (value.clause, *value.before, *value.after))
+    # A scenario was no answer to the question, so it must say all that the question does.
+    is_age = condition.limits[0].dimension == "age"
+    is_named = has(r"(?:am|is|are|aged?)(?: \w+)? #$", value.clause) if is_age else names_measure(value, condition)
+    is_whole = own_stems(condition) <= content_stems(value.clause) and condition.tense != "past"
+    is_plain = not any(_unexplained(words, value, condition) for words in (value.clause, *value.before))
+    after = [words for words in value.after if _unexplained(words, value, condition)]
+    return is_named and is_whole and is_plain and (not after or (is_age and after[0].startswith("and ")))
+
+
+def own_stems(condition: Condition) -> set[str]:
+    """The condition's words that say more than whose value of which measure it means: "UK" in "lived in the UK"."""
+    measure = condition.measure.words if condition.measure else ""
+    words = without(
+        f"{HOUSEHOLD}|{PERSON}|any\\w*|every\\w*|all|each", without(measure, without_periods(condition.words))
+    )
+    return content_stems(without(f"{_FILLERS}|{AUXILIARIES}", words))
+
+
+def _is_same_person(value: Value, condition: Condition, is_reply: bool) -> bool:
+    kind, is_personal = kind_of(value.person), bool(condition.measure and condition.measure.is_personal)
+    if not kind or kind == THEY:
+        return is_reply and (not kind or condition.person != SELF)
+    if condition.person == WE:
+        return kind in (SELF, WE, PARTNER)
+    if kind == WE:
+        return condition.person == SELF and is_reply and condition.limits[0].dimension != "age"
+    if not condition.person:
+        return is_reply and ((kind == SELF and not is_personal) or (kind == CHILD and bool(condition.scope)))
+    return kind == condition.person
+
+
+def _unexplained(words: str, value: Value, condition: Condition) -> set[str]:
+    """The words of a clause that are not accounted for."""
+    measure, is_its_clause = condition.measure, words is value.clause
+    if not is_its_clause:  # Another clause may say anything, even in the condition's own words: "but I was".
+        left = without(f"{CORRECTION}|i am afraid", words)
+        return set(left.split()) if has(f"{AUXILIARIES}|#\\d+", left) else set(without(_FILLERS, left).split())
+    words = without(f"{GROSS}|{NET}", words)
+    # "I earn" does not answer for "rental income".
+    if measure and not (measure.dimension == "money" and own_stems(condition) - content_stems(words)):
+        words = without(measure.parts, without(measure.words, words))
+    words = without_periods(words) if value.quantity.per else words
+    known = [_FILLERS, "i|we|he|she|they|me|us|mine|hers|ours|gets?|[&+]", re.escape(value.person) or "i"]
+    known += ["not|never"] * value.quantity.negated + ["ago"] * condition.looks_back
+    known += [_TRAVEL] * (value.quantity.unit == "day" and len(value.quantity.values) > 1)
+    known += [re.escape(value.quantity.unit)] * (value.quantity.dimension == "number" and bool(value.quantity.unit))
+    known += [HOUSEHOLD] * (condition.person == WE)
+    asked = content_stems(condition.words)
+    unknown = without("|".join(known), words).split()
+    return {word for word in unknown if not content_stems(word) or not content_stems(word) <= asked}

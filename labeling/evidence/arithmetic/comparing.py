@@ -1,0 +1,107 @@
+"""What one value says of a condition's limits, where no guess about its period, tax or rounding is needed."""
+
+import math
+
+from labeling.evidence.arithmetic.combining import or_more, with_range
+from labeling.evidence.arithmetic.conditions import Condition
+from labeling.evidence.arithmetic.measures import GROSS, INCOME, NET, has
+from labeling.evidence.arithmetic.values import Value
+from labeling.quantities import Quantity, Range, implies, same_value
+from labeling.quantities.converting import in_unit_of
+
+_PERIODS = ("week", "month", "year")
+_YEARLY_FROM = 10_000
+"""An income limit this large that names no period is for a year."""
+_MOST_GROSS = 1.6
+"""The most that gross pay is taken to be, as a multiple of net pay."""
+
+
+def amount_of(value: Value, condition: Condition) -> Quantity | None:
+    """Return the value as the condition counts it, or None if that would take a guess."""
+    quantity, limit = value.quantity, condition.limits[0]
+    further = [each for each in value.further if not any(same_value(each, own) for own in condition.others)]
+    is_muddled = limit.dimension != "age" and any(each.dimension not in ("age", "date") for each in further)
+    if value.is_change or is_muddled or any(word[0].isdigit() for word in value.clause.split()):
+        return None
+    if (
+        has("ago", value.clause) != (condition.looks_back and has("ago", value.clause))
+        and limit.dimension == "duration"
+    ):
+        return None
+    if value.beyond:
+        return _from_limit(quantity, limit, value.beyond) if len(limit.values) == 1 else None
+    if condition.measure is not INCOME or quantity.negated:
+        return quantity
+    said, asked = " ".join([value.clause, *value.after]), f"{condition.words} {condition.quote}"
+    if has(NET, said) and not has(NET, asked):
+        most = math.inf if has(GROSS, asked) else quantity.range.high * _MOST_GROSS
+        return with_range(quantity, quantity.range._replace(high=most))
+    if has(GROSS, said) and has(NET, asked):
+        return with_range(quantity, quantity.range._replace(low=0))
+    return quantity
+
+
+def meets(quantity: Quantity | None, condition: Condition, is_part: bool = False) -> bool | None:
+    """Whether `quantity`, or a whole of which it `is_part`, is within any of the condition's limits."""
+    if quantity is None or (is_part and quantity.negated):
+        return None
+    answers = {
+        _agreed({_implies(or_more(known) if is_part else known, asked, condition) for known, asked in readings})
+        for readings in (_readings(quantity, limit, condition) for limit in condition.limits)
+    }
+    return True if True in answers else _agreed(answers)
+
+
+def _agreed(answers: set[bool | None]) -> bool | None:
+    return answers.pop() if len(answers) == 1 else None
+
+
+def _from_limit(difference: Quantity, limit: Quantity, sign: int) -> Quantity | None:
+    if not (converted := in_unit_of(difference, limit)) or converted.negated or converted.range.low <= 0:
+        return None
+    low, high = sorted(limit.values[0] + sign * end for end in converted.range[:2])
+    return with_range(limit, Range(low, high))._replace(negated=False)
+
+
+def _readings(known: Quantity, asked: Quantity, condition: Condition) -> list[tuple[Quantity, Quantity]]:
+    """The two with each period that the side which names none may well have meant."""
+    if bool(known.per) == bool(asked.per) or not any(known.values):
+        return [(known._replace(per=known.per if any(known.values) else ""), asked)]
+    if not known.per:
+        # "1800" answers "£20,000 a year" in the question's period, unless it is far likelier to be for a month.
+        stated = known._replace(per=asked.per)
+        others = [known._replace(per=period) for period in (*_PERIODS, "day") if _ratio(stated, asked) > 2.5]
+        return [(each, asked) for each in (stated, *(other for other in others if _ratio(other, asked) < 2))]
+    if not (condition.measure and condition.measure.recurs) or (
+        known.per not in _PERIODS and _ratio(known, asked._replace(per="year")) == math.inf
+    ):
+        return []
+    if condition.measure is INCOME and min(asked.values) >= _YEARLY_FROM:
+        return [(known, asked._replace(per="year"))]
+    limits = [asked._replace(per=period) for period in _PERIODS]
+    return [(known, limit) for limit in limits if limit.per == known.per or _ratio(known, limit) < 3]
+
+
+def _ratio(known: Quantity, asked: Quantity) -> float:
+    """How many times larger the one is than the other."""
+    converted = in_unit_of(known, asked)
+    small, large = sorted((abs(converted.values[-1]), abs(asked.values[-1]))) if converted else (0, 0)
+    return large / small if small else math.inf
+
+
+def _implies(known: Quantity, asked: Quantity, condition: Condition) -> bool | None:
+    converted = in_unit_of(known, asked)
+    is_exact = asked.range.low == asked.range.high
+    if converted and asked.dimension == "age" and not known.negated:
+        low, high = converted.range[:2]
+        # At 60, one person is "over 60" and another is not. At 17 and a half, anyone is "17 or under".
+        if low == high == asked.range.low and not asked.range.includes_low:
+            return None
+        if asked.range.includes_high and low == high and math.floor(low) == asked.range.high:
+            return not asked.negated
+        if is_exact and len(condition.limits) > 1 and low == high:
+            return asked.negated
+    # "Do you have £500?" may mean at least that.
+    if converted and is_exact and converted.range.high > asked.range.high and asked.dimension != "date":
+        return None
+    return implies(known, asked)

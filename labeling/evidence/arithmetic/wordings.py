@@ -1,0 +1,62 @@
+"""Rewrites the ways of giving a value that can be read only if one knows what was asked for."""
+
+import itertools
+import re
+
+from labeling.evidence.arithmetic.measures import PROFIT, SAVINGS, Measure
+from labeling.quantities import Quantity
+from segmenter.english.contractions import spelled_out
+from segmenter.english.copies import Copy, Edit
+from segmenter.english.lexicon import MONTHS
+from segmenter.english.numerals import number_words
+
+_SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€"}
+_NOTHING = r"(?:nothing|none|nil|zilch|nada|not a (?:penny|cent|thing))(?: at all| whatsoever)?(?! of| to| like| but)"
+_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()
+_IN_DECADE = re.compile(
+    rf"(?i)\bin (?:my|his|her|their|our) (?:(early|mid|late)[ -])?(?:({'|'.join(_DECADES)})|([2-9])0'?s)\b"
+)
+_PARTS_OF_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (6, 9), "": (0, 9)}
+_NO_YEAR = "".join(rf"(?<!\b{word} )" for word in ("in", "since", "until", "before", "after", "of", *MONTHS))
+
+
+def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
+    """Return `text` with "no savings" as "zero savings", and a rent of "seven fifty" as "750"."""
+    if wanted.dimension == "age":
+        return _IN_DECADE.sub(_ages, text)
+    if wanted.dimension == "date":
+        return text
+    names = [measure.words] if measure else []
+    names += [re.escape(wanted.unit), "kids"] if wanted.dimension == "number" and wanted.unit else []
+    rules = [(rf"\b{_NOTHING}\b", "zero"), (r"\bdo(?:es)? not (\w+) anything\b", r"\1 zero")]
+    if names:
+        named = rf"(?= (?:{'|'.join(names)})\b)(?! (?:\w+ing|gets?|made|do|does|paid|pay)\b)"
+        rules += [(rf"\bno{named}", "zero"), (rf"\b(?:do|does|have|has) not (have|got) any{named}", r"\1 zero")]
+    if wanted.dimension == "money":
+        symbol = _SYMBOLS.get(wanted.unit, "")
+        text = _spoken_hundreds(text, max(wanted.values))
+        rules += [(r"(?<=\d) ?m\b", " million"), (rf"(?<![\w£$€.,/]){_NO_YEAR}(?=(?:19|20)\d\d\b(?! [de]))", symbol)]
+    if wanted.dimension == "weight":
+        rules.append((r"\bpounds?\b", "lb"))
+    if measure is PROFIT or measure is SAVINGS:
+        rules.append((r"\bbroke even\b", "made zero"))
+    text = spelled_out(text) if re.search(r"(?i)n['’]?t (?:\w+ )any", text) else text
+    for pattern, replacement in rules:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
+
+
+def _ages(match: re.Match[str]) -> str:
+    decade = int(match[3] or _DECADES.index(match[2].lower()) + 2)
+    first, last = _PARTS_OF_DECADE[(match[1] or "").lower()]
+    return f"{decade}{first} to {decade}{last} years old"
+
+
+def _spoken_hundreds(text: str, limit: float) -> str:
+    """ "Seven fifty" is 750 or 7.50. Only the size of what was asked for tells which, and not always."""
+    edits: list[Edit] = []
+    for (start, gap, first), (following, end, second) in itertools.pairwise(number_words(text)):
+        is_pair = text[gap:following] in (" ", "-") and re.fullmatch(r"1?\d [1-9]\d", f"{first} {second}")
+        if is_pair and not 30 < limit < 200 and not (edits and edits[-1][1] > start):
+            edits.append((start, end, first + ("" if limit >= 200 else ".") + second))
+    return Copy.of(text).edited(edits).text
