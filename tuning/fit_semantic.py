@@ -24,8 +24,9 @@ from labeling.alignment.functions.case import Case
 from labeling.alignment.ranking.choice import scores
 from labeling.alignment.ranking.meaning_features import entailment_pairs
 from labeling.alignment.ranking.ranker import ROUNDS, Ranker, Ranking
-from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features
+from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features, span_in
 from labeling.alignment.records import main_unit
+from labeling.alignment.relations.steps import steps_between
 from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL
 from pipelines.tables.records import dialogue_of, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files
@@ -124,7 +125,15 @@ def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[st
     model.probabilities(
         [p for e in read for p in entailment_pairs(e.ranking.case.question, e.ranking.texts[e.unit_index])]
     )
-    features = [polarity_features(example.ranking, example.unit_index, model.probabilities) for example in read]
+    features = [
+        polarity_features(
+            e.ranking,
+            e.unit_index,
+            steps_between(e.ranking.case, span_in(e.ranking, e.unit_index), e.unit_index),
+            model.probabilities,
+        )
+        for e in read
+    ]
 
     def fit(held_out: int | None) -> dict[str, float]:
         kept = [index for index, example in enumerate(read) if example.fold != held_out]

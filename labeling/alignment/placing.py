@@ -1,12 +1,14 @@
-"""From a chosen or corrected span to its units, polarity and confidence."""
+"""From a chosen or corrected span to its units, polarity, relation and confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from labeling.alignment.edit_distance import distance_between
 from labeling.alignment.functions.case import Case
 from labeling.alignment.functions.dialogue import own_words
 from labeling.alignment.polarity import is_negated
 from labeling.alignment.records import Alignment, Correction, Vote, main_unit
+from labeling.alignment.relations.links import relation_of
+from labeling.alignment.relations.steps import Steps, steps_between
 from labeling.alignment.voting import Candidate, narrow, tidy, without_other_items
 from segmenter.units import Span
 
@@ -14,7 +16,7 @@ from segmenter.units import Span
 def voted_alignment(
     case: Case, chosen: Candidate | None, ranked: Sequence[Candidate], votes: Sequence[Vote]
 ) -> Alignment:
-    """The alignment for the `chosen` one of the `ranked` candidates, or an abstention if none was chosen.
+    """The place of the `chosen` one of the `ranked` candidates, or an abstention if none was chosen.
 
     Its confidence is the candidate's share of the votes, reduced by up to half if its words fit the question poorly.
     """
@@ -24,13 +26,12 @@ def voted_alignment(
     span = tidy(case, without_other_items(case, narrow(case, chosen.span, distinctive_span)))
     agreement = chosen.support / sum(candidate.support for candidate in ranked)
     fit = case.overlap(case.rule.words_in(span), precision=0.3)
-    return alignment_at(case, span, needs_asking=True)._replace(
-        confidence=round(agreement * (0.5 + 0.5 * min(1.0, fit)), 3), votes=votes
-    )
+    confidence = round(agreement * (0.5 + 0.5 * min(1.0, fit)), 3)
+    return placed(case, span, needs_asking=True)._replace(confidence=confidence, votes=votes)
 
 
-def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
-    """Work out the units and polarity of a question that asks about `span`.
+def placed(case: Case, span: Span, needs_asking: bool) -> Alignment:
+    """Work out the units of a question that asks about `span`.
 
     The main unit always counts. Another counts if the span holds three of its content words, or half of them. With
     `needs_asking`, one of those words must be in the question too, which a person's quote need not satisfy.
@@ -47,7 +48,36 @@ def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
         return bool(inside) and is_asked and (len(inside) >= 3 or 2 * len(inside) >= len(content))
 
     units = [index for index in rule.units_in(span) if index == main or is_covered(index)]
-    return Alignment(case.question, span, main, units, is_negated(rule, case.question, span, main), distance)
+    return Alignment(case.question, span, main, units, distance=distance)
+
+
+def related(case: Case, place: Alignment, compare: Callable[[Case, Span, int], Steps] = steps_between) -> Alignment:
+    """Return a `place` with its relation, and its polarity unless it has one, or abstain if no answer settles it.
+
+    `compare` reads the main unit. Unless that is the same as the question, only the units that agree with it stay.
+    """
+    if place.span is None or place.unit_index is None:
+        return place._replace(relation=place.known_relation)
+    span, main, units = place.span, place.unit_index, place.unit_indices
+    if not (link := compare(case, span, main).link):
+        return Alignment(case.question, votes=place.votes)
+    relation, negated = relation_of(link)
+    if relation != "same":
+        units = [index for index in units if index == main or steps_between(case, span, index).link == link]
+    negated = negated if place.negated is None else place.negated
+    return place._replace(unit_indices=units, negated=negated, relation=relation)
+
+
+def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:
+    """Work out the units, polarity and relation of a question that is known to ask about `span`.
+
+    It never abstains: where the words would settle nothing, the question counts as the same as its unit.
+    """
+    place = placed(case, span, needs_asking)
+    alignment = related(case, place)
+    if alignment.span or place.unit_index is None:
+        return alignment
+    return place._replace(negated=is_negated(case.rule, case.question, span, place.unit_index), relation="same")
 
 
 def corrected_alignment(case: Case, proposed: Alignment, correction: Correction, knows_negation: bool) -> Alignment:

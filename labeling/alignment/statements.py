@@ -42,22 +42,24 @@ class UnitText(NamedTuple):
 
 def unit_texts(rule: Rule) -> list[UnitText]:
     """Return each of the rule's units as a `UnitText`."""
-    copy, texts = plain_copy(rule.text), []
-    plain = copy.text
-    for index, unit in enumerate(rule.units):
-        sentence = rule.sentences[rule.sentence_at(unit.start)]
-        body, sentence_end = copy.copied(sentence.body, sentence.end)
-        unit_start, unit_end = copy.copied(unit.start, unit.end)
-        start, end = _core(plain, body if unit_start < body < unit_end else unit_start, unit_end)
-        lead_in = [word for span in rule.lead_ins(index)[-1:] for word in copy.part(*span).text.split()]
-        before = "".join(f"{word} " for word in lead_in[-_LEAD_IN_WORDS:])
-        words, first = " ".join(plain[start:end].split()), min(body, start)
-        statement = _statement(words, " ".join(lead_in) if unit_start <= body else "", before + plain[first:start])
-        # A unit that is only markup has nothing in the copy.
-        span = rule.shared(copy.original(start, end), index) if start < end else (unit.start, unit.end)
-        context, shift = before + plain[first : max(end, sentence_end)], len(before) - first
-        texts.append(UnitText(span, words, statement, context, (start + shift, end + shift)))
-    return texts
+    return [unit_text(rule, index) for index in range(len(rule.units))]
+
+
+def unit_text(rule: Rule, index: int) -> UnitText:
+    """Return one unit as a `UnitText`."""
+    copy, unit = plain_copy(rule.text), rule.units[index]
+    plain, sentence = copy.text, rule.sentences[rule.sentence_at(unit.start)]
+    body, sentence_end = copy.copied(sentence.body, sentence.end)
+    unit_start, unit_end = copy.copied(unit.start, unit.end)
+    start, end = _core(plain, body if unit_start < body < unit_end else unit_start, unit_end)
+    lead_in = [word for span in rule.lead_ins(index)[-1:] for word in copy.part(*span).text.split()]
+    before = "".join(f"{word} " for word in lead_in[-_LEAD_IN_WORDS:])
+    words, first = " ".join(plain[start:end].split()), min(body, start)
+    statement = _statement(words, " ".join(lead_in) if unit_start <= body else "", before + plain[first:start])
+    # A unit that is only markup has nothing in the copy.
+    span = rule.shared(copy.original(start, end), index) if start < end else (unit.start, unit.end)
+    context, shift = before + plain[first : max(end, sentence_end)], len(before) - first
+    return UnitText(span, words, statement, context, (start + shift, end + shift))
 
 
 def _core(plain: str, start: int, end: int) -> Span:

@@ -4,9 +4,14 @@ import re
 
 from segmenter.english.lexicon import word_list
 
-OTHER_PEOPLE = word_list(
-    "wife husband partner spouse son daughter child children kid kids baby youngest eldest oldest mum mom mother dad "
-    "father parent parents brother sister relative friend neighbor neighbour landlord employer he she"
+PARTNERS = word_list("wife husband partner spouse")
+CHILDREN = word_list("son daughter child children kid kids baby youngest eldest oldest")
+PARENTS = word_list("mum mom mother dad father parent parents")
+OTHER_PEOPLE = (
+    PARTNERS
+    | CHILDREN
+    | PARENTS
+    | word_list("brother sister relative friend neighbor neighbour landlord employer he she")
 )
 """Those whom a person mentions beside themselves."""
 

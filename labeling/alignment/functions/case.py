@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from labeling.alignment.rarity import Rarity
+from labeling.quantities import find_quantities
 from labeling.rule import Rule
 from segmenter.english.lexicon import NEGATIVE_PREFIXES
 from segmenter.english.words import Word, words_of
@@ -33,13 +34,18 @@ class Case:
 
     @functools.cached_property
     def words(self) -> list[Word]:
-        """The question's words, without punctuation.
+        """The `marked_words`, without punctuation."""
+        return [word for word in self.marked_words if not word.is_punctuation]
+
+    @functools.cached_property
+    def marked_words(self) -> list[Word]:
+        """The question's words and punctuation marks.
 
         A word that the rule text lacks takes the stem of its opposite or of a near spelling there, so that "unemployed"
         matches "employed", and "license" matches "licence".
         """
         rule_stems = set(self.rule.stems)
-        words = [word for word in words_of(self.question) if not word.is_punctuation]
+        words = words_of(self.question)
         for index, word in enumerate(words):
             if word.is_content and word.stem not in rule_stems and word.stem.isalpha() and len(word.stem) > 3:
                 forms = {form for p in NEGATIVE_PREFIXES for form in (p + word.stem, word.stem.removeprefix(p))}
@@ -66,6 +72,10 @@ class Case:
         """The sentences that share a content word with the question."""
         pairs = zip(self.rule.sentence_words, self.rule.sentence_stems, strict=True)
         return [words for words, stems in pairs if not stems.isdisjoint(self.content)]
+
+    def is_in_quantity(self, word: Word) -> bool:
+        """Whether one of the question's words belongs to a quantity, or to the comparison around it."""
+        return any(quantity.phrase[0] <= word.start < quantity.phrase[1] for quantity in find_quantities(self.question))
 
     def overlap(self, words: Sequence[Word], precision: float = 0.5) -> float:
         """How alike some words and the question are, from 0 to 1: an F-measure of their stems, by weight.

@@ -15,7 +15,7 @@ from labeling.alignment.labelers.checks import (
     is_built_in,
     naming_failures,
 )
-from labeling.alignment.placing import alignment_at, corrected_alignment
+from labeling.alignment.placing import corrected_alignment, placed, related
 from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import Alignment, Correction, Vote
 from labeling.alignment.siblings import QuestionPath
@@ -26,6 +26,8 @@ from segmenter.units import Span
 
 UserFunction = Callable[..., Any]
 """A `LabelingFunction`, or any callable of `(rule_text, question)` that answers as one does."""
+_MOST_CONFIDENCE = 0.999
+"""Only a person's correction is certain."""
 SAMPLE_SIZE = 60
 
 
@@ -117,8 +119,9 @@ class Labeler:
         return labeler
 
     def place(self, rule: Rule, question: str, span: Span | None, confidence: float | None = None) -> Alignment:
-        """Return the alignment of a question with a span, its units and polarity worked out. A span of None abstains.
+        """Return the alignment of a question with a span, its units, polarity and relation worked out.
 
+        It abstains if the span is None, or if no answer would settle it, as with "aged 18 to 65" and "over 60?".
         `confidence` is from 0 to 1. By default it says how alike the words of the question and the span are.
         """
         name = type(self).__name__
@@ -128,9 +131,8 @@ class Labeler:
         case = Case(rule, question, Rarity())
         if confidence is None:
             confidence = round(min(1.0, case.overlap(rule.words_in(span))), 3)
-        alignment = alignment_at(case, span, needs_asking=False)
-        negated = self._reads_negation and alignment.negated
-        return alignment._replace(negated=negated, confidence=confidence, votes=[Vote(name, span)])
+        place = placed(case, span, needs_asking=False)._replace(confidence=confidence, votes=[Vote(name, span)])
+        return related(case, place) if self._reads_negation else place._replace(negated=False, relation="same")
 
     @final
     def align(
@@ -158,8 +160,12 @@ class Labeler:
         return alignments
 
     def _unless_unsure(self, alignment: Alignment) -> Alignment:
-        is_unsure = alignment.span and (alignment.confidence or 0) < self.min_confidence
-        return Alignment(alignment.question, votes=alignment.votes) if is_unsure else alignment
+        if alignment.span is None:
+            return alignment
+        confidence = min(alignment.confidence or 0, _MOST_CONFIDENCE)
+        if confidence < self.min_confidence:
+            return Alignment(alignment.question, votes=alignment.votes)
+        return alignment._replace(confidence=confidence, relation=alignment.known_relation)
 
     @property
     def _reads_negation(self) -> bool:

@@ -8,13 +8,14 @@ from typing import Any, ClassVar, Self
 from clausewise.errors import ClausewiseError
 from labeling.alignment.functions.built_in import BUILT_IN, NEED_TREE
 from labeling.alignment.functions.case import Case
+from labeling.alignment.functions.numbers import lone_limit
 from labeling.alignment.functions.user import LabelingFunction, as_labeling_function
 from labeling.alignment.labelers.base import SAMPLE_SIZE, Labeler, TrainingData, TrainingRule, UserFunction
-from labeling.alignment.placing import voted_alignment
+from labeling.alignment.placing import related, voted_alignment
 from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import Alignment, Correction, Vote
+from labeling.alignment.relations.substitution import is_about_something_else, names_another_thing
 from labeling.alignment.siblings import QuestionPath, place_in_tree, share_out
-from labeling.alignment.substitution import names_another_thing
 from labeling.alignment.user_votes import Answers, UserVote, ask, cast_votes, weigh, with_user_details
 from labeling.alignment.voting import Candidate, agree, candidates
 from labeling.alignment.weighing import Trust, indiscriminate, learn_trust, sure_answers
@@ -87,7 +88,14 @@ class CombinedLabeler(Labeler):
     def propose(self, rule: Rule, questions: Sequence[str], paths: Sequence[QuestionPath]) -> dict[str, Alignment]:
         """Return each question's alignment by vote. Without `paths`, the functions that need the dialogue abstain."""
         cases = {question: Case(rule, question, self.rarity) for question in questions}
-        return self.vote(cases, paths, self.user_votes(cases))
+        user_votes = self.user_votes(cases)
+        alignments = {}
+        for question, place in self.vote(cases, paths, user_votes).items():
+            case, index = cases[question], place.unit_index
+            is_other = index is not None and is_about_something_else(case, index)
+            is_dropped = is_other and not is_vouched_for(place, user_votes[question])
+            alignments[question] = Alignment(question, votes=place.votes) if is_dropped else related(case, place)
+        return alignments
 
     def user_votes(self, cases: Mapping[str, Case]) -> dict[str, list[UserVote]]:
         """Return the votes that your functions cast on the `cases`, by question."""
@@ -102,7 +110,7 @@ class CombinedLabeler(Labeler):
     def vote(
         self, cases: Mapping[str, Case], paths: Sequence[QuestionPath], user_votes: Mapping[str, Sequence[UserVote]]
     ) -> dict[str, Alignment]:
-        """Return the alignment of each of one rule text's `cases` by vote, given what `user_votes` returned."""
+        """Return the place of each of one rule text's `cases` by vote, given what `user_votes` returned."""
         weights, user_names = self.weights, self._user_names
         votes = {q: [Vote(f.__name__, f(case)) for f in BUILT_IN if f not in NEED_TREE] for q, case in cases.items()}
         is_stated = {question: _is_stated(case, votes[question]) for question, case in cases.items()}
@@ -169,11 +177,17 @@ def _is_stated(case: Case, built_in_votes: Sequence[Vote]) -> bool:
     cast = {vote.function for vote in built_in_votes if vote.span}
     if not case.content:
         return "edit_distance" in cast
-    if names_another_thing(case.rule, case.words):
+    if names_another_thing(case):
         return False
     weights = {stem: weight for stem, weight in case.weights.items() if stem in case.content}
-    shared = sum(weight for stem, weight in weights.items() if stem in case.rule.stems)
+    known = {*case.rule.stems, *(word.stem for word in case.words if lone_limit(case) and case.is_in_quantity(word))}
+    shared = sum(weight for stem, weight in weights.items() if stem in known)
     return bool(cast) and shared >= _LEAST_MATCH * sum(weights.values())
+
+
+def is_vouched_for(place: Alignment, user_votes: Sequence[UserVote]) -> bool:
+    """Whether a trusted vote of a user's function backs the place. It knows better than the built-in doubts."""
+    return any(vote.is_trusted and place.span and agree(vote.span, place.span) for vote in user_votes)
 
 
 def _dialogue_votes(case: Case, ranked: Sequence[Candidate]) -> list[Vote]:

@@ -13,18 +13,21 @@ from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling.alignment.functions.case import Case
 from labeling.alignment.functions.meaning import MEANING_FUNCTIONS, meaning_votes
 from labeling.alignment.labelers.checks import check_min_confidence
-from labeling.alignment.labelers.combined import CombinedLabeler
-from labeling.alignment.placing import alignment_at
+from labeling.alignment.labelers.combined import CombinedLabeler, is_vouched_for
+from labeling.alignment.placing import placed, related
 from labeling.alignment.ranking.choice import fitted_coefficients, scores
 from labeling.alignment.ranking.meaning_features import entailment_pairs
 from labeling.alignment.ranking.ranker import Ranker, Ranking
-from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features, span_in
+from labeling.alignment.ranking.reading import needs_entailment, polarity_features, span_in
 from labeling.alignment.records import Alignment, Vote
+from labeling.alignment.relations.steps import Steps, steps_between
+from labeling.alignment.relations.substitution import names_another_person
 from labeling.alignment.siblings import QuestionPath, share_out
 from labeling.alignment.user_votes import with_user_details
 from labeling.alignment.voting import Candidate
 from labeling.rule import Rule
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, MODEL_OPTIONS
+from segmenter.units import Span
 
 _ODDS_OF_SHARING = 0.1
 """How much less likely a question is to ask about words that another question of its dialogue asks about."""
@@ -143,16 +146,23 @@ class SemanticLabeler(CombinedLabeler):
         return [Candidate(span_in(ranking, i), float(probabilities[i])) for i in indices]
 
     def _alignment(self, ranking: Ranking, places: Sequence[Candidate], chosen: Candidate) -> Alignment:
-        alignment = alignment_at(ranking.case, chosen.span, needs_asking=True)
         taken = sum(place.support for place in places[: places.index(chosen)])
         confidence = chosen.support / (1 - (1 - _ODDS_OF_SHARING) * taken)
-        unit_index = alignment.unit_index
-        if unit_index is not None and confidence >= self.min_confidence and needs_entailment(ranking, unit_index):
-            features = polarity_features(ranking, unit_index, self._ranker.read_pairs)
-            denies_statement = bool(scores(features, fitted_coefficients()["polarity"]) > 0)
-            alignment = alignment._replace(negated=denies_statement != is_negated_by_frame(ranking, unit_index))
         user_spans = {vote.function: vote.span for vote in ranking.user_votes}
         user_votes = [Vote(name, user_spans.get(name)) for name in self._user_names]
         votes = [*ranking.voted.votes, *meaning_votes(ranking), *user_votes]
-        alignment = alignment._replace(confidence=round(confidence, 3), votes=votes)
-        return with_user_details(alignment, ranking.user_votes, is_stated=True)
+        place = placed(ranking.case, chosen.span, needs_asking=True)._replace(
+            confidence=round(confidence, 3), votes=votes
+        )
+        is_other = place.unit_index is not None and names_another_person(ranking.case, place.unit_index)
+        if is_other and not is_vouched_for(place, ranking.user_votes):
+            return Alignment(place.question, votes=votes)
+
+        def compare(case: Case, span: Span, unit_index: int) -> Steps:
+            steps = steps_between(case, span, unit_index)
+            if confidence < self.min_confidence or not needs_entailment(ranking, unit_index):
+                return steps
+            features = polarity_features(ranking, unit_index, steps, self._ranker.read_pairs)
+            return steps._replace(denies=bool(scores(features, fitted_coefficients()["polarity"]) > 0))
+
+        return related(ranking.case, with_user_details(place, ranking.user_votes, is_stated=True), compare)

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from labeling.alignment.functions.numbers import has_same_limit
 from labeling.alignment.polarity import is_negated
 from labeling.alignment.ranking.meaning_features import ReadPairs, entailment_pairs
 from labeling.alignment.ranking.ranker import Ranking
 from labeling.alignment.records import main_unit
-from labeling.quantities import find_quantities, is_opposite
+from labeling.alignment.relations.steps import Steps
 from segmenter.units import Span
 
 _LEAST_RECALL_FOR_VOTED_SPAN = 0.7
@@ -40,24 +39,16 @@ def needs_entailment(ranking: Ranking, unit_index: int) -> bool:
     return bool(ranking.features["recall_in_rule"][unit_index] < 0.999)
 
 
-def polarity_features(ranking: Ranking, unit_index: int, read: ReadPairs) -> dict[str, float]:
+def polarity_features(ranking: Ranking, unit_index: int, steps: Steps, read: ReadPairs) -> dict[str, float]:
     """Return the evidence that Yes makes the unit's statement false. Each value is positive where it says so."""
-    case, text = ranking.case, ranking.texts[unit_index]
-    has_odd_negations = is_negated(case.rule, case.question, span_in(ranking, unit_index), unit_index)
-    by_words = 1.0 if has_odd_negations != is_negated_by_frame(ranking, unit_index) else -1.0
-    limits = [
-        1.0 if is_opposite(asked, stated) ^ asked.negated ^ stated.negated else -1.0
-        for asked in find_quantities(case.question)
-        for stated in find_quantities(text.statement)
-        if has_same_limit(asked, stated) and asked.range.direction and stated.range.direction
-    ]
-    probabilities = read(entailment_pairs(case.question, text)).astype(float) + 1e-3
+    by_words = 1.0 if steps.denies else -1.0
+    probabilities = read(entailment_pairs(steps.question, ranking.texts[unit_index])).astype(float) + 1e-3
     entails, contradicts, _ = probabilities.T
     return {
         "bias": 1.0,
         "negations": by_words,
         "negations_in_shared_words": by_words * ranking.features["recall_in_rule"][unit_index] ** 2,
-        "opposite_limits": limits[0] if limits else 0.0,
+        "opposite_limits": by_words * (steps.question != ranking.case.question),
         "yes_contradicts_unit": np.log(contradicts[0] / entails[0]) / 4,
         "unit_contradicts_yes": np.log(contradicts[1] / entails[1]) / 4,
         "both_contradict": contradicts.min(),
