@@ -52,20 +52,21 @@ def placed(case: Case, span: Span, needs_asking: bool) -> Alignment:
 
 
 def related(case: Case, place: Alignment, compare: Callable[[Case, Span, int], Steps] = steps_between) -> Alignment:
-    """Return a `place` with its relation, and its polarity unless it has one, or abstain if no answer settles it.
+    """Return a `place` with the polarity and relation that it lacks, or abstain if no answer settles it.
 
     `compare` reads the main unit. Unless that is the same as the question, only the units that agree with it stay.
     """
     if place.span is None or place.unit_index is None:
         return place._replace(relation=place.known_relation)
     span, main, units = place.span, place.unit_index, place.unit_indices
-    if not (link := compare(case, span, main).link):
+    steps = compare(case, span, main)
+    if not (link := steps.link) and not place.relation:
         return Alignment(case.question, votes=place.votes)
-    relation, negated = relation_of(link)
+    relation, negated = relation_of(link) if link else ("same", steps.denies != steps.is_framed)
     if relation != "same":
         units = [index for index in units if index == main or steps_between(case, span, index).link == link]
     negated = negated if place.negated is None else place.negated
-    return place._replace(unit_indices=units, negated=negated, relation=relation)
+    return place._replace(unit_indices=units, negated=negated, relation=place.relation or relation)
 
 
 def alignment_at(case: Case, span: Span, needs_asking: bool) -> Alignment:

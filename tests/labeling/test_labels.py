@@ -101,7 +101,7 @@ def test_questions_that_differ_in_a_number_go_to_different_units():
 def test_two_questions_of_a_dialogue_do_not_claim_one_span_when_another_fits():
     text = "You qualify if:\n\n* you draw a war pension\n* your partner is paid a pension"
     questions = ["Do you draw a war pension?", "Does your spouse draw a pension?"]
-    assert [result.unit_index for result in align(text, *questions)] == [1, 1]
+    assert [result.unit_index for result in align(text, *questions)] == [1, None]
     assert [result.unit_index for result in align(text, *questions, paths=[questions])] == [1, 2]
 
 

@@ -48,7 +48,7 @@ def test_yes_contradicts_a_unit_of_the_other_polarity(rule, question):
         ("You can't apply if you own a car.", "Do you own a car?"),
         ("You don't pay the levy on imported books.", "Are they imported books?"),
         ("If you own a car, you cannot apply.", "Do you own a car?"),
-        ("You can apply if you run a non-profit shop.", "Do you run a shop?"),
+        ("You can apply if you run a non-profit shop.", "Do you run a non-profit shop?"),
         ("You can apply if you own a car (not a van).", "Do you own a car?"),
         ("You can apply if you are unable to work.", "Are you unable to work?"),
         ("You can apply if you have no savings.", "Are you without savings?"),

@@ -63,6 +63,7 @@ def truths(alignment):
         ("if you work full time", "Do you work?", ONLY_NO),
         ("if you do not work full time", "Do you work?", NO_AFFIRMS),
         ("if you are a full-time student", "Are you a student?", ONLY_NO),
+        ("if you run a non-profit shop", "Do you run a shop?", ONLY_NO),
         ("if you own a flat", "Do you own a flat in Leeds?", ONLY_YES),
         ("if you own a flat", "Do you currently own a flat?", SAME),
         ("if you get a benefit, such as a pension", "Do you get a benefit?", SAME),

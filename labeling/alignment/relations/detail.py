@@ -22,7 +22,7 @@ from segmenter.english.verbs import BASE_FORMS
 from segmenter.english.words import Word
 
 _FILLERS = word_list(
-    "yet moment present today right old age aged years least all other another certain need ago person people"
+    "yet moment present today right old age aged years least all other another certain need ago person people non"
 )
 _LIGHT_VERBS = word_list("get gets getting got receive receives receiving hold holds")
 """Each may stand for "have" or "be on"."""
@@ -92,7 +92,8 @@ def _narrowing(words: Sequence[Word], shared: Set[str]) -> list[Word]:
     narrowing = found[last + 1 :]
     for i, word in enumerate(words):
         if word.form in ("a", "an"):
-            phrase = list(itertools.takewhile(lambda after: after in found or after.form == "-", words[i + 1 :]))
+            run = itertools.takewhile(lambda after: after.is_content or after.form == "-", words[i + 1 :])
+            phrase = [after for after in run if after in found]
             if phrase and phrase[-1].stem in shared:
                 narrowing += itertools.takewhile(lambda before: before.stem not in shared, phrase)
     return narrowing

@@ -39,10 +39,10 @@ class Join(NamedTuple):
         """Return the parts from `first` to `last` as one."""
         coordinator = self.coordinators[min(last, len(self.coordinators) - 1) if first == 0 else first - 1]
         opens_clause = self.parts[max(1, first)][0].form in SUBJECTS | AUXILIARIES
-        is_shared = coordinator == "or" and not opens_clause and negations(self.parts[0]) % 2 == 1
+        is_shared = coordinator != "and" and not opens_clause and negations(self.parts[0]) % 2 == 1
         words = [word for part in self.parts[first : last + 1] for word in part]
         rest = [word for part in self.parts[:first] + self.parts[last + 1 :] for word in part]
-        return Part(words, rest, coordinator != "or" or is_shared, is_shared and first > 0)
+        return Part(words, rest, coordinator != "or" or is_shared, first > 0 and (is_shared or coordinator == "nor"))
 
 
 def join_in(text: str, words: Sequence[Word]) -> Join | None:

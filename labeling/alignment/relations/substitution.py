@@ -7,7 +7,7 @@ from labeling.alignment.functions.case import Case
 from labeling.alignment.relations.detail import details, is_condition
 from labeling.alignment.relations.parts import stems
 from labeling.quantities import find_quantities
-from segmenter.english.lexicon import AUXILIARIES, DETERMINERS, SUBJECTS
+from segmenter.english.lexicon import AUXILIARIES, COORDINATORS, DETERMINERS, SUBJECTS
 from segmenter.english.person import CHILDREN, OTHER_PEOPLE, PARENTS, PARTNERS
 from segmenter.english.words import Word
 
@@ -106,7 +106,9 @@ def _people(words: Sequence[Word]) -> tuple[set[str], set[str]]:
         if form in OTHER_PEOPLE | _UNKNOWN_PEOPLE:
             people.add(_ROLES.get(form, form))
         elif form in ("you", "your"):
-            owned = forms[i + 1 : i + 3] if form == "your" else forms[i + 2 : i + 4] * ("have" in forms[i + 1 : i + 2])
+            owned = forms[i + 1 : i + 3] if form == "your" else []
+            if forms[i + 1 : i + 3] == ["have", "a"] and COORDINATORS.isdisjoint(forms[i + 4 : i + 5]):
+                owned = forms[i + 3 : i + 4]
             relative = {_ROLES.get(name, name) for name in owned if name in OTHER_PEOPLE}
             relatives |= relative
             people |= relative or {"you"}
