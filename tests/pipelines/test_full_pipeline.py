@@ -190,3 +190,15 @@ def test_long_input_is_windowed_and_what_is_over_a_limit_is_refused_by_name(smok
     ):
         with pytest.raises(ClausewiseError, match=rf"utterance 'u1'.*over the limit of {limit}\."):
             reader.answer_many([longest._replace(**excess)])
+
+
+def test_a_bundle_carries_a_stated_relation_and_says_which_releases_can_read_it(smoke_store, tmp_path):
+    asked = pd.read_parquet(smoke_store / "runs" / "smoke" / "alignments").dropna(subset="span_start").iloc[0]
+    spans = [[int(asked.span_start), int(asked.span_end)]]
+    fix = save(
+        tmp_path / "fix.json", json.dumps([{**asked[["rule_id", "question"]], "spans": spans, "relation": "same"}])
+    )
+    bundle = luigi("Evaluate", smoke_store, "--corrections", fix) / "bundle"
+    assert read(bundle / "clausewise.json")["format_version"] == 4
+    assert read(bundle / "corrections.json")[asked.rule_id][asked.question] == [spans, None, "same"]
+    assert Reader.load(bundle, device="cpu").answer(DEV[0]["rule_text"], DEV[0]["question"]).text

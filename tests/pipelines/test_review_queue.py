@@ -64,7 +64,7 @@ def test_a_relation_is_changed_by_key_shown_in_words_and_kept_by_accepting(visit
     left_open = []
     for dialogue in page.locator("#detail .choice").all():
         dialogue.click()
-        left_open += [said for said in page.locator("#detail dd").all_inner_texts() if "left open" in said]
+        left_open += [said for said in page.locator("#detail dd").all_inner_texts() if "settles nothing" in said]
     assert len(left_open) == 1 and left_open[0].startswith(CAR)
     page.get_by_role("combobox", name="Queue").select_option("those checked, latest first")
     assert "Only No settles this" in page.inner_text("#queue .tags")

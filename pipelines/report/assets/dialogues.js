@@ -55,7 +55,7 @@ function dialogueDetail(dialogue, rule, view) {
   const names = steps.map((_, turn) => (turn ? `turn ${turn}` : dialogue.scenario ? "scenario" : "start"));
   const isSettled = (index) => steps.some((states) => "ec".includes(states[index]));
   const { listed, note } = listedUnits(rule.units, isSettled);
-  const said = (turn) => [turnSaid(turn), " ", turn.units.map(unitNumber), turn.leavesOpen && [" ", chip("left open")]];
+  const said = (turn) => [turnSaid(turn), " ", turn.units.map(unitNumber), turn.leavesOpen && [" ", chip("settles nothing")]];
   const sign = (states, index, turn) => {
     const { name, sign } = STATES[states[index]];
     const kind = turn && steps[turn - 1][index] !== states[index] ? "changed" : "";
