@@ -118,7 +118,7 @@ def test_after_an_edit_spans_follow_their_words_or_are_refused(tmp_path, names, 
     rows = [{"question": PARTNER, "spans": [SECOND]} | {name: known[name] for name in names}]
     if line and "rule_text" in names:
         start = edited.index(line) + len(line)
-        assert match(tmp_path, rows, [(edited, PARTNER)]) == {rule_id(edited): {PARTNER: ([(start, start + 9)], None)}}
+        assert match(tmp_path, rows, [(edited, PARTNER)]) == {rule_id(edited): {PARTNER: Correction([(start, start + 9)])}}
     else:
         with pytest.raises(ClausewiseError, match="no longer has its rule text"):
             match(tmp_path, rows, [(edited, PARTNER)])
