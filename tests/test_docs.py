@@ -112,6 +112,15 @@ def test_the_examples_of_labelling_are_the_real_ones():
     for example in examples["Negation"]:
         labels = after_yes(example["Rule text"], example["Question"]).entailment
         assert f"`{labels[-1]}`" == example["Label after Yes"], example
+    for example in examples["Stronger and weaker questions"]:
+        question = example["Question"]
+        for said, answer in (("Yes", True), ("No", False)):
+            [result] = label(
+                [Utterance("You can apply if you are 62 or older", "Can I?", history=[(question, answer)])]
+            )
+            real = result.alignments[question].relation, result.alignments[question].negated, result.entailment[-1]
+            shown = [example[column] for column in ("`relation`", "`negated`", f"Label after {said}")]
+            assert [f"`{as_cell(value)}`" for value in real] == shown, example
     for example in examples["Quantities"]:
         assert f"`{text_implies(example['Known'], example['Asked'])}`" == example["`text_implies`"], example
     rule_text = "You can get the grant if you own your home."

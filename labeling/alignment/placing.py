@@ -91,10 +91,13 @@ def corrected_alignment(case: Case, proposed: Alignment, correction: Correction,
         return Alignment(case.question, confidence=1.0, corrected=True, votes=proposed.votes)
     span, alignment = correction.spans[0], proposed
     if (span, correction.negated) != (proposed.span, proposed.negated):
-        alignment = alignment_at(case, span, needs_asking=False)
-        if not knows_negation:
-            alignment = alignment._replace(negated=False, relation="same")
+        if knows_negation:
+            alignment = alignment_at(case, span, needs_asking=False)
+        else:
+            alignment = placed(case, span, needs_asking=False)._replace(negated=False)
         if correction.negated is not None:
             alignment = alignment._replace(negated=correction.negated)
     relation = correction.relation or (proposed if span == proposed.span else alignment).known_relation
+    if relation == "same" and alignment.known_relation != "same":  # Another relation may have left units out.
+        alignment = alignment._replace(unit_indices=placed(case, span, needs_asking=False).unit_indices)
     return alignment._replace(relation=relation, confidence=1.0, corrected=True, votes=proposed.votes)

@@ -98,3 +98,13 @@ def test_users_code_may_state_a_relation_but_no_other_value(labeler):
     for wrong in ("Stronger", "", True, ["same"]):
         with pytest.raises(ClausewiseError, match=r"same.*stronger.*weaker"):
             labeler(wrong).align(RULE, [OWNER])
+
+
+@pytest.mark.parametrize(("labeler", "relation"), [(CombinedLabeler(), "same"), (EditDistanceLabeler(), None)])
+def test_a_quote_that_is_the_same_as_its_question_settles_all_its_units(labeler, relation):
+    text, question = "* you are 62 or older\n* you own your home", "Are you over 75?"
+    corrections = {question: Correction([(2, len(text))], relation=relation)}
+    assert labeler.align(Rule(text, segment(text)), [question], corrections=corrections)[question].unit_indices == [
+        0,
+        1,
+    ]

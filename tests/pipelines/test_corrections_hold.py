@@ -63,7 +63,7 @@ def test_a_row_reaches_every_spelling_that_has_no_row_of_its_own(tmp_path):
     for order in (1, -1):
         rows = [row, {"question": OWNER.lower(), "quote": "(none)"}][::order]
         matched = match(tmp_path, rows, asked[:3])[rule_id(GRANT)]
-        assert {question: bool(spans) for question, (spans, _) in matched.items()} == {
+        assert {question: bool(correction.spans) for question, correction in matched.items()} == {
             OWNER: True,
             OWNER.lower(): False,
         }
@@ -118,7 +118,9 @@ def test_after_an_edit_spans_follow_their_words_or_are_refused(tmp_path, names, 
     rows = [{"question": PARTNER, "spans": [SECOND]} | {name: known[name] for name in names}]
     if line and "rule_text" in names:
         start = edited.index(line) + len(line)
-        assert match(tmp_path, rows, [(edited, PARTNER)]) == {rule_id(edited): {PARTNER: Correction([(start, start + 9)])}}
+        assert match(tmp_path, rows, [(edited, PARTNER)]) == {
+            rule_id(edited): {PARTNER: Correction([(start, start + 9)])}
+        }
     else:
         with pytest.raises(ClausewiseError, match="no longer has its rule text"):
             match(tmp_path, rows, [(edited, PARTNER)])
