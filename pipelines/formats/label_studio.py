@@ -147,4 +147,4 @@ def _said(text: str, opinion: _Opinion) -> str:
     if not opinion.spans:
         return "no condition"
     words = shorten(text[slice(*opinion.spans[0])], 60)
-    return ", ".join(filter(None, [words, opinion.negated and "negated", opinion.relation]))
+    return ", ".join(filter(None, [words, "negated" * bool(opinion.negated), opinion.relation]))
