@@ -1,4 +1,4 @@
-from .answers import Answer, Logic, Reason, UnitState, Verdict
+from .answers import Answer, Logic, Reason, UnitState, UnreadReply, Verdict
 from .bundle import Reader
 from .dataset import LabelCollator, LabelDataset
 from .flow.bundle import FlowReader
@@ -24,6 +24,7 @@ __all__ = [
     "Retriever",
     "Runtime",
     "UnitState",
+    "UnreadReply",
     "Verdict",
     "score_sharc",
 ]

@@ -38,6 +38,17 @@ class Reason(NamedTuple):
     probability: float = 1.0
 
 
+class UnreadReply(NamedTuple):
+    """A turn whose reply is neither yes nor no, and so settles nothing."""
+
+    turn: int
+    """Its place in the history, from 1."""
+    question: str
+    words: str
+    reading: str
+    """Why, such as `unsure` for "I don't know", or `not understood`."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """Any reader's answer to one utterance: the decision, its probability, and the reasons for it."""
@@ -58,6 +69,8 @@ class Answer:
     """For an inquiry, the quotes of the conditions that can still change the answer, if the reader can tell."""
     rule: BookRule | None = None
     """The rulebook's rule that was used."""
+    unread: Sequence[UnreadReply] = ()
+    """The history's replies that settle nothing. To try again, add a turn with the same question."""
 
     @property
     def text(self) -> str:
@@ -79,6 +92,7 @@ class Answer:
             "span": self.span and list(self.span),
             "reasons": [reason._asdict() for reason in self.reasons],
             "depends_on": list(self.depends_on),
+            "unread": [reply._asdict() for reply in self.unread],
             "units": [unit._asdict() for unit in self.units],
             "logic": self.logic and self.logic._asdict(),
             "rule": rule and {"question": rule.question, "logic": as_data(rule.logic), "review": rule.review or None},

@@ -3,15 +3,16 @@
 import dataclasses
 import functools
 import json
+import math
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from clausewise.errors import ClausewiseError, shorten
-from clausewise.limits import TURNS
 from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.plugins import Plugin
 from labeling.alignment.labelers.base import Labeler, UserFunction
+from labeling.alignment.labelers.semantic import SemanticLabeler
 from labeling.alignment.labelers.storing import open_labeler
 from labeling.evidence.reader import EvidenceReader
 from labeling.quality.corrections import Corrections, corrections_from_json
@@ -19,9 +20,11 @@ from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from model.answers import Answer, Reason, UnitState, Verdict
+from model.answers import Answer, UnitState, UnreadReply, Verdict
+from model.certainty import inferred, of_reply
+from model.endings import as_answer, unless_spent, unless_unanswered
 from model.history import HistoryAligner
-from model.inputs import with_plain_answers
+from model.inputs import Dialogue, read_dialogues
 from model.protocol import Case, Decider, Runtime
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.reader import chat_answers
@@ -38,7 +41,6 @@ from segmenter.segmenters.making import make_segmenter
 from segmenter.units import Span, Unit
 
 UserSegmenter = Callable[[str], Iterable[Span]] | type[Segmenter] | Segmenter
-_LEAST_TURNS_ALLOWED = 6
 
 
 class Reader:
@@ -55,6 +57,7 @@ class Reader:
         functions: Sequence[UserFunction] | None,
         reader: type[Decider] | str | None = None,
         labeler: type[Labeler] | Labeler | str | None = None,
+        entailment_model: str | None = None,
     ) -> None:
         self.description = description = read_bundle_description(folder)
         check_files(folder, description, ["labeler.json"])
@@ -71,11 +74,12 @@ class Reader:
         self._rule = functools.lru_cache(1_000)(lambda text: Rule(text, cutter.units([text])[0]))
         labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
         fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None, device)
-        aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
-        runtime = Runtime(device, aligner)
+        self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
+        runtime = Runtime(device, self._aligner, _scenario_reader(fitted_labeler, entailment_model, device))
         self._decider = _decider(folder, description, reader, runtime)
-        self.evidence = EvidenceReader(str(description.get("reply_model", ENTAILMENT_MODEL)), device)
-        """Reads replies in the person's own words, with the model that --reply-model named in training."""
+        reply_model = entailment_model or str(description.get("reply_model", ENTAILMENT_MODEL))
+        self.evidence = EvidenceReader(reply_model, device)
+        """Reads replies in the person's own words."""
         self.asks: bool = description["ask_about"] != "nothing"
         """Whether the bundle writes a follow-up question for each inquiry that its reader leaves without one."""
         if self.asks:
@@ -95,13 +99,15 @@ class Reader:
         functions: Sequence[UserFunction] | None = None,
         reader: type[Decider] | str | None = None,
         labeler: type[Labeler] | Labeler | str | None = None,
+        entailment_model: str | None = None,
     ) -> Self:
         """Return the reader in a bundle's `folder`, on the torch `device`.
 
         A bundle holds no code. If it was made with your own `segmenter` (a function or class), labeling
         `functions`, `labeler` or `reader` (each a class, or its `module:name`), pass them again.
+        `entailment_model` reads the person's own words, in place of what --reply-model named in training.
         """
-        return cls(Path(folder), device, segmenter, functions, reader, labeler)
+        return cls(Path(folder), device, segmenter, functions, reader, labeler, entailment_model)
 
     @staticmethod
     def from_rulebook(
@@ -114,7 +120,7 @@ class Reader:
     ) -> "Reader":
         """Return a reader that answers from the rulebook at `path`, with no bundle.
 
-        Its `answer` also takes an empty rule text, to search for the rule, and None as a reply, for "I don't know".
+        Its `answer` also takes an empty rule text, to search for the rule.
         Each model is a hub name, a folder or `none`, and loads when it is first needed.
         """
         rules = sound_rules(read_rulebook(Path(path)), path)
@@ -129,21 +135,23 @@ class Reader:
         cache: str | Path | None = None,
         max_tokens: int = ChatSettings.max_tokens,
         workers: int = ChatSettings.workers,
+        entailment_model: str = ENTAILMENT_MODEL,
     ) -> "ChatReader":
         """Return a reader that asks `model` on the OpenAI-compatible server at `url`, with any key in OPENAI_API_KEY.
 
         Replies are kept in the folder `cache`. One that cannot be read gives an inquiry with a probability of 0.
         """
-        return ChatReader(ChatModel(ChatSettings(url, model, max_tokens, workers), Path(cache) if cache else None))
+        chat = ChatModel(ChatSettings(url, model, max_tokens, workers), Path(cache) if cache else None)
+        return ChatReader(chat, entailment_model)
 
     def answer(
         self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str | None]] = ()
     ) -> Answer:
         """Return the `Answer` to a question. `history` holds each follow-up question with its answer.
 
-        An answer is True, False or the person's own words, such as "it's £850". Words that cannot be read as yes or no
-        raise `ClausewiseError`, which says why: ask again, or leave that turn out. No question is asked twice: an
-        inquiry with nothing left to ask has no `follow_up`, and its `text` says what the answer depends on.
+        An answer is True, False, None for "I don't know", or the person's own words, such as "it's £850". Words that
+        cannot be read as yes or no settle nothing, and `Answer.unread` says why. No question is asked twice: an inquiry
+        with nothing left to ask has no `follow_up`, and its `text` says what the answer depends on.
 
         The limits are ingestion's: 200,000 characters of rule text, 20,000 of scenario, 2,000 in each question, and 200
         turns. All within them is read, in windows if need be. More raises `ClausewiseError`.
@@ -156,19 +164,27 @@ class Reader:
 
         With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
         """
-        inputs = with_plain_answers(utterances, self.evidence)
-        cases = [Case(self._rule(utterance.rule_text), utterance) for utterance in inputs]
-        if not cases:
-            return []
+        dialogues = self._read(utterances)
+        answers = self._answers(dialogues, always_ask) if dialogues else []
+        return [dataclasses.replace(a, unread=_unread(d)) for a, d in zip(answers, dialogues, strict=True)]
+
+    def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
+        return read_dialogues(utterances, self.evidence)
+
+    def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
+        cases = [Case(self._rule(utterance.rule_text), utterance, turns) for utterance, turns in dialogues]
         verdicts = checked_verdicts(self.description["reader"], self._decider.decide(cases), cases)
+        if not isinstance(self._decider, UserDecider):  # Your own reader's probabilities are yours to give.
+            verdicts = list(map(_as_inferred, verdicts))
+        verdicts = [unless_unanswered(*pair, self._aligner) for pair in zip(verdicts, cases, strict=True)]
         needs_question = [always_ask or verdict.decision == "inquire" for verdict in verdicts]
         if self.asks:
             unwritten = [i for i, verdict in enumerate(verdicts) if needs_question[i] and not verdict.follow_up]
             written = self._follow_ups.write([cases[i] for i in unwritten], [verdicts[i] for i in unwritten])
             for index, verdict in zip(unwritten, written, strict=True):
                 verdicts[index] = verdict
-        answers = [_answer(verdict, asks) for verdict, asks in zip(verdicts, needs_question, strict=True)]
-        return answers if always_ask else [_unless_spent(*pair) for pair in zip(answers, cases, strict=True)]
+        answers = list(map(_given_replies, map(as_answer, verdicts, needs_question), cases))
+        return answers if always_ask else list(map(unless_spent, answers, cases))
 
     def units(self, rule_text: str) -> list[Unit]:
         """Return the units that the bundle's segmenter cuts `rule_text` into."""
@@ -188,8 +204,11 @@ class _RulebookReader(Reader):
     def __init__(self, answerer: RulebookAnswerer) -> None:
         self.description, self.evidence, self._answerer = {"reader": "rulebook"}, answerer.evidence, answerer
 
-    def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
-        return self._answerer.answer_many(utterances)
+    def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
+        return read_dialogues(utterances, self.evidence, needs_rule_text=False)
+
+    def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
+        return self._answerer.answers(dialogues)
 
     def units(self, rule_text: str) -> list[Unit]:
         return segment(rule_text)
@@ -200,14 +219,13 @@ class ChatReader(Reader):
 
     asks, may_ask = False, True
 
-    def __init__(self, chat: ChatModel) -> None:
-        self.description, self.evidence, self.chat = {"reader": "chat"}, EvidenceReader(), chat
+    def __init__(self, chat: ChatModel, entailment_model: str = ENTAILMENT_MODEL) -> None:
+        self.description, self.evidence, self.chat = {"reader": "chat"}, EvidenceReader(entailment_model), chat
 
-    def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
-        """Return an `Answer` for each utterance. A chat model cannot be made to ask."""
-        inputs = with_plain_answers(utterances, self.evidence)
-        cases = [Case(Rule(utterance.rule_text, self.units(utterance.rule_text)), utterance) for utterance in inputs]
-        return list(map(_unless_spent, chat_answers(self.chat, inputs), cases))
+    def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
+        """A chat model cannot be made to ask."""
+        cases = [Case(Rule(u.rule_text, self.units(u.rule_text)), u, turns) for u, turns in dialogues]
+        return list(map(unless_spent, map(_given_replies, chat_answers(self.chat, dialogues), cases), cases))
 
     def units(self, rule_text: str) -> list[Unit]:
         """Return the units of the `rules` segmenter, which only limit the length of a dialogue."""
@@ -236,27 +254,27 @@ def _corrections(folder: Path, description: dict[str, Any]) -> Corrections:
         raise damaged(folder, "bundle", f"corrections.json cannot be read: {error}") from error
 
 
-def _answer(verdict: Verdict, with_question: bool) -> Answer:
-    units = [unit for unit in verdict.units if isinstance(unit, UnitState)]
-    conditions = [(i, units[i]) for i in verdict.logic.conditions] if verdict.logic and units else []
-    reasons = [
-        Reason(str(index), unit.text, unit.state == "entailment", unit.settled_by, unit.words or "", unit.probability)
-        for index, unit in conditions
-        if unit.state != "neutral" and unit.settled_by and verdict.decision != "irrelevant"
-    ]
-    follow_up, span = (verdict.follow_up, verdict.span) if with_question else (None, None)
-    asks = verdict.decision == "inquire" and follow_up
-    still_open = [unit.text for _, unit in conditions if unit.state == "neutral"] if asks else []
-    return Answer(verdict.decision, verdict.probability, units, verdict.logic, follow_up, span, reasons, still_open)
+def _scenario_reader(labeler: Labeler, entailment_model: str | None, device: str) -> EvidenceReader:
+    """It has the models that the bundle holds for its labeller, so that a scenario never needs a download."""
+    if not isinstance(labeler, SemanticLabeler):
+        return EvidenceReader(None)
+    return EvidenceReader(entailment_model or labeler.entailment_model, device, labeler.embedding_model)
 
 
-def _unless_spent(answer: Answer, case: Case) -> Answer:
-    """A dialogue must end. So where a reader would ask again, or go on and on, it says what the answer depends on."""
-    is_too_long = len(case.history) >= min(TURNS, max(_LEAST_TURNS_ALLOWED, 2 * len(case.units)))
-    if not answer.follow_up or not (is_too_long or case.has_asked(answer.follow_up)):
-        return answer
-    asked_about = case.rule_text[slice(*answer.span)] if answer.span else answer.follow_up
-    return dataclasses.replace(answer, follow_up=None, depends_on=answer.depends_on or [asked_about])
+def _unread(dialogue: Dialogue) -> tuple[UnreadReply, ...]:
+    unread = (turn for turn in dialogue.turns if turn.reply.holds is None)
+    return tuple(UnreadReply(number, question, reply.words, str(reply.reading)) for number, question, reply in unread)
+
+
+def _as_inferred(verdict: Verdict) -> Verdict:
+    units = [u._replace(probability=inferred(u.probability)) for u in verdict.units if isinstance(u, UnitState)]
+    return verdict._replace(probability=inferred(verdict.probability), units=units)
+
+
+def _given_replies(answer: Answer, case: Case) -> Answer:
+    """The reader took each reply for a sure yes or no, so its answer is only as likely as their readings."""
+    readings = math.prod(of_reply(turn.reply) for turn in case.turns)
+    return dataclasses.replace(answer, probability=answer.probability * readings)
 
 
 def _decider(folder: Path, description: dict[str, Any], user_class: Any, runtime: Runtime) -> Decider | UserDecider:

@@ -21,9 +21,12 @@ class AlignedTurn(NamedTuple):
     answer: bool
 
     @property
-    def truth(self) -> bool:
-        """Whether the turn's units hold as written. Yes to "Are you a student?" makes "not a student" false."""
-        return self.answer != bool(self.alignment.negated)
+    def truth(self) -> bool | None:
+        """Whether the turn's units hold as written, or None if it settles nothing.
+
+        Yes to "Are you a student?" makes "not a student" false. Yes to "Are you over 18?" says nothing of "over 62".
+        """
+        return self.alignment.truth(self.answer)
 
 
 class HistoryAligner:
@@ -42,7 +45,7 @@ class HistoryAligner:
                 labeler.prepare([(rule, [question])])
             return labeler.align(rule, [question], corrections=by_rule.get(rule_id(rule.text)))[question]
 
-        self._align, self._labeler = align, labeler
+        self.align, self._labeler = align, labeler
 
     def read_ahead(self, dialogues: Sequence[tuple[Rule, Utterance]]) -> None:
         """Let the semantic labeller's models read many histories in full batches. It changes no alignment."""
@@ -54,5 +57,10 @@ class HistoryAligner:
                 read([(rule, list(questions)) for rule, questions in asked.items() if questions])
 
     def __call__(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
-        """Return each turn of the utterance's history, aligned to `rule`."""
-        return [AlignedTurn(self._align(rule, question), answer) for question, answer in utterance.history]
+        """Return each turn of the utterance's history, aligned to `rule`. One that settles nothing has no units."""
+        turns = [AlignedTurn(self.align(rule, question), answer) for question, answer in utterance.history]
+        return [t._replace(alignment=t.alignment._replace(unit_indices=())) if t.truth is None else t for t in turns]
+
+    def settling(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
+        """Return only the turns that settle a unit. The built-in readers see no others, so no verdict rests on one."""
+        return [turn for turn in self(rule, utterance) if turn.truth is not None]

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
+from labeling.evidence.reader import EvidenceReader
 from labeling.quotes import loosely
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Verdict
 from model.history import HistoryAligner
+from model.inputs import ReadTurn
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Unit
 
@@ -18,6 +20,8 @@ class Case(NamedTuple):
 
     rule: Rule
     utterance: Utterance
+    turns: Sequence[ReadTurn] = ()
+    """Every turn as it was said and read, unread ones too. It is empty in training."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
@@ -48,12 +52,17 @@ class Case(NamedTuple):
 
     @property
     def history(self) -> Sequence[Turn]:
-        """The follow-up questions so far, each with its `answer`, True or False."""
+        """The follow-up questions so far, each with its `answer`, True or False. An unread reply is left out."""
         return self.utterance.history
 
     def has_asked(self, question: str) -> bool:
-        """Return whether the history has this question, whatever its case and spacing."""
-        return any(loosely(turn.question) == loosely(question) for turn in self.history)
+        """Return whether this question was asked, whatever its case and spacing, and even if its reply is unread."""
+        return any(loosely(turn.question) == loosely(question) for turn in self.turns or self.history)
+
+    @property
+    def unread_questions(self) -> list[str]:
+        """The questions that were asked in vain, since the reply was neither yes nor no."""
+        return [turn.question for turn in self.turns if turn.reply.holds is None]
 
 
 class Runtime(NamedTuple):
@@ -63,6 +72,8 @@ class Runtime(NamedTuple):
     """The name of a torch device, or `auto`."""
     aligner: HistoryAligner
     """`aligner(case.rule, case.utterance)` ties each turn of the history to its units, with the bundle's labeller."""
+    evidence: EvidenceReader = EvidenceReader(None)
+    """Reads scenarios, with the models that the bundle's labeller has, if any."""
 
 
 class Decider(Protocol):

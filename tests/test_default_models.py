@@ -46,6 +46,19 @@ def test_paraphrases_reach_their_condition_and_other_questions_none():
     assert [(a.unit_index, a.negated) for a in alignments.values()] == [(1, False), (2, True), (None, None)]
 
 
+def test_a_rulebook_answers_its_question_in_other_words_and_no_other(tmp_path):
+    condition = {"id": "job", "quote": "you have a job", "question": "Do you have a job?"}
+    rule = {"rule_text": GRANT, "question": "Can I get the grant?", "conditions": [condition], "logic": "job"}
+    (book := tmp_path / "rules.jsonl").write_text(json.dumps(rule))
+    expected = {
+        "Is the grant available to me?": "Yes",
+        "Can I get the grant in cash?": "Irrelevant",
+        "Can my mum get the grant?": "Do you have a job?",
+    }
+    answers = Reader.from_rulebook(book).answer_many([Utterance(GRANT, asked, "I have a job.") for asked in expected])
+    assert [answer.text for answer in answers] == list(expected.values())
+
+
 def test_labels_on_pages(real_data):
     pages = {
         Rule(p["rule_text"], segment(p["rule_text"])): p for p in rows_of(real_data / "pages" / "rules.jsonl")[::2]

@@ -10,6 +10,7 @@ from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
 from model.questions.span import SpanExtractor
 from model.questions.span_choice import TIGHT, SpanChoice, ranked_spans
+from segmenter.units import Span
 
 _TRIES = 3
 
@@ -31,8 +32,8 @@ class FollowUps:
         candidate_spans = self._extractor().candidates([case.utterance for case in cases]) if cases else []
         choices = []
         for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
-            history = self._aligner(case.rule, case.utterance) if self._skips_answered else []
-            ranked = ranked_spans(case.rule, candidates, history, verdict.next_units, self._choice)
+            answered = self._spent_spans(case) if self._skips_answered else []
+            ranked = ranked_spans(case.rule, candidates, answered, verdict.next_units, self._choice)
             choices.append([verdict.span] if verdict.span else ranked[:_TRIES])
         written, waiting = list(verdicts), list(range(len(cases)))
         questions: dict[Topic, Written] = {}
@@ -44,3 +45,9 @@ class FollowUps:
                 written[index] = verdicts[index]._replace(follow_up=questions[topic].question, span=topic.span)
             waiting = [i for i in waiting if choices[i] and cases[i].has_asked(written[i].follow_up or "")]
         return written
+
+    def _spent_spans(self, case: Case) -> list[Span]:
+        """The words that a turn has settled, or that the person could not answer about."""
+        settled = [turn.alignment for turn in self._aligner.settling(case.rule, case.utterance)]
+        unread = [self._aligner.align(case.rule, question) for question in case.unread_questions]
+        return [a.span for a in (*settled, *(a for a in unread if a.relation in (None, "same"))) if a.span]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from labeling.alignment.records import main_unit
 from labeling.alignment.voting import agree
 from labeling.rule import Rule
-from model.history import AlignedTurn
 from model.questions.span import ScoredSpan
 from segmenter.units import Span
 
@@ -28,16 +27,15 @@ TIGHT = SpanChoice(unit_weight=10.0, word_cost=0.1, stays_in_unit=True)
 def ranked_spans(
     rule: Rule,
     candidates: Sequence[ScoredSpan],
-    history: Sequence[AlignedTurn],
+    answered: Sequence[Span],
     next_units: Mapping[int, float] | None,
     choice: SpanChoice,
 ) -> list[Span]:
     """Return the best of the extractor's `candidates` in each unit, best first.
 
-    Those that `history` has answered are passed over, unless all are. `next_units` gives, by unit index, the reader's
-    probability that the unit is the one to ask about.
+    Those that agree with an `answered` span are passed over, unless all are. `next_units` gives, by unit index, the
+    reader's probability that the unit is the one to ask about.
     """
-    answered = [turn.alignment.span for turn in history if turn.alignment.span]
     with_words = [c for c in candidates if any(not word.is_punctuation for word in rule.words_in(c.span))] or candidates
     still_open = [c for c in with_words if not any(agree(c.span, span) for span in answered)] or with_words
     units = {candidate.span: main_unit(rule, candidate.span) for candidate in still_open}

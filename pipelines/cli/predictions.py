@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
@@ -43,15 +42,23 @@ def write_predictions(
 
     utterances, notes = read_utterances(data, parse_columns(columns), input_format, reject, find_rule)
     answers: dict[str, str] = {}
+    unread: dict[tuple[str, str], str] = {}
     if utterances:
         output.parent.mkdir(parents=True, exist_ok=True)
         reader = load()
-        for utterance, outcome in _outcomes(reader, _with_replies_read(reader, utterances, notes)):
+        for utterance, outcome in _outcomes(reader, utterances):
             if isinstance(outcome, Answer):
                 answers[utterance.utterance_id] = outcome.text
+                unread |= {(reply.question, reply.words): reply.reading for reply in outcome.unread}
             else:
                 left_out.append(f"utterance {shorten(utterance.utterance_id)}: {outcome}")
         notes += reader.chat.notes(UNREADABLE_FATE) if isinstance(reader, ChatReader) else []
+    if unread:
+        question, words = next(iter(unread))
+        notes.append(
+            f"Distinct replies left unread, and out of their histories: {counted(Counter(unread.values()))}. "
+            f"The first: {shorten(words)} to {shorten(question)}."
+        )
     for line in [*notes, *(f"Left out: {message}" for message in left_out)]:
         print(line, file=sys.stderr)
     if not answers:
@@ -63,25 +70,6 @@ def write_predictions(
         raise ClausewiseError(
             f"{output} has every answer but the {len(left_out):,} left out above. Mend those, or pass --skip-invalid."
         )
-
-
-def _with_replies_read(reader: Reader, utterances: Sequence[Utterance], notes: list[str]) -> list[Utterance]:
-    """An unread reply is left out of its history, so the reader may ask its question again. `notes` is told so."""
-    settled = reader.evidence.settle(reply for utterance in utterances for reply in utterance.replies)
-    if unread := [reply for reply in settled.values() if reply.answer is None]:
-        notes.append(
-            f"Distinct replies left unread, and out of their histories: {counted(Counter(r.reading for r in unread))}. "
-            f"The first: {shorten(unread[0].text)} to {shorten(unread[0].question)}."
-        )
-
-    def with_history(utterance: Utterance) -> Utterance:
-        replies = [settled[reply] for reply in utterance.replies]
-        if reader.description["reader"] == "rulebook":  # It goes on from "I don't know" to another question.
-            turns: list[Any] = [(reply.question, reply.answer) for reply in replies]
-            return utterance._replace(history=turns)
-        return utterance.with_turns(replies)
-
-    return [with_history(utterance) if utterance.replies else utterance for utterance in utterances]
 
 
 def _outcomes(reader: Reader, utterances: Sequence[Utterance]) -> Iterator[tuple[Utterance, Answer | ClausewiseError]]:

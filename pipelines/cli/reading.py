@@ -1,6 +1,5 @@
 """`clausewise predict` and `clausewise ask`."""
 
-import dataclasses
 import functools
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from labeling.registry import LABELERS
 from labeling.semantic_models import ENTAILMENT_MODEL
 from model.answers import Answer
 from model.bundle import ChatReader, Reader, read_bundle_description
+from model.certainty import rounded
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.settings import CHAT
 from model.registry import READERS
@@ -31,6 +31,7 @@ from pipelines.steps.evaluate.readers import load_reader
 from pipelines.steps.retrieve.finder import RuleFinder
 
 _NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
+_TRIES = 3
 _COMBINATIONS = {
     "single": "its condition",
     "all": "all its conditions",
@@ -56,7 +57,7 @@ def _reader(
             raise ClausewiseError(
                 "--segmenter, --functions, --reader and --labeler are for a bundle, not a chat model."
             )
-        return _reading_with(ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat")), entailment_model)
+        return ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat"), entailment_model or ENTAILMENT_MODEL)
     if rulebook:
         if segmenter or functions or reader or labeler:
             raise ClausewiseError("--segmenter, --functions, --reader and --labeler are for a bundle, not a rulebook.")
@@ -72,14 +73,7 @@ def _reader(
     user_functions = Plugin.find(functions) if functions else None
     reader_plugin = READERS.find(reader) if reader else None
     labeler_plugin = LABELERS.find(labeler) if labeler else None
-    loaded = load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin)
-    return _reading_with(loaded, entailment_model)
-
-
-def _reading_with(reader: Reader, entailment_model: str | None) -> Reader:
-    if entailment_model:
-        reader.evidence = dataclasses.replace(reader.evidence, entailment_model=entailment_model)
-    return reader
+    return load_reader(bundle, device, user_segmenter, user_functions, reader_plugin, labeler_plugin, entailment_model)
 
 
 def predict(
@@ -150,7 +144,7 @@ def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_r
         elif answer.rule and not history:
             show("Rule: ", plain(answer.rule.question, "bold"), " ", plain(str(answer.rule.extras.get("source", ""))))
         if answer.decision == "inquire" and answer.follow_up:
-            history.append((answer.follow_up, _reply(reader, answer.follow_up, takes_unsure=is_rulebook)))
+            history.append((answer.follow_up, _reply(reader, answer.follow_up)))
             continue
         if answer.text == "Inquire" and isinstance(reader, ChatReader):
             raise ClausewiseError(
@@ -168,7 +162,7 @@ def _explain(text: str, answer: Answer) -> None:
     show()
     for index, unit in enumerate(answer.units):
         source = f"  ({unit.settled_by})" if unit.settled_by else ""
-        state = Text(f"{unit.state:<13} {unit.probability:4.0%}", STATE_STYLES[unit.state])
+        state = Text(f"{unit.state:<13} {rounded(unit.probability, 2):4.0%}", STATE_STYLES[unit.state])
         show(f"{index:>3}  ", state, "  ", plain(unit.text), source)
     if (logic := answer.logic) and logic.outcome and logic.combination:
         units = ", ".join(map(str, logic.conditions))
@@ -177,18 +171,20 @@ def _explain(text: str, answer: Answer) -> None:
         show("Asking about: ", plain(text[slice(*answer.span)], "underline"))
 
 
-def _reply(reader: Reader, question: str, takes_unsure: bool) -> bool | str | None:
-    """Ask until a reply can be read. One in the person's own words is shown as it was taken."""
+def _reply(reader: Reader, question: str) -> bool | str:
+    """Return what the person types. They may try again after a reply that is not understood, but not for ever."""
     show(plain(question, "bold"))
-    while True:
+    for tries_left in reversed(range(_TRIES)):
         typed = input("Your reply: ")
         # "1" may be how many children the person has.
         if (truth := truth_of(typed)) is not None and not (typed.strip()[0].isdigit() and find_quantities(question)):
             return truth
-        (reply,) = reader.evidence.replies([(question, typed)]).values()
+        ((reply,),) = reader.evidence.histories([[(question, typed)]])
         if reply.holds is not None:
             show(f"Taken as {'yes' if reply.holds else 'no'}.")
-            return typed if takes_unsure else reply.holds  # A rulebook's reader quotes the words.
-        if takes_unsure and reply.reading == Reading.UNSURE:
-            return None
+            break
+        if reply.reading == Reading.UNSURE or not tries_left:
+            show(f"That is left open ({reply.reading}).")
+            break
         show(f"That cannot be read as yes or no ({reply.reading}). Put it another way, or type yes or no.")
+    return typed

@@ -23,7 +23,9 @@ UNIT = {
 
 
 def state(**answers):
-    turns = [AlignedTurn(Alignment(w, unit_indices=[UNIT[w]], negated=w == "hunt"), a) for w, a in answers.items()]
+    turns = [
+        AlignedTurn(Alignment(w, (0, 1), unit_indices=[UNIT[w]], negated=w == "hunt"), a) for w, a in answers.items()
+    ]
     logic = LogicProbabilities([0.5] * len(RULE.units), [0.25] * 4, 0.5)
     return DialogueState(Cues(RULE, "Can I join?", Rarity()), logic, turns, {})
 

@@ -32,6 +32,7 @@ from labeling.rulebook.logic import verdict, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.simulation import simulate
 from model import Reader
+from model.certainty import rounded
 from segmenter.english.words import words_of
 
 TEXT = " ".join(f"Fact {name} holds." for name in IDS)
@@ -114,6 +115,88 @@ def test_a_verdict_quotes_only_what_decided_it_in_the_persons_words(reader):
 )
 def test_questions_in_other_words_reach_their_rule_and_condition(reader, text, question, history, expected):
     assert reader.answer(text, question, history=history).text == expected
+
+
+def asking(tmp_path, *questions):
+    """Return a function from a history to the answer of a rule that needs Yes to all the questions."""
+    listed = [{"id": name, "quote": f"Fact {name}", "question": q} for name, q in zip(IDS, questions, strict=False)]
+    rule = {"rule_text": TEXT, "question": "Well?", "conditions": listed, "logic": {"all": [c["id"] for c in listed]}}
+    reader = Reader.from_rulebook(save(tmp_path / "rules.jsonl", json.dumps(rule)), **OFFLINE)
+    return lambda *history: reader.answer(TEXT, "Well?", history=history)
+
+
+@pytest.mark.parametrize(
+    ("own", "asked", "if_yes", "if_no"),
+    [
+        ("Are you 62 or older?", "Are you 18 or older?", None, False),
+        ("Are you 62 or older?", "Are you aged over 75?", True, None),
+        ("Are you 62 or older?", "Are you under 18?", False, None),
+        ("Are you 62 or older?", "Are you under 62?", False, True),
+        ("Are you 62 or older?", "Is your partner over 75?", None, None),
+        ("Is your income under £20,000 a year?", "Is your income under £1,000 a month?", True, None),
+        ("Is your income under £20,000?", "Is your rent under £1,000?", None, None),
+        ("Do you have a child under 16?", "Do you have a child under 5?", True, None),
+        ("Do you have a child over 10?", "Do you have a child under 5?", None, None),
+        ("Are you or your partner over 66?", "Are you or your partner under 30?", None, None),
+        ("Is it under £500?", "Is it under £100?", None, None),
+    ],
+)
+@pytest.mark.parametrize("is_also_a_condition", [False, True])
+def test_a_turn_settles_another_limit_only_as_follows(tmp_path, own, asked, if_yes, if_no, is_also_a_condition):
+    answer = asking(tmp_path, own, *[asked] * is_also_a_condition)
+    for reply, holds in ((True, if_yes), (False, if_no)):
+        unit = answer((asked, reply)).units[0]
+        assert unit.state == {True: "entailment", False: "contradiction", None: "neutral"}[holds]
+        assert holds is None or unit.probability < 1
+
+
+def test_a_turn_that_settles_nothing_neither_erases_nor_stands_for_the_question(tmp_path):
+    answer = asking(tmp_path, "Are you over 18?", "Are you over 62?")
+    assert answer(("Are you over 75?", True)).text == "Yes"
+    for idle in (("Are you over 75?", False), ("Are you over 75?", None), ("Are you over 16?", True)):
+        assert answer(idle).follow_up == "Are you over 18?"
+        assert answer(("Are you over 62?", True), idle).text == "Yes"
+
+
+@pytest.mark.parametrize(
+    ("question", "scenario", "history", "is_certain"),
+    [
+        (QUESTION, "", [], True),
+        (QUESTION, "", [(AGE, True), (OWNER, "no")], True),
+        (QUESTION, "", [(AGE, None)], True),
+        (QUESTION, "", [(AGE, True), ("Are you over 75?", True), (OWNER, False)], True),
+        (QUESTION, "I like cheese.", [], False),
+        (QUESTION, "", [(AGE, "I'm 70")], False),
+        (QUESTION, "", [(AGE, "I'm 70"), (OWNER, False)], False),
+        (QUESTION, "", [(AGE, "purple monkey")], False),
+        (QUESTION, "", [("Are you the owner of your own home?", True)], False),
+        ("Am I eligible?", "", [(OWNER, True)], False),
+        ("Is there a bus to town?", "", [], False),
+    ],
+)
+def test_only_what_was_said_outright_is_certain(reader, question, scenario, history, is_certain):
+    assert (reader.answer(GRANT, question, scenario, history).probability == 1) == is_certain
+
+
+def test_rounding_makes_nothing_certain():
+    assert [rounded(0.9996, 3), rounded(0.9996, 2), rounded(1, 3), rounded(0.1234, 3)] == [0.999, 0.99, 1, 0.123]
+
+
+@pytest.mark.parametrize("text", [GRANT, ""])
+@pytest.mark.parametrize(
+    "question",
+    ["Do I have to pay the grant back?", "How much is the grant?", "Can I appeal about the grant?",
+     "Can I get the grant twice?", "Is the grant taxed?", "Do I need to apply for the grant?", "When can I get it?"],
+)  # fmt: skip
+def test_another_question_about_the_rule_gets_no_verdict(reader, text, question):
+    assert reader.answer(text, question, history=[(OWNER, True)]).text == "Irrelevant"
+
+
+@pytest.mark.parametrize(
+    "question", ["Am I eligible?", "do i qualify", "can my mum get it", "I'm 70. Could I claim the grant, please?"]
+)
+def test_the_rules_question_in_plain_other_words_is_answered(reader, question):
+    assert reader.answer(GRANT, question, history=[(OWNER, True)]).text == "No"
 
 
 def test_an_answer_keeps_its_reasons_as_json(reader):

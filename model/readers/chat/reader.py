@@ -8,6 +8,8 @@ from clausewise.limits import QUESTION_CHARACTERS
 from labeling.evidence.verdicts.reading import Context, read_verdict
 from labeling.records import Utterance
 from model.answers import Answer
+from model.certainty import MOST_INFERRED
+from model.inputs import Dialogue
 from model.readers.chat.asking import NOT_UNDERSTOOD, ChatModel, Unreadable, json_in
 from segmenter.english.sentences import sentence_spans
 
@@ -27,19 +29,21 @@ Reply with exactly one of these, and nothing else:
 - No, if it is enough to say that the answer is no.
 - Irrelevant, if the rule is not about their question.
 - Otherwise, one short yes-or-no question about a condition of the rule that is still open."""
+_REPLIES = {True: "They said: Yes", False: "They said: No", None: "They could not say. Do not ask that again."}
 _DECISION = re.compile(r"(yes|no|irrelevant)[ \t]*(?:$|[\n.!,:;(–—]|- )", re.IGNORECASE)
 
 
-def chat_answers(model: ChatModel, utterances: Sequence[Utterance]) -> list[Answer]:
+def chat_answers(model: ChatModel, dialogues: Sequence[Dialogue]) -> list[Answer]:
     """Return the model's answer to each utterance. An unreadable reply is an inquiry with a probability of 0."""
-    prompts = list(map(_prompt, utterances))
-    readers = (functools.partial(read_answer, utterance=utterance) for utterance in utterances)
+    prompts = list(map(_prompt, dialogues))
+    readers = (functools.partial(read_answer, utterance=dialogue.utterance) for dialogue in dialogues)
     answers = model.ask(dict(zip(prompts, readers, strict=True)))
     return [answers.get(prompt, Answer("inquire", 0.0, [])) for prompt in prompts]
 
 
-def _prompt(utterance: Utterance) -> str:
-    history = "".join(f"You asked: {q} They said: {'Yes' if answer else 'No'}\n" for q, answer in utterance.history)
+def _prompt(dialogue: Dialogue) -> str:
+    utterance, turns = dialogue
+    history = "".join(f"You asked: {turn.question} {_REPLIES[turn.reply.holds]}\n" for turn in turns)
     scenario = utterance.scenario.strip() or "(not given)"
     return _PROMPT.format(
         rule_text=utterance.rule_text, scenario=scenario, question=utterance.question, history=history
@@ -61,9 +65,9 @@ def read_answer(reply: str, utterance: Utterance) -> Answer:
         verdict = read_verdict(utterance.question, sentences, Context(told, is_prompted=True))
         if "?" in text or verdict != decision[1].lower():
             raise Unreadable(NOT_UNDERSTOOD)
-        return Answer(decision[1].lower(), 1.0, [])
+        return Answer(decision[1].lower(), MOST_INFERRED, [])
     before, mark, _ = text.partition("?")
     question = re.split(r"\n|(?<=[.!:])\s+(?=[\"“]?[A-Z])", before)[-1].strip(' \t"“-')
     if not mark or len(question.split()) < 2 or len(question) >= QUESTION_CHARACTERS:
         raise Unreadable(NOT_UNDERSTOOD)
-    return Answer("inquire", 1.0, [], follow_up=f"{question}?")
+    return Answer("inquire", MOST_INFERRED, [], follow_up=f"{question}?")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from labeling.records import DECISIONS, STATES
+from labeling.records import DECISIONS, STATES, Turn
 from model.answers import UnitState, Verdict, likeliest
 from model.examples import Example
+from model.history import HistoryAligner
 from model.protocol import Case, Runtime
 from model.readers.discern.decision import DecisionModel
 
@@ -16,17 +17,18 @@ class DiscernDecider:
 
     writes_questions = False
 
-    def __init__(self, model: DecisionModel) -> None:
-        self.model = model
+    def __init__(self, model: DecisionModel, aligner: HistoryAligner) -> None:
+        self.model, self.aligner = model, aligner
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         """Return the reader whose network is in `folder`'s decision/."""
-        return cls(DecisionModel.load(folder / "decision", runtime.device))
+        return cls(DecisionModel.load(folder / "decision", runtime.device), runtime.aligner)
 
     def decide(self, cases: Sequence[Case]) -> list[Verdict]:
         """Return each case's decision, with its units' states."""
-        predicted = self.model.decide([Example(case.utterance, [unit[:2] for unit in case.units]) for case in cases])
+        self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
+        predicted = self.model.decide(list(map(self._example, cases)))
         verdicts = []
         for case, (decisions, states) in zip(cases, predicted, strict=True):
             units = [
@@ -35,3 +37,7 @@ class DiscernDecider:
             ]
             verdicts.append(Verdict(*likeliest(DECISIONS, decisions), units))
         return verdicts
+
+    def _example(self, case: Case) -> Example:
+        history = [Turn(t.alignment.question, t.answer) for t in self.aligner.settling(case.rule, case.utterance)]
+        return Example(case.utterance._replace(history=history), [unit[:2] for unit in case.units])

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from labeling.evidence.arithmetic.calculation import calculate, settled
 from labeling.evidence.facts import facts_in
 from labeling.evidence.finding import Finding
-from labeling.quantities import text_implies
 from model.readers.factored.boosting import Classifier
 from model.readers.factored.cues import Cues
 from segmenter.english.negations import negations
@@ -118,5 +118,5 @@ def _of_closest_fact(
 
 
 def _by_numbers(scenario: str, unit: str) -> float:
-    """1 if the scenario's ages, amounts or dates meet the unit's limits, -1 if they break them, and otherwise 0."""
-    return {True: 1.0, False: -1.0, None: 0.0}[text_implies(scenario, unit)]
+    """1 if the person's own ages, amounts or dates meet the unit's limits, -1 if they break them, and otherwise 0."""
+    return {True: 1.0, False: -1.0, None: 0.0}[settled(calculate("", scenario, quote=unit.lstrip("*-• ")))]

@@ -17,6 +17,7 @@ class DialogueState(NamedTuple):
     cues: Cues
     logic: LogicProbabilities
     history: Sequence[AlignedTurn]
+    """Only the turns that settle a unit."""
     findings: Mapping[int, Finding]
     """For each of the `units_to_read`, what the scenario says of it."""
 
@@ -39,7 +40,7 @@ class DialogueState(NamedTuple):
     def chances(self) -> dict[int, Chances]:
         """By unit, how surely the history or the scenario has shown it to be true, and false."""
         told = {index: (finding.true, finding.false) for index, finding in self.findings.items()}
-        return told | {i: (float(t.truth), float(not t.truth)) for t in self.history for i in t.alignment.unit_indices}
+        return told | {i: _chances(t) for t in self.history for i in t.alignment.unit_indices}
 
     def still_to_ask(self) -> dict[int, float]:
         """Return, for each open unit, the probability that it is a condition which the scenario does not settle."""
@@ -50,7 +51,7 @@ def decision_features(state: DialogueState) -> dict[str, float]:
     """Return the features that the decision classifier reads. Their names are stored with its trees."""
     cues, logic, history, findings = state
     single, all_needed, any_enough, mixed = logic.combinations
-    truths = [turn.truth for turn in history]
+    truths = [bool(turn.truth) for turn in history]
     to_ask = state.still_to_ask()
     met = [logic.conditions[i] * state.finding(i).true for i in to_ask]
     failed = [logic.conditions[i] * state.finding(i).false for i in to_ask]
@@ -114,7 +115,7 @@ def _tree_features(state: DialogueState) -> dict[str, float]:
     known: dict[int, Chances] = {}
     for turn in state.history:
         decided_early = max(decided_early, math.fsum(tree.chances(known)))
-        known |= dict.fromkeys(turn.alignment.unit_indices, (float(turn.truth), float(not turn.truth)))
+        known |= dict.fromkeys(turn.alignment.unit_indices, _chances(turn))
     yes_by_turns, no_by_turns = tree.chances(known)
     chances = state.chances
     yes, no = tree.chances(chances)
@@ -136,6 +137,10 @@ def _tree_features(state: DialogueState) -> dict[str, float]:
         "tree_open": sum(1 - sum(chances.get(index, (0, 0))) for index in tree.units),
         "turns_outside_tree": sum(tree.units.isdisjoint(turn.alignment.unit_indices) for turn in state.history),
     }
+
+
+def _chances(turn: AlignedTurn) -> Chances:
+    return float(turn.truth is True), float(turn.truth is False)
 
 
 def _at_least_one(probabilities: Sequence[float]) -> float:

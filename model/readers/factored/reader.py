@@ -10,12 +10,13 @@ from labeling.records import STATES
 from labeling.rule import Rule
 from labeling.rulebook.logic import COMBINATIONS, Logic
 from model.answers import UnitState, Verdict, likeliest
-from model.history import HistoryAligner
+from model.certainty import of_reply
 from model.protocol import Case, Runtime
 from model.readers.factored.calibration import calibrate
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.cues import Cues
 from model.readers.factored.dialogue_state import DialogueState
+from model.readers.factored.limits import limit_topics, read_limits
 from model.readers.factored.scenario import ScenarioModel, finding_of, pair_of
 
 
@@ -24,25 +25,25 @@ class FactoredDecider:
 
     writes_questions = False
 
-    def __init__(
-        self, scenario_model: Callable[[], ScenarioModel], combiner: Combiner, aligner: HistoryAligner
-    ) -> None:
-        self.scenario_model, self.combiner, self.aligner = scenario_model, combiner, aligner
+    def __init__(self, scenario_model: Callable[[], ScenarioModel], combiner: Combiner, runtime: Runtime) -> None:
+        self.scenario_model, self.combiner = scenario_model, combiner
+        self.aligner, self.evidence = runtime.aligner, runtime.evidence
         self._initial_state = functools.lru_cache(10_000)(self._state_before_dialogue)
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         """Return the reader whose models are in `folder`'s scenario/ and combiner/."""
         scenario_model = Deferred(ScenarioModel.load, folder / "scenario", "scenario model", runtime.device)
-        return cls(scenario_model, Combiner.load(folder / "combiner"), runtime.aligner)
+        return cls(scenario_model, Combiner.load(folder / "combiner"), runtime)
 
     def decide(self, cases: Sequence[Case]) -> list[Verdict]:
         """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
         self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
+        states = self._with_limits(cases, states)
         return [
-            Verdict(*decided, _unit_states(state), _logic(state), next_units=self.combiner.next_units(state))
-            for state, decided in zip(states, self.combiner.decide(states), strict=True)
+            Verdict(*decided, _unit_states(case, state), _logic(state), next_units=self.combiner.next_units(state))
+            for case, state, decided in zip(cases, states, self.combiner.decide(states), strict=True)
         ]
 
     def _state_before_dialogue(self, rule: Rule, question: str) -> DialogueState:
@@ -50,7 +51,8 @@ class FactoredDecider:
         return DialogueState(cues, self.combiner.logic.predict(cues), [], {})
 
     def _state_after_history(self, case: Case) -> DialogueState:
-        return self._initial_state(case.rule, case.question)._replace(history=self.aligner(case.rule, case.utterance))
+        history = self.aligner.settling(case.rule, case.utterance)
+        return self._initial_state(case.rule, case.question)._replace(history=history)
 
     def _with_scenarios(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
         least = self.combiner.least_condition
@@ -67,19 +69,27 @@ class FactoredDecider:
             scored_states.append(state._replace(findings=findings))
         return scored_states
 
+    def _with_limits(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
+        asked = [
+            (s.cues, c.scenario, limit_topics(s.cues, list(s.findings))) for c, s in zip(cases, states, strict=True)
+        ]
+        read = read_limits(self.evidence, asked)
+        return [s._replace(findings={**s.findings, **found}) for s, found in zip(states, read, strict=True)]
 
-def _unit_states(state: DialogueState) -> list[UnitState]:
+
+def _unit_states(case: Case, state: DialogueState) -> list[UnitState]:
     rule = state.cues.rule
     # Where two turns bear on one unit, the later one counts.
-    turns = {i: (number, turn) for number, turn in enumerate(state.history, 1) for i in turn.alignment.unit_indices}
+    turns = {index: turn for turn in state.history for index in turn.alignment.unit_indices}
+    as_said = {(said.question, said.reply.holds): said for said in case.turns}
     unit_states = []
     for index, (start, end, *_) in enumerate(rule.units):
         unit, finding = (start, end, rule.text[start:end]), state.finding(index)
         if index in turns:
-            number, turn = turns[index]
-            words = f"{turn.alignment.question} {'Yes' if turn.answer else 'No'}"
-            probability = turn.alignment.confidence
-            unit_states.append(UnitState(*unit, STATES[not turn.truth], probability or 0.0, f"turn {number}", words))
+            turn = turns[index]
+            said = as_said[turn.alignment.question, turn.answer]
+            probability = (turn.alignment.confidence or 0.0) * of_reply(said.reply)
+            unit_states.append(UnitState(*unit, STATES[not turn.truth], probability, f"turn {said.number}", said.words))
         elif finding.state == "neutral":
             unit_states.append(UnitState(*unit, finding.state, finding.probability))
         else:

@@ -79,7 +79,7 @@ class CombinerTrainer:
         predict_logic, labeled_states = functools.cache(logic.predict), []
         for example in examples:
             utterance, cues = example.utterance, self.cues(example)
-            state = DialogueState(cues, predict_logic(cues), self.aligner(cues.rule, utterance), {})
+            state = DialogueState(cues, predict_logic(cues), self.aligner.settling(cues.rule, utterance), {})
             if utterance.scenario:
                 read = state.units_to_read(self.settings.least_condition)
                 pairs = {index: pair_of(utterance, example.units[index]) for index in read}
@@ -122,6 +122,7 @@ class CombinerTrainer:
 
     def fit_decision(self, labeled_states: Sequence[LabeledState]) -> Classifier:
         """Return the decision classifier, fitted on these states and on simulated ones made from them."""
+        labeled_states = [labeled for labeled in labeled_states if not _rests_on_unseen_turn(labeled)]
         simulated = _simulate_scenarios(labeled_states, self.settings.simulations, self.settings, self.seed)
         training = [*labeled_states, *simulated]
         shares = {
@@ -154,6 +155,12 @@ class CombinerTrainer:
         return Classifier.fit(rows, labels, 2, self.settings.rounds // 2, self.settings, self.seed)
 
 
+def _rests_on_unseen_turn(labeled: LabeledState) -> bool:
+    """The turn that brought the verdict settles no unit. To learn from it would be to learn to guess."""
+    utterance, seen = labeled.example.utterance, {turn.alignment.question for turn in labeled.state.history}
+    return utterance.decision in ("yes", "no") and any(turn.question not in seen for turn in utterance.history[-1:])
+
+
 def _without(parts: Sequence[Sequence[Item]], left_out: int | None) -> list[Item]:
     return [item for fold, part in enumerate(parts) if fold != left_out for item in part]
 
@@ -179,7 +186,7 @@ def _simulate_scenarios(
     for example, state, kind in labeled_states:
         is_skipped = example.utterance.decision == "irrelevant" and generator.random() > 0.1
         for _ in range(copies if kind == "absent" and not is_skipped else 0):
-            moved = [turn for turn in state.history if turn.alignment.span and generator.random() < 0.6]
+            moved = [turn for turn in state.history if generator.random() < 0.6]
             shortened = state._replace(history=[turn for turn in state.history if turn not in moved])
             labels = {i: "entailment" if t.truth else "contradiction" for t in moved for i in t.alignment.unit_indices}
             read = shortened.units_to_read(settings.least_condition)

@@ -1,9 +1,10 @@
 """A rule's logic as a tree of all, any and not over its units, read from its wording, and what that tree gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from labeling.alignment.records import main_unit
+from labeling.question_writers import Topic
 from labeling.rule import Rule
 from labeling.rulebook.drafting.structure import read_structure
 from labeling.rulebook.formulas import Formula, Gate, affirmed, ids_in, joined, negated, with_ids
@@ -17,6 +18,8 @@ class UnitTree(NamedTuple):
 
     logic: Formula | None
     certainty: float
+    topics: Sequence[Topic] = ()
+    """The words of each condition."""
 
     @classmethod
     def read(cls, rule: Rule, question: str) -> Self:
@@ -27,6 +30,7 @@ class UnitTree(NamedTuple):
         return cls(
             with_ids(structure.logic, lambda i: _over_units(rule, structure.conditions[int(i)].span)),
             structure.certainty,
+            structure.conditions,
         )
 
     @property

@@ -2,22 +2,34 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from labeling.alignment.labelers.base import Labeler
 from labeling.quotes import loosely
 from labeling.rule import Rule
 from labeling.rulebook.polarity import is_denied_by_frame
-from labeling.rulebook.rules import BookRule
+from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.units import separate_spans
+from model.certainty import inferred
+from model.readers.rulebook.limits import Limit
 from segmenter.cutting import units_from_offsets
 from segmenter.units import Span
 
-Tie = tuple[str, bool]
-"""A condition's id, and whether Yes to the question makes it false."""
+
+class Tie(NamedTuple):
+    """What each answer to a question makes of a condition: true, false, or with None, nothing."""
+
+    condition: str
+    if_yes: bool | None
+    if_no: bool | None
+    probability: float
 
 
 class TurnMatcher:
-    """A condition's own question needs no model. Any other goes to `labeler()`, with the quotes as its units."""
+    """A condition's own question needs no model, nor does one that differs from it only in a limit.
+
+    Any other goes to `labeler()`, with the quotes as its units.
+    """
 
     def __init__(self, labeler: Callable[[], Labeler]) -> None:
         self._labeler = labeler
@@ -25,21 +37,46 @@ class TurnMatcher:
         self.ties = functools.lru_cache(10_000)(self._ties)
 
     def _ties(self, rule: BookRule, question: str) -> Sequence[Tie]:
-        """The conditions that an answer to `question` settles."""
-        asked = loosely(question).rstrip("?")
-        if own := [(c.id, c.negated) for c in rule.conditions if loosely(c.question).rstrip("?") == asked]:
-            return own
+        """The conditions that an answer to `question` may settle."""
+        asked, limit = loosely(question).rstrip("?"), Limit.of(question)
+        own = [c for c in rule.conditions if loosely(c.question).rstrip("?") == asked]
+        ties = [Tie(c.id, not c.negated, c.negated, 1.0) for c in own]
+        by_limit = _by_limit(limit, [c for c in rule.conditions if c not in own], inferred())
+        if ties or by_limit:
+            return ties + by_limit
+        tie = self._by_labeler(rule, question)
+        if tie is None:
+            return []
+        # The labeller says what the question measures. If the numbers bear it out, they may settle more.
+        if limit and (tied := Limit.of(rule.condition(tie.condition).question)):
+            by_limit = _by_limit(limit._replace(measure=tied.measure), rule.conditions, tie.probability)
+        return by_limit if tie in by_limit else [tie]
+
+    def _by_labeler(self, rule: BookRule, question: str) -> Tie | None:
         text = self._rule(rule)
         alignment = self._labeler().align(text, [question])[question]
         if alignment.span is None or alignment.unit_index is None:
-            return []
+            return None
         unit = text.units[alignment.unit_index]
         condition = max(rule.conditions, key=lambda c: _overlap(rule.span_of(c), alignment.span or unit[:2]))
         start, end = rule.span_of(condition)
         if not _overlap((start, end), unit[:2]) or (start, end) not in _separate_spans(rule):
-            return []
+            return None
         # The labeller counts a "must not:" above the quote as part of it. In a rulebook, the logic says that.
-        return [(condition.id, bool(alignment.negated) != is_denied_by_frame(text, (start, end)))]
+        truths = _reversed_if(is_denied_by_frame(text, (start, end)), alignment.truth(True), alignment.truth(False))
+        return Tie(condition.id, *truths, inferred(alignment.confidence or 0.0))
+
+
+def _by_limit(limit: Limit | None, conditions: Sequence[Condition], probability: float) -> list[Tie]:
+    return [
+        Tie(c.id, *_reversed_if(c.negated, limit.answers(own, True), limit.answers(own, False)), probability)
+        for c in conditions
+        if limit and (own := Limit.of(c.question)) and own.measure == limit.measure
+    ]
+
+
+def _reversed_if(negated: bool, if_yes: bool | None, if_no: bool | None) -> tuple[bool | None, bool | None]:
+    return None if if_yes is None else if_yes != negated, None if if_no is None else if_no != negated
 
 
 def _overlap(first: Span, second: Span) -> int:

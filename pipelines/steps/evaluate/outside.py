@@ -5,10 +5,10 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
 from model.answers import Answer
-from model.inputs import checked_inputs
+from model.bundle import ChatReader
 from model.metrics.sharc import decision_of
 from model.readers.chat.asking import ChatModel
-from model.readers.chat.reader import UNREADABLE_FATE, chat_answers
+from model.readers.chat.reader import UNREADABLE_FATE
 from model.readers.chat.settings import ChatSettings
 from pipelines.formats.answers import mismatches, read_predictions
 from pipelines.steps.evaluate.scoring import NO_ANSWER, split_examples, write_scored
@@ -44,7 +44,8 @@ def score_chat(
     """Ask the chat model about the `split` rows of `utterances`, and score its answers."""
     assert settings, "the stage runs only for --reader chat"
     examples, model = split_examples(utterances, split), ChatModel(settings, reply_cache)
-    answers = chat_answers(model, [checked_inputs(example.utterance) for example in examples])
+    reader = ChatReader(model, "none")  # Ingestion has read the replies.
+    answers = reader.answer_many([example.utterance for example in examples])
     texts = {example.utterance.utterance_id: answer.text for example, answer in zip(examples, answers, strict=True)}
     notes = write_scored(out, split, examples, answers, as_given=texts, more_metrics={"chat": model.figures()})
     return {"chat": model.figures(), "notes": [*model.notes(UNREADABLE_FATE), *notes]}

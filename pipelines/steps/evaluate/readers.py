@@ -28,6 +28,7 @@ def load_reader(
     functions: Plugin | None,
     reader: Plugin | None,
     labeler: Plugin | None,
+    entailment_model: str | None = None,
 ) -> Reader:
     """Return the bundle's reader, given the user's parts again. Warn of one that differs from the one recorded."""
     description = read_bundle_description(bundle)
@@ -42,6 +43,7 @@ def load_reader(
                 f"Warning: {part} is not the {recorded[name]['name']} that the bundle was made with.", file=sys.stderr
             )
     parts: dict[str, Any] = {"functions": load_functions(functions) if functions else None}
+    parts["entailment_model"] = entailment_model
     if segmenter:
         parts["segmenter"] = segmenter.load() if isinstance(segmenter, Plugin) else UnitsFile(segmenter)
     if labeler:

@@ -1,5 +1,6 @@
 """Any reader's answers to a split, as predictions, explanations and figures."""
 
+import dataclasses
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 from labeling.records import Utterance
 from model.answers import Answer
+from model.certainty import rounded
 from model.examples import Example, weighted_accuracy
 from model.metrics.sharc import score_sharc
 from pipelines.engine.store.files import write_json
@@ -79,9 +81,9 @@ def _figures(
 
 def _explanation(utterance: Utterance, answer: Answer, has_probability: bool) -> dict[str, Any]:
     fields = answer.to_dict()
-    if answer == NO_ANSWER:
+    if dataclasses.replace(answer, unread=()) == NO_ANSWER:
         fields |= {"decision": None, "text": None}
-    fields["probability"] = round(answer.probability, 3) if has_probability else None
+    fields["probability"] = rounded(answer.probability, 3) if has_probability else None
     for part in (*fields["units"], *fields["reasons"]):
-        part["probability"] = round(part["probability"], 3)
+        part["probability"] = rounded(part["probability"], 3)
     return {"utterance_id": utterance.utterance_id, "answer": fields.pop("text"), **fields}
