@@ -20,8 +20,9 @@ _BEFORE = {
     rf"|equal to or (?:{LESS} than|below|under)|<=|≤",
     "just_over": r"(?:just|slightly|a (?:little|bit)) (?:over|above|more than)",
     "just_under": r"(?:just|slightly|a (?:little|bit)) (?:under|below|less than)|nearly|almost|not quite",
-    "over": rf"{MORE} th[ae]n|north of|over|above|after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
-    "under": rf"{LESS} th[ae]n|under|below|before|prior to|not yet|<",
+    "over": rf"(?:{MORE}|taller|wider|deeper|faster|stronger) th[ae]n|north of|(?<!turn )(?<!turns )over|above"
+    r"|(?<!look )(?<!looks )(?<!looking )after|beyond|exceed(?:s|ed|ing)?|in excess of|upwards of|>",
+    "under": rf"(?:{LESS}|cheaper|narrower|slower) th[ae]n|under|below|before|prior to|not yet|<",
     "about": r"about|abt|around(?: about)?|close to|roughly|approx(?:imately|\.)?|circa|~",
     "since": r"from|since|starting(?: on| from)?|as of",
     "by": r"by|until|till|through",

@@ -18,6 +18,7 @@ _PHRASES = [
         (r"(?<=\d)(?:[ -]and[ -]a[ -]half\b| ?½| 1/2\b)", ".5"),
         (rf"\bhalf an? (?={_COUNTED})", "0.5 "),
         (rf"\ban? half[ -](?={_COUNTED})", "0.5 "),
+        (r"\b(?:a )?quarter (?=million)", "0.25 "),
         (r"\bhalf a dozen\b", "6"),
         (r"\ba dozen\b", "12"),
         (r"\ba couple(?: of)? (?=\w+s\b)", "2 "),
@@ -94,7 +95,7 @@ def number_words(text: str) -> list[Edit]:
         before = words[number.start - 1].match if number.start else None
         if words[number.start].text() in _SCALES and before:
             follows_number = before[0].isdigit() or (edits and edits[-1][1] == before.end())
-            if follows_number or text[max(0, start - 7) : start].lower().endswith(("half a ", "half ")):
+            if follows_number or text[max(0, start - 8) : start].lower().endswith(("half a ", "half ", "quarter ")):
                 continue  # "1.5 million" is read with its figures.
             start = before.start() if before[0].lower() == "a" else start
         if text[start:end].lower().strip("o -"):  # text2num reads the letter "o" as zero.

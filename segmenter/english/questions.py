@@ -13,7 +13,7 @@ _QUESTION = re.compile(rf"(?:(?:and|so|but),? )?({AUXILIARIES}) (.+)", re.IGNORE
 _OPENS_SUBJECT = DETERMINERS | {"this", "that", "any", "all"}
 _OPENS_PREDICATE = re.compile(
     r"\w{2,}(?:ed|ing|ly)|an?|the|your|their|my|our|in|on|at|for|from|to|with|within|between|beyond|due|by|under|over|above|below|up|less"
-    r"|more|no|not|still|ever|already|now|be|been|have|\W?\d.*|\w+er"
+    r"|more|worth|no|not|still|ever|already|now|be|been|have|\W?\d.*|\w+er"
 )
 
 

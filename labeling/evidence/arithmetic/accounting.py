@@ -3,12 +3,22 @@
 import re
 
 from labeling.evidence.arithmetic.conditions import Condition, without_periods
-from labeling.evidence.arithmetic.measures import GROSS, HOUSEHOLD, MEASURES, NET, TOTAL, has, without
+from labeling.evidence.arithmetic.measures import (
+    GROSS,
+    HOUSEHOLD,
+    HOUSEHOLD_SIZE,
+    MEASURES,
+    NET,
+    RESIDENCE,
+    TOTAL,
+    has,
+    without,
+)
 from labeling.evidence.arithmetic.passages import CORRECTION
 from labeling.evidence.arithmetic.people import CHILD, PARTNER, PERSON, SELF, THEY, WE, kind_of
-from labeling.evidence.arithmetic.values import Value
+from labeling.evidence.arithmetic.tenses import is_of_another_time
+from labeling.evidence.arithmetic.values import BEGAN, Value
 from segmenter.english.lexicon import ADVERBS, AUXILIARIES, DETERMINERS, PREPOSITIONS
-from segmenter.english.verbs import is_past
 from segmenter.english.words import content_stems
 
 _FILLERS = (
@@ -18,9 +28,6 @@ _FILLERS = (
     r"|by|and|but|so|plus|exactly|roughly|approx\w*|about|around|like|well|oh|u[mh]+|erm?|ok|okay|yes|yeah|yep|yup|no"
     r"|nope|nah|sadly|unfortunately|afraid|honestly|thanks|mate|lol|here|today|another|#"
 )
-_PAST = r"was|were|had|did|used to|last (?:\w+ )?(?:year|month|week)|previously|formerly|back (?:in|then)|ago"
-_FUTURE = r"will|would|going to|next (?:year|month|week)|soon"
-_SUBJECT_AND_VERB = re.compile(rf"\b(?:{PERSON}|it) (?:{ADVERBS} )?([a-z]+)")
 _TRAVEL = r"(?:left|went|started|away|from)(?: on| in)?"
 
 
@@ -31,14 +38,16 @@ def is_about_another(value: Value, condition: Condition) -> bool:
         return False
     if not names_measure(value, condition):
         others = [other for other in MEASURES if other.dimension == measure.dimension and other is not measure]
-        if any(has(other.words, value.clause) for other in others) and measure.dimension == "money":
+        if any(has(other.words, without("pays", value.clause)) for other in others) and measure.dimension == "money":
             return True
     if not measure.is_personal or kind in ("", WE) or has("me|us", value.clause.partition(" ")[2]):
         return False
     if condition.person == WE:
         return kind not in (SELF, PARTNER, THEY)
+    if condition.scope and condition.person == CHILD and kind == SELF:
+        return has("i am #", value.clause)
     if kind == THEY or not condition.person:
-        return condition.person == SELF or (kind == SELF and measure.dimension == "age" and not condition.scope)
+        return condition.person == SELF or (has("i am #", value.clause) and not condition.scope)
     return kind != condition.person
 
 
@@ -54,18 +63,6 @@ def names_part(words: str, condition: Condition) -> bool:
     return any(part and not content_stems(part) <= content_stems(condition.words) for part in parts)
 
 
-def is_of_another_time(value: Value, condition: Condition) -> bool:
-    """Whether its clause has another tense than the condition. A fragment has none."""
-    clause = without("ago", value.clause) if condition.looks_back else value.clause
-    verbs = [verb for verb in _SUBJECT_AND_VERB.findall(clause) if verb not in ("got", "aged", "combined")]
-    is_result = bool(condition.measure and has("profits?", condition.words) and verbs in (["made"], ["lost"]))
-    if has(_FUTURE, clause):
-        return condition.tense != "future"
-    if has(_PAST, clause) or (any(map(is_past, verbs)) and not is_result):
-        return condition.tense != "past" and not (condition.looks_back and has("ago", value.clause))
-    return condition.tense in ("past", "future") and has("am|is|are|now|currently", clause)
-
-
 def is_accounted_for(value: Value, condition: Condition, is_reply: bool) -> bool:
     """Whether all other words are fillers, the condition's own or synonyms of its measure."""
     if "?" in value.passage or is_of_another_time(value, condition) or not _is_same_person(value, condition, is_reply):
@@ -74,7 +71,11 @@ def is_accounted_for(value: Value, condition: Condition, is_reply: bool) -> bool
         return not any(_unexplained(words, value, condition) for words in (value.clause, *value.before, *value.after))
     # A scenario was no answer to the question, so it must say all that the question does.
     is_age = condition.limits[0].dimension == "age"
-    is_named = has(r"(?:am|is|are|aged?)(?: \w+)? #$", value.clause) if is_age else names_measure(value, condition)
+    is_named = (
+        has(r"(?:am|is|are|aged?|born)(?: \w+)? #(?: ago)?$", value.clause)
+        if is_age
+        else names_measure(value, condition)
+    )
     is_whole = own_stems(condition) <= content_stems(value.clause) and condition.tense != "past"
     is_plain = not any(_unexplained(words, value, condition) for words in (value.clause, *value.before))
     after = [words for words in value.after if _unexplained(words, value, condition)]
@@ -92,6 +93,8 @@ def own_stems(condition: Condition) -> set[str]:
 
 def _is_same_person(value: Value, condition: Condition, is_reply: bool) -> bool:
     kind, is_personal = kind_of(value.person), bool(condition.measure and condition.measure.is_personal)
+    if condition.measure is HOUSEHOLD_SIZE:
+        return kind in ("", SELF, WE)
     if not kind or kind == THEY:
         return is_reply and (not kind or condition.person != SELF)
     if condition.person == WE:
@@ -118,6 +121,8 @@ def _unexplained(words: str, value: Value, condition: Condition) -> set[str]:
     known += ["not|never"] * value.quantity.negated + ["ago"] * condition.looks_back
     known += [_TRAVEL] * (value.quantity.unit == "day" and len(value.quantity.values) > 1)
     known += [re.escape(value.quantity.unit)] * (value.quantity.dimension == "number" and bool(value.quantity.unit))
+    known += [BEGAN] * (measure is RESIDENCE and has("ago", words) and not has("bought|started|joined|born", words))
+    known += ["born|ago"] * (value.quantity.dimension == "age" and has("born", words))
     known += [HOUSEHOLD] * (condition.person == WE)
     asked = content_stems(condition.words)
     unknown = without("|".join(known), words).split()

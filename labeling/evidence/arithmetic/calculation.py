@@ -8,7 +8,6 @@ from typing import NamedTuple
 from labeling.evidence.arithmetic.accounting import (
     is_about_another,
     is_accounted_for,
-    is_of_another_time,
     names_measure,
     own_stems,
 )
@@ -16,7 +15,9 @@ from labeling.evidence.arithmetic.conditions import Condition, conditions_in, is
 from labeling.evidence.arithmetic.hypotheses import hypothesis
 from labeling.evidence.arithmetic.measures import has
 from labeling.evidence.arithmetic.readings import readings
+from labeling.evidence.arithmetic.tenses import is_of_another_time
 from labeling.evidence.arithmetic.values import Value, find_values
+from labeling.quantities import find_quantities
 from segmenter.english.asking import condition_question
 from segmenter.english.words import content_stems
 
@@ -76,7 +77,9 @@ def _of_several_limits(each: Sequence[list[Calculation]], conditions: Sequence[C
 
 def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[Calculation]:
     found = find_values(statement, condition.limits[0], condition.measure, is_reply)
-    found = [value for value in found if _could_bear(value, condition, is_reply)]
+    if not found and is_reply and _needs_today(statement, condition):
+        return [Calculation(None)]
+    found = [value for value in found if _could_bear(value, found, condition, is_reply)]
     values = [value for value in found if not is_about_another(value, condition)]
     values = [value for value in values if not is_of_another_time(value, condition)] or values
     if not values or is_denied(condition):
@@ -90,16 +93,29 @@ def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[
     return calculations
 
 
-def _could_bear(value: Value, condition: Condition, is_reply: bool) -> bool:
+def _needs_today(reply: str, condition: Condition) -> bool:
+    """As an age does to "Were you born before 1960?", and a date to "Was it in the last 30 days?"."""
+    dimensions = {quantity.dimension for quantity in [condition.limits[0], *find_quantities(reply)]}
+    return "date" in dimensions and bool(dimensions & {"age", "duration"})
+
+
+def _could_bear(value: Value, values: Sequence[Value], condition: Condition, is_reply: bool) -> bool:
     """A number without a unit needs a question, or a word, to say what it is."""
-    quantity = value.quantity
+    quantity, limit = value.quantity, condition.limits[0]
     if value.words.lower() == "zero":
         return names_measure(value, condition) or is_accounted_for(value, condition, is_reply)
-    if is_reply or quantity.dimension != "number" or quantity.unit or quantity.per:
+    if limit.dimension == "duration" and has("ago", value.clause) and not condition.looks_back:
+        return is_reply
+    if is_reply or quantity.dimension != "number" or (quantity.unit and limit.unit):
         return is_reply or not value.beyond
-    if condition.limits[0].dimension == "age":
+    if limit.dimension == "age":
         return has(r"(?:am|is|are|was|be|at|aged?|only|just|now|both|and) #|^#$", value.clause) or not value.words
-    return names_measure(value, condition) or bool(own_stems(condition) & content_stems(value.clause))
+    if any(other.passage == value.passage and other.quantity.dimension != "number" for other in values):
+        return has("and|another|plus|more", value.clause)
+    if limit.dimension not in ("money", "number"):
+        return names_measure(value, condition) and (limit.unit == "hour" or limit.dimension != "duration")
+    is_sum = limit.dimension == "money" and (quantity.per or has(r"\w*\dk|grand|million", value.words.lower()))
+    return bool(is_sum or names_measure(value, condition) or own_stems(condition) & content_stems(value.clause))
 
 
 def _beside_the_limit(

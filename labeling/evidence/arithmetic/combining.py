@@ -41,6 +41,12 @@ def total(parts: Sequence[Quantity]) -> Quantity | None:
     sizes = [max(map(abs, part.values)) for part in parts if not part.per and any(part.values)]
     if named.per and any(not 0.2 < max(named.values) / size < 5 for size in sizes):
         return None
+    # In "twenty grand and another eighteen" the thousands go without saying.
+    if any(
+        part.dimension == "number" and 0 < 100 * max(part.values) < max(each.high for each in converted)
+        for part in parts
+    ):
+        return None
     lows, highs, includes_lows, includes_highs = zip(*converted, strict=True)
     return with_range(named, Range(sum(max(low, 0) if math.isinf(low) else low for low in lows), sum(highs),
                                    all(includes_lows), all(includes_highs)))  # fmt: skip

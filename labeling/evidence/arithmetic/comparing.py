@@ -4,10 +4,13 @@ import math
 
 from labeling.evidence.arithmetic.combining import or_more, with_range
 from labeling.evidence.arithmetic.conditions import Condition
-from labeling.evidence.arithmetic.measures import GROSS, INCOME, NET, has
+from labeling.evidence.arithmetic.measures import GROSS, HOUSEHOLD, INCOME, NET, TOTAL, has
+from labeling.evidence.arithmetic.people import WE
+from labeling.evidence.arithmetic.tenses import FUTURE, is_of_another_time, is_out_of_date
 from labeling.evidence.arithmetic.values import Value
 from labeling.quantities import Quantity, Range, implies, same_value
-from labeling.quantities.converting import in_unit_of
+from labeling.quantities.converting import in_unit_of, scaled
+from labeling.quantities.periods import EACH
 
 _PERIODS = ("week", "month", "year")
 _YEARLY_FROM = 10_000
@@ -21,7 +24,14 @@ def amount_of(value: Value, condition: Condition) -> Quantity | None:
     quantity, limit = value.quantity, condition.limits[0]
     further = [each for each in value.further if not any(same_value(each, own) for own in condition.others)]
     is_muddled = limit.dimension != "age" and any(each.dimension not in ("age", "date") for each in further)
-    if value.is_change or is_muddled or any(word[0].isdigit() for word in value.clause.split()):
+    is_difference = value.is_change or (has("by #", value.clause) and limit.dimension != "date")
+    is_difference &= not has("by #", condition.words) or limit.dimension == "percent"
+    # Days of work have no known number of hours.
+    units = {
+        "hour" if each.unit == "minute" else each.unit for each in (quantity, limit) if each.dimension == "duration"
+    }
+    is_muddled |= len(units) > 1 and bool(quantity.per or limit.per)
+    if value.is_asked or is_difference or is_muddled or any(word[0].isdigit() for word in value.clause.split()):
         return None
     if (
         has("ago", value.clause) != (condition.looks_back and has("ago", value.clause))
@@ -30,6 +40,15 @@ def amount_of(value: Value, condition: Condition) -> Quantity | None:
         return None
     if value.beyond:
         return _from_limit(quantity, limit, value.beyond) if len(limit.values) == 1 else None
+    if limit.dimension == "age" and is_of_another_time(value, condition):
+        is_past = condition.tense in ("present", "perfect") and not has(FUTURE, value.clause)
+        return or_more(quantity) if is_past and not quantity.negated else None
+    if is_out_of_date(value, condition):
+        return None
+    if condition.person == WE and not condition.scope and (quantity.per == EACH or has("each|both", value.clause)):
+        return or_more(scaled(quantity, 2))._replace(per=quantity.per.replace(EACH, ""))
+    if condition.scope and has(f"{TOTAL}|{HOUSEHOLD}|joint|our", value.clause) and limit.dimension != "age":
+        return None
     if condition.measure is not INCOME or quantity.negated:
         return quantity
     said, asked = " ".join([value.clause, *value.after]), f"{condition.words} {condition.quote}"
@@ -47,7 +66,10 @@ def meets(quantity: Quantity | None, condition: Condition, is_part: bool = False
         return None
     answers = {
         _agreed({_implies(or_more(known) if is_part else known, asked, condition) for known, asked in readings})
-        for readings in (_readings(quantity, limit, condition) for limit in condition.limits)
+        for readings in (
+            [pair for sized in _sizes(quantity, limit) for pair in _readings(sized, limit, condition)]
+            for limit in condition.limits
+        )
     }
     return True if True in answers else _agreed(answers)
 
@@ -61,6 +83,20 @@ def _from_limit(difference: Quantity, limit: Quantity, sign: int) -> Quantity | 
         return None
     low, high = sorted(limit.values[0] + sign * end for end in converted.range[:2])
     return with_range(limit, Range(low, high))._replace(negated=False)
+
+
+def _sizes(known: Quantity, asked: Quantity) -> list[Quantity]:
+    """What a number without a unit may mean: "72" may be thousands, and a child of "8" is not 8 months."""
+    if known.dimension != "number" or asked.dimension == "number" or not any(known.values):
+        return [known]
+    if asked.dimension == "age":
+        return [known, known._replace(dimension="age", unit="year")]
+    if asked.dimension == "money":
+        return [
+            known,
+            *(each for each in [scaled(known, 1000)] if _ratio(each, asked) < 10 and max(known.values) < 1000),
+        ]
+    return [known] if _ratio(known, asked) < 30 else []
 
 
 def _readings(known: Quantity, asked: Quantity, condition: Condition) -> list[tuple[Quantity, Quantity]]:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from labeling.evidence.arithmetic.measures import HOUSEHOLD, Measure, has, measure_of, without
-from labeling.evidence.arithmetic.people import CHILD, PERSON, THEY, WE, kind_of, people_in
+from labeling.evidence.arithmetic.people import CHILD, PERSON, SELF, THEY, WE, kind_of, people_in
 from labeling.evidence.replies.clauses import plain_text
 from labeling.quantities import Quantity, find_quantities, same_value
 from labeling.quantities.periods import PERIOD
@@ -68,7 +68,7 @@ def _is_limit(quantity: Quantity, question: str) -> bool:
     if quantity.dimension == "number":
         is_counted = quantity.per or quantity.unit.endswith(("s", "children", "people"))
         return bool(is_counted and re.search(r"\b(?:have|got|there|for|with|of|employ|own|attend|make|made) $", before))
-    return not re.search(r"\b(?:an?|the|your|their|this|that) $", before)
+    return not re.search(r"\b(?:an?|the|your|their|this|that|than) $", before)
 
 
 def _condition(question: str, quote: str, limits: list[Quantity], others: list[Quantity]) -> Condition:
@@ -78,7 +78,7 @@ def _condition(question: str, quote: str, limits: list[Quantity], others: list[Q
     named = max(limits, key=lambda limit: limit.dimension != "number")
     filled = tuple(_filled_in(limit, named, quote, before) for limit in limits)
     dimension, lower_quote = filled[0].dimension, plain_text(quote)
-    measure = measure_of(words, dimension) or measure_of(lower_quote, dimension)
+    measure = measure_of(words, filled[0]) or measure_of(lower_quote, filled[0])
     tense = next((tense for tense, verbs in _TENSES.items() if re.match(rf"(?:{verbs})\b", words)), "present")
     asked = f"{question[:start]}{_SLOT}{question[end:]}"
     asked = re.sub(r"(?i) not\b|n['’]t\b", "", asked, count=1) if filled[0].negated else asked
@@ -108,6 +108,8 @@ def _whose(words: str, quote: str, is_age: bool, adds_up: bool) -> tuple[str, st
     people = [kind_of(person) for person in people_in(before)]
     if has("you or your|either of you|one of you", words):
         return WE, EITHER
+    if has("both (?:of )?(?:your|the)", before):
+        return CHILD if CHILD in people else "", ALL
     if has("both|each of you", before) or (has("you and your", before) and not adds_up):
         return WE, BOTH
     if adds_up and has(HOUSEHOLD, f"{words} {quote}"):
@@ -122,9 +124,11 @@ def _whose(words: str, quote: str, is_age: bool, adds_up: bool) -> tuple[str, st
     if scope:
         return CHILD if CHILD in people else "", scope
     is_person = re.search(
-        rf"\b(?:{PERSON})(?: s)?(?: (?:an? \w+|is|are|be|been|still|now|currently|not|aged?|\w+ed and|\w+ed or))* $",
+        rf"\b(?:{PERSON})(?: s)?(?: (?:an? \w+|is|are|be|been|still|now|currently|not|aged?|reached|turned|the|of|\w+ed and|\w+ed or))* $",
         before,
     )
+    if re.match(r"you\b", subject) and people == [SELF] and not has("your|the \\w+ (?:is|was)", subject):
+        return SELF, ""
     return people[-1] if is_person and people[-1] != THEY else "", ""
 
 

@@ -3,6 +3,7 @@
 import re
 
 from labeling.evidence.arithmetic.conditions import Condition, without_periods
+from labeling.evidence.arithmetic.measures import has
 from labeling.evidence.arithmetic.people import SELF, THEY, WE, kind_of
 from labeling.evidence.arithmetic.values import Value
 from segmenter.english.questions import as_sentence
@@ -16,14 +17,17 @@ def hypothesis(value: Value, condition: Condition, is_part: bool = False, is_who
     words, limit = _words(value, condition), condition.limits[0]
     if is_part and condition.measure and condition.measure.part_verb:
         return _said_of(value, condition.measure.part_verb, words)
-    if limit.dimension == "age" and (condition.scope or not (is_whole or condition.tense != "present")):
+    if limit.dimension == "age" and has("born", value.clause):
+        return _said_of(value, "was born", f"in {value.words}")
+    is_plain_age = condition.tense == "perfect" or (condition.tense == "present" and not is_whole)
+    if limit.dimension == "age" and (condition.scope or is_plain_age):
         return _said_of(value, "be", words)
     if condition.scope and condition.measure and condition.measure.part_verb:
         return _said_of(value, condition.measure.part_verb, words)
     frame = without_periods(condition.frame) if value.quantity.per else condition.frame
     frame = frame if is_whole else re.sub(r"(#.*?),? (?:and|or) .*", r"\1.", frame)
-    frame = re.sub(r"# ago\b", "#", frame) if words.endswith(" ago") else frame
-    frame = re.sub(r"\bfor #", "since #", frame) if words.endswith(" ago") else frame
+    if has("ago", value.clause):
+        frame = re.sub(r"\bfor #", "#" if words.lower().startswith("since") else "since #", frame.replace("# ago", "#"))
     return as_sentence(frame.replace("#", words).rstrip(" ."))
 
 
@@ -44,7 +48,9 @@ def _words(value: Value, condition: Condition) -> str:
         )
     if limit.dimension == "duration":
         words += f" {limit.unit}s" if quantity.dimension == "number" and not quantity.per else ""
-        words += " ago" if re.search(r"# ago\b", value.clause) else ""
+        words += (
+            " ago" if has("# ago", value.clause) and re.search(r"(?i)^(?!last|this).*(?:s|\ba \w+)$", words) else ""
+        )
     return words
 
 
@@ -55,5 +61,5 @@ def _said_of(value: Value, verb: str, words: str) -> str:
         verb = verb if verb != "be" else "am" if subject == "I" else "are"
     else:
         subject = f"my {value.person}" if kind != THEY else "he" if value.person in ("he", "his", "him") else "she"
-        verb = {"be": "is", "have": "has"}.get(verb, f"{verb}s")
+        verb = {"be": "is", "have": "has"}.get(verb, verb if " " in verb else f"{verb}s")
     return as_sentence(f"{subject} {verb} {words}")

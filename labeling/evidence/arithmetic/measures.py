@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
+from labeling.quantities import Quantity
+
 
 class Measure(NamedTuple):
     """A thing that has a value, such as an income. Its words are regular expressions over lower-case text."""
 
     dimension: str
-    """That of its values."""
+    """That of its values, or `hours` or `people`."""
     words: str
     """What names the whole of it."""
     parts: str = ""
@@ -43,8 +45,10 @@ SAVINGS = Measure(
 )
 PROFIT = Measure("money", r"profits?|loss|lost|mak(?:es?|ing)|made", recurs=True)
 AGE = Measure("age", r"aged?|old|turn(?:s|ed)?", is_personal=True)
+RESIDENCE = Measure("duration", r"liv(?:es?|ed|ing)|resident|resided", is_personal=True)
+HOUSEHOLD_SIZE = Measure("people", r"household|family|home|house|people|persons?")
 MEASURES = (
-    Measure("money", r"rent(?:s|ing)?|(?<!my )pay(?:s|ing)?(?! me)|costs?", recurs=True),
+    Measure("money", r"rent(?:s|ing)?|(?<!my )pay(?:s|ing)?(?! me)|costs?|charges", recurs=True),
     Measure("money", r"turnover|turns? over|revenue|sales|takings", recurs=True),
     PROFIT,
     INCOME,
@@ -53,14 +57,15 @@ MEASURES = (
     Measure("money", r"worth|valued?"),
     Measure("money", r"price|costs?|pa(?:y|ys|ying|id)|spen[dt]s?|charge[sd]?|c(?:ame|omes) to"),
     Measure(
-        "duration",
+        "hours",
         r"work(?:s|ed|ing)?|do(?:es|ing)?(?= #)|employed|contracted|shifts?|hours",
         r"overtime|(?:one|1st|2nd|first|second|main|other) job|another|the other",
         "work",
         recurs=True,
         is_personal=True,
     ),
-    Measure("duration", r"liv(?:es?|ed|ing)|resident|resided", is_personal=True),
+    RESIDENCE,
+    HOUSEHOLD_SIZE,
     Measure("length", r"tall|height", is_personal=True),
     Measure("weight", r"weigh(?:s|ed|t)?"),
     AGE,
@@ -84,8 +89,11 @@ def without(pattern: str, text: str) -> str:
     return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", " ", text) if pattern else text
 
 
-def measure_of(condition: str, dimension: str) -> Measure | None:
+def measure_of(condition: str, limit: Quantity) -> Measure | None:
     """The measure that a condition's words name: in "Do you pay over # in rent?" it is rent, and not a price."""
+    dimension = {"hour": "hours", "people": "people", "persons": "people"}.get(limit.unit, limit.dimension)
+    if dimension == "people" and (has("with|others?", condition) or not has("household|family|home|house", condition)):
+        return None
     fitting = [measure for measure in MEASURES if dimension == measure.dimension]
     named = [measure for measure in fitting if has(measure.words, condition)]
     by_name = [measure for measure in named if has(measure.words, without(_SHARED, condition))]

@@ -26,7 +26,8 @@ _TIMES = re.compile(
     r"|(?:at|for|of|on|x|×|\*|@|times|costing) )?"
 )
 _FROM_TO = re.compile(
-    r",? (?:to|until|till|-|and|(?:and )?(?:i |we )?(?:came back|got back|returned|left|ended))(?: on| in)? "
+    r",? (?:to|until|till|-|(?:and )?(?:i |we )?(?:(?:came|got|flew|was|come) (?:back|home)|back|returned|left|ended))"
+    r"(?: on| in)?(?: the)? "
 )
 
 
@@ -58,7 +59,7 @@ def passage_texts(scenario: str) -> list[str]:
 def marked_passage(text: str, plain: str, wants_duration: bool) -> Passage:
     """Return the passage `text`, read as `plain`. Neighbours that make one value have one mark."""
     plain = plain.replace("#", " ")
-    joins: list[_Join] = [_changed, _either, _multiplied, *([_elapsed] if wants_duration else [])]
+    joins: list[_Join] = [_either, _multiplied, *([_elapsed] if wants_duration else [])]
     found: list[Quantity] = []
     for quantity in find_quantities(plain):
         if found and quantity.phrase[0] < found[-1].phrase[1]:  # As "over" in "18 or over 21".
@@ -77,12 +78,6 @@ def marked_passage(text: str, plain: str, wants_duration: bool) -> Passage:
 
 
 _Join = Callable[[Quantity, str, Quantity], Quantity | None]
-
-
-def _changed(first: Quantity, gap: str, second: Quantity) -> Quantity | None:
-    """ "From £900 to £700" is a fall, since a range would have been one quantity."""
-    is_fall = gap == " to " and first.dimension == second.dimension == "money"
-    return second._replace(per=second.per or first.per) if is_fall else None
 
 
 def _either(first: Quantity, gap: str, second: Quantity) -> Quantity | None:

@@ -1,17 +1,19 @@
 """Which of a statement's values answer a condition together: a sum, a couple's two ages, or each by itself."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from labeling.evidence.arithmetic.accounting import names_measure, names_part
+from labeling.evidence.arithmetic.accounting import names_measure, names_part, own_stems
 from labeling.evidence.arithmetic.combining import total
 from labeling.evidence.arithmetic.comparing import amount_of, meets
 from labeling.evidence.arithmetic.conditions import ALL, BOTH, EITHER, Condition
 from labeling.evidence.arithmetic.measures import TOTAL, has
-from labeling.evidence.arithmetic.people import PERSON, SELF, WE, kind_of
+from labeling.evidence.arithmetic.people import CHILD, PERSON, SELF, WE, kind_of
 from labeling.evidence.arithmetic.values import Value
 
 _ADDS = r"and|plus|also|another|too|as well|on top|[&+]"
+_UNEARNED = r"pensions?|benefits?|allowance|credits?|interest|dividends?"
 _ALONE = r"(?:live|living) (?:alone|on my own|by myself)|just me|only (?:earner|income)"
 
 
@@ -26,22 +28,42 @@ class Reading(NamedTuple):
 def readings(values: Sequence[Value], condition: Condition, statement: str, is_reply: bool) -> list[Reading]:
     """Return what `values` say of the condition's limit. Several readings are alternatives."""
     if condition.scope:
-        return _of_several_people(values, condition, is_reply)
+        return _of_several_people(values, condition, statement, is_reply)
     if not (condition.measure and condition.measure.parts) and not has(TOTAL, condition.words):
         if is_reply and len(values) > 1:
             return [_together(values, condition)]
-        return [Reading(meets(amount_of(value, condition), condition), [value]) for value in values]
+        return [_beside(value, values, condition) for value in values]
     if totals := [value for value in values if has(TOTAL, value.clause)]:
         return [_sum(totals[-1:], condition, statement)]
     # A sentence that does not name the measure may be about anything, so it is read by itself.
     named = {value.passage for value in values if is_reply or names_measure(value, condition)}
     parts = [value for value in values if value.passage in named]
-    strays = [_sum([value], condition, statement) for value in values if value.passage not in named]
-    if all(_adds_to(value, parts[:i], condition) for i, value in enumerate(parts) if i):
+    others = itertools.groupby((value for value in values if value.passage not in named), lambda value: value.passage)
+    strays = [_sum(list(group), condition, statement) for _, group in others]
+    # A pension is income, but no earnings, and no part of "income from letting".
+    is_narrow = own_stems(condition) or (
+        has("earn\\w*|salary|wages?", condition.words) and any(has(_UNEARNED, part.clause) for part in parts)
+    )
+    if not (is_narrow and len(parts) > 1) and all(
+        _adds_to(value, parts[:i], condition) for i, value in enumerate(parts) if i
+    ):
         return [_sum(parts, condition, statement), *strays] if parts else strays
     # They may be one value said twice, or two to add up.
     answers = {_sum(group, condition, statement).answer for group in [parts, *([part] for part in parts)]}
     return [Reading(answers.pop() if len(answers) == 1 else None, parts), *strays]
+
+
+def _beside(value: Value, values: Sequence[Value], condition: Condition) -> Reading:
+    """A scenario's value by itself, unless it may be a part: "the gift is a $12,000 car plus $10,000 in cash"."""
+    amount = amount_of(value, condition)
+    neighbours = [other for other in values if other.passage == value.passage]
+    answer = meets(amount, condition)
+    if condition.limits[0].dimension not in ("age", "date") and any(
+        has(_ADDS, other.clause) for other in neighbours[1:]
+    ):
+        amounts = [each for other in neighbours if (each := amount_of(other, condition))]
+        answer = answer if amounts and meets(total(amounts), condition) is answer else None
+    return Reading(answer, [value])
 
 
 def _together(values: Sequence[Value], condition: Condition) -> Reading:
@@ -85,7 +107,7 @@ def _is_all(parts: Sequence[Value], condition: Condition, statement: str) -> boo
     return len(parts) > 1 or not names_part(clauses, condition) or has("only|just|all", clauses)
 
 
-def _of_several_people(values: Sequence[Value], condition: Condition, is_reply: bool) -> list[Reading]:
+def _of_several_people(values: Sequence[Value], condition: Condition, statement: str, is_reply: bool) -> list[Reading]:
     """One person can settle "either" or "any", and rule out "both" or "all". The reverse takes every one of them."""
     answers = [meets(amount_of(value, condition), condition) for value in values]
     decides = condition.scope not in (BOTH, ALL)
@@ -99,6 +121,7 @@ def _of_several_people(values: Sequence[Value], condition: Condition, is_reply: 
         )
     else:
         outermost = "youngest" if (condition.limits[0].range.direction < 0) == decides else "oldest|eldest"
-        is_listed = is_reply and len(values) > 1 and SELF not in kinds
+        is_listed = is_reply and len(values) > 1 and condition.person == CHILD
+        is_listed |= kinds == {SELF} and not condition.person and has(_ALONE, statement.lower())
         is_everyone = is_listed or has(f"{outermost}|all|both|only (?:child|son|daughter)", clauses)
     return [Reading(not decides if is_everyone and None not in answers else None, values)]

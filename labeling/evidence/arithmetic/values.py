@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from labeling.evidence.arithmetic.combining import time_between, with_range
 from labeling.evidence.arithmetic.measures import PROFIT, SAVINGS, Measure, has, without
-from labeling.evidence.arithmetic.passages import CHANGE, CORRECTION, MARK, Passage, marked_passage, passage_texts
+from labeling.evidence.arithmetic.passages import CHANGE, CORRECTION, MARK, Passage, Said, marked_passage, passage_texts
 from labeling.evidence.arithmetic.people import kind_of, owner
+from labeling.evidence.arithmetic.times import MOST_DAYS_SINCE, time_since, time_since_words
 from labeling.evidence.arithmetic.wordings import in_plain_terms
 from labeling.quantities import Quantity, Range
 from labeling.quantities.comparing import are_comparable
@@ -16,6 +17,7 @@ from segmenter.english.lexicon import MONTHS
 _BREAK = re.compile(r"[,.;:!?()\n…–—]| - |(?=\b(?:and|but|plus|while|whereas|because|so|although|though)\b|[&+])")
 _SOON = rf"next (?:week|month|birthday)|tomorrow|soon|shortly|this (?:week|month)|in (?:{'|'.join(MONTHS)})"
 _WILL_TURN = r"(?:will (?:be|turn)|(?:be )?turning|turns?|going to (?:be|turn))(?= #)"
+BEGAN = r"moved(?: in| here)?|arrived|came(?: here)?|got here|started|began|joined|bought|born|since"
 _LOSS = r"loss|lost|overdrawn|in the red|deficit"
 _BY_AN_AMOUNT = (
     rf"(?:{CHANGE}|up|down)(?: \w+){{0,3}} (?:by|of) #|(?:{CHANGE}) #|extra #"
@@ -49,6 +51,8 @@ class Value(NamedTuple):
     """1 if it is how far something lies above the limit ("£500 over that"), and -1 if below."""
     is_change: bool = False
     """Whether it is a difference from something unknown: "it went up by £80"."""
+    is_asked: bool = False
+    """Whether it stands in a question."""
 
 
 def find_values(statement: str, wanted: Quantity, measure: Measure | None, is_reply: bool) -> list[Value]:
@@ -56,8 +60,20 @@ def find_values(statement: str, wanted: Quantity, measure: Measure | None, is_re
     values = []
     for text in [statement] if is_reply else passage_texts(statement):
         passage = marked_passage(text, in_plain_terms(text, wanted, measure), wanted.dimension == "duration")
-        values += _values_of(passage, wanted, measure)
+        values += _values_of(_with_recent_days(passage) if wanted.dimension == "duration" else passage, wanted, measure)
     return values
+
+
+def _with_recent_days(passage: Passage) -> Passage:
+    """The passage with "i moved in #0 ago" for "I moved in last week"."""
+    said = list(passage.said)
+
+    def marked(match: re.Match[str]) -> str:
+        said.append(Said(time_since_words(match[2]), match[2]))
+        return f"{match[1]}#{len(said) - 1} ago"
+
+    recently = rf"\b((?:{BEGAN}) (?:\w+ ){{0,3}}?)({'|'.join(MOST_DAYS_SINCE)})\b"
+    return Passage(passage.text, re.sub(recently, marked, passage.marked), said)
 
 
 def _values_of(passage: Passage, wanted: Quantity, measure: Measure | None) -> list[Value]:
@@ -75,6 +91,9 @@ def _values_of(passage: Passage, wanted: Quantity, measure: Measure | None) -> l
             further = tuple(said[other].quantity for other in marks if other not in fitting)
             words = " ".join(f"{before}#{after}".split())
             value = _in_clause(Value(quantity, said[mark].words, words, person, passage.text, further=further), measure)
+            if said[mark].quantity.dimension == "date" != wanted.dimension and value.quantity.range.direction:
+                value = value._replace(clause=value.clause.replace("#", "# ago"))
+            value = value._replace(is_asked=bool(re.search(rf"{mark[0]}\b[^.!,;\n]*\?", passage.marked)))
             if placed and _replaces(value, placed[-1][1], since_last):
                 value = _in_place_of(placed.pop()[1], value)
             placed.append((place, value))
@@ -97,7 +116,7 @@ def _values_of(passage: Passage, wanted: Quantity, measure: Measure | None) -> l
 
 
 def _fragment_marks(clause: str) -> list[re.Match[str]]:
-    return [] if owner(clause, "", False) else list(MARK.finditer(clause))
+    return list(MARK.finditer(clause)) if re.match(r"(?:\w+ ){0,3}#", clause) and not owner(clause, "", False) else []
 
 
 def _as_wanted(quantity: Quantity, clause: str, wanted: Quantity, measure: Measure | None) -> Quantity | None:
@@ -106,18 +125,32 @@ def _as_wanted(quantity: Quantity, clause: str, wanted: Quantity, measure: Measu
         first, last = (quantity._replace(range=Range(day, day + 1)) for day in quantity.values)
         is_of_days = quantity.range.high - last.range.low == 1
         return time_between(first, last) if is_of_days else None
+    if quantity.dimension == "date" and wanted.dimension in ("age", "duration") and not wanted.per:
+        is_start = has("born|birth|dob" if wanted.dimension == "age" else BEGAN, clause) or quantity.range.direction > 0
+        if not is_start or (wanted.dimension == "age" and quantity.range.direction):
+            return None
+        first_day = (
+            quantity.range._replace(high=quantity.range.low + 366) if quantity.range.direction > 0 else quantity.range
+        )
+        return time_since(quantity._replace(range=first_day))._replace(dimension=wanted.dimension)
     if quantity.dimension == "number" and wanted.dimension != "number":
         # The word after it is no unit in "850 mate" or "zero savings", but it is in "3 children".
         is_count = quantity.unit.endswith(("s", "children", "people")) and not (
-            measure and has(measure.words, quantity.unit)
+            measure and wanted.dimension == "money" and has(measure.words, quantity.unit)
         )
         is_unfit = wanted.dimension == "age" and (quantity.per or not 0 <= quantity.values[0] <= 125)
         return None if is_count or is_unfit or wanted.dimension == "date" else quantity._replace(unit="")
     if wanted.dimension == "age" and quantity.dimension == "duration":
-        is_age = not quantity.per and not has("(?:for|in|within|since) #\\d+|ago", clause)
+        is_age = (
+            not quantity.per
+            and quantity.unit not in ("hour", "minute")
+            and not has("(?:for|in|within|since) #\\d+|ago", clause)
+        )
         return quantity._replace(dimension="age") if is_age else None
     if wanted.dimension == "number" and not wanted.unit:
         return quantity if quantity.dimension in ("number", "age") else None
+    if wanted.dimension == "duration" and quantity.per and not wanted.per and wanted.unit not in ("hour", "day"):
+        return None  # "30 hours a week" is no length of service.
     is_alike = quantity.dimension == wanted.dimension
     return quantity if is_alike and (wanted.dimension != "number" or are_comparable(quantity, wanted)) else None
 
@@ -128,14 +161,10 @@ def _in_clause(value: Value, measure: Measure | None) -> Value:
     if difference := _FROM_THAT.search(clause):
         sign = 1 if difference["over"] or difference["above"] else -1
         return value._replace(clause=f"{clause[: difference.start()]}#", beyond=sign)
-    if has(_BY_AN_AMOUNT, clause):
+    if has(_BY_AN_AMOUNT, clause) and not has("and another|plus", clause):
         return value._replace(is_change=True)
-    if has(CHANGE, clause) and not has("will|going|would|next", clause):
-        if has("to #", clause):
-            return value._replace(clause=without(f"{CHANGE}|to(?= #)", clause))
-        if len(quantity.values) == 2 and value.words.lower().startswith("from"):
-            last = with_range(quantity, Range(quantity.range.high, quantity.range.high))
-            return value._replace(quantity=last, clause=without(CHANGE, clause))
+    if has(CHANGE, clause) and has("to #", clause) and not has("will|going|would|next", clause):
+        return value._replace(clause=without(f"{CHANGE}|to(?= #)", clause))
     if (measure is PROFIT or measure is SAVINGS) and has(_LOSS, clause) and quantity.range.low > 0:
         low, high, includes_low, includes_high = quantity.range
         return value._replace(quantity=with_range(quantity, Range(-high, -low, includes_high, includes_low)))

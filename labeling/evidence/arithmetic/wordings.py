@@ -3,7 +3,9 @@
 import itertools
 import re
 
-from labeling.evidence.arithmetic.measures import PROFIT, SAVINGS, Measure
+from labeling.evidence.arithmetic.counting import with_children_counted, with_household_counted
+from labeling.evidence.arithmetic.measures import HOUSEHOLD_SIZE, PROFIT, Measure
+from labeling.evidence.arithmetic.passages import CHANGE
 from labeling.quantities import Quantity
 from segmenter.english.contractions import spelled_out
 from segmenter.english.copies import Copy, Edit
@@ -17,6 +19,10 @@ _IN_DECADE = re.compile(
     rf"(?i)\bin (?:my|his|her|their|our) (?:(early|mid|late)[ -])?(?:({'|'.join(_DECADES)})|([2-9])0'?s)\b"
 )
 _PARTS_OF_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (6, 9), "": (0, 9)}
+_ROUND_SUMS = [
+    (r"\b(?:a few|several) (hundred|thousand|grand|million)\b", r"2 to 9 \1"),
+    (r"\b(?:six|6)[ -]figures?\b", "100,000 to 999,999"),
+]
 _NO_YEAR = "".join(rf"(?<!\b{word} )" for word in ("in", "since", "until", "before", "after", "of", *MONTHS))
 
 
@@ -26,19 +32,27 @@ def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
         return _IN_DECADE.sub(_ages, text)
     if wanted.dimension == "date":
         return text
+    if measure is HOUSEHOLD_SIZE:
+        return with_household_counted(text)
+    if wanted.unit in ("child", "children", "kids"):
+        text = with_children_counted(text)
     names = [measure.words] if measure else []
     names += [re.escape(wanted.unit), "kids"] if wanted.dimension == "number" and wanted.unit else []
     rules = [(rf"\b{_NOTHING}\b", "zero"), (r"\bdo(?:es)? not (\w+) anything\b", r"\1 zero")]
+    rules.append((rf"\b({CHANGE}|went|gone) from \S+ to\b", "changed to"))  # That is no range.
     if names:
         named = rf"(?= (?:{'|'.join(names)})\b)(?! (?:\w+ing|gets?|made|do|does|paid|pay)\b)"
         rules += [(rf"\bno{named}", "zero"), (rf"\b(?:do|does|have|has) not (have|got) any{named}", r"\1 zero")]
     if wanted.dimension == "money":
         symbol = _SYMBOLS.get(wanted.unit, "")
+        rules += _ROUND_SUMS
         text = _spoken_hundreds(text, max(wanted.values))
         rules += [(r"(?<=\d) ?m\b", " million"), (rf"(?<![\w£$€.,/]){_NO_YEAR}(?=(?:19|20)\d\d\b(?! [de]))", symbol)]
     if wanted.dimension == "weight":
         rules.append((r"\bpounds?\b", "lb"))
-    if measure is PROFIT or measure is SAVINGS:
+    if wanted.dimension == "duration":
+        rules.append((r"^\W*after\b", "in"))
+    if measure is PROFIT:
         rules.append((r"\bbroke even\b", "made zero"))
     text = spelled_out(text) if re.search(r"(?i)n['’]?t (?:\w+ )any", text) else text
     for pattern, replacement in rules:
