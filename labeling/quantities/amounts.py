@@ -24,6 +24,7 @@ _UNITS = [
         (r"cents?", "money", "USD", 0.01),
         (r"euros?|eur|€(?! ?\d)", "money", "EUR", 1),
         (r"rupees?|inr", "money", "INR", 1),
+        (r"yen|jpy", "money", "JPY", 1),
         (r"(?:working|business) days?", "duration", "working day", 1),
         (r"mins?", "duration", "minute", 1),
         (r"hrs?|h", "duration", "hour", 1),
@@ -75,8 +76,8 @@ _NUMBER = re.compile(
 # A few words may stand before the period, as in "£600 in rent a month".
 _RATE = re.compile(
     r"(?P<gap> or (?:more|less|fewer|over|under|so)|\+|,? paid"
-    r"|(?: (?!(?:and|or|but|for|over|within|with|than|to|about|of|i|we|it|is|that|which)\b)[a-z]+){1,3}?)??"
-    rf" ?(?<![a-z]){PERIOD.pattern}",
+    r"|(?: (?!(?:and|or|but|at|for|over|within|with|than|to|about|of|i|we|it|is|that|which)\b)[a-z]+){1,3}?)??"
+    rf" ?(?:(?<![a-z])|(?=/)){PERIOD.pattern}",
     re.IGNORECASE,
 )
 _SMALLER = re.compile(r"(?:,? and |,? |(?<=[a-z']))(?P<figures>\d\d?(?:\.\d+)?)(?![.,]?\d)", re.IGNORECASE)
@@ -122,6 +123,8 @@ def _amount(text: str, match: re.Match[str]) -> Quantity | None:
         if birthday[0] == "s" and not re.search(r"(?i)(?:over|under)[ -]$", text[max(0, start - 6) : start]):
             return None
         dimension, unit, end = "age", "year", end + birthday.end()
+    elif value <= 12 and text[end : end + 3].strip(" ,.").lower() == "pm":
+        return None
     elif PERIOD.match(text, end + text.startswith(" ", end)):
         pass
     elif text[end : end + 1].isalpha() or (value == 1 and _is_pronoun(text, start, end)):

@@ -6,7 +6,7 @@ import re
 from labeling.quantities.amounts import SCALES, find_amounts
 from labeling.quantities.converting import in_unit_of, scaled
 from labeling.quantities.dates import find_dates, whole_year
-from labeling.quantities.periods import EACH, PERIOD, period_name
+from labeling.quantities.periods import PERIOD, period_name, times_a_year
 from labeling.quantities.quantity import Quantity, Range
 from segmenter.english.lexicon import ABOVE, BELOW, LESS, MORE
 from segmenter.english.numerals import in_figures
@@ -14,7 +14,7 @@ from segmenter.english.numerals import in_figures
 _BEFORE = {
     "at_least": rf"at least|(?:a )?min(?:imum|\.)?(?: \w+)??(?: of| is|:)?|(?:on|at|in) or (?:after|above|over)"
     rf"|{MORE} than or equal to|equal to or (?:{MORE} than|above|over)|reach(?:ed|es)?|>=|≥",
-    "at_most": r"at most|(?<!went )(?<!gone )(?<!goes )(?<!going )(?<!it )(?<!adds )up to(?: and including)?"
+    "at_most": r"at most|(?<!went )(?<!gone )(?<!goes )(?<!going )(?<!\bit )(?<!adds )up to(?: and including)?"
     rf"|(?:a )?max(?:imum|\.)?(?: \w+)??(?: of| is|:)?|within|capped at"
     rf"|(?:on|at|in) or (?:before|below|under)|{LESS} than or equal to|limited to"
     rf"|equal to or (?:{LESS} than|below|under)|<=|≤",
@@ -197,7 +197,7 @@ def _in_clause(text: str, quantity: Quantity, previous: Quantity | None) -> Quan
     may_recur = quantity.dimension in ("money", "number") or quantity.unit == "hour"
     if may_recur and not quantity.per and not (previous and previous.per and start - previous.end < _REACH):
         period = _PERIOD_BEFORE.search(text, max(0, start - _REACH, previous.end if previous else 0), start)
-        if period and period_name(period) != EACH and not re.match(r"(?i)an? |p", period[0].replace("per ", "")):
+        if period and times_a_year(period_name(period)) and not re.match(r"(?i)an? |p(?!er )", period[0]):
             quantity = quantity._replace(per=period_name(period))
     if quantity.unit == "GBP" and "pound" in text[start:end].lower() and _WEIGHS.search(text):
         quantity = quantity._replace(dimension="weight", unit="lb")

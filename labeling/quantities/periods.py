@@ -11,7 +11,7 @@ _TIMES_A_YEAR = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year":
 _SPELLINGS = {
     "hour": r"hourly|p[/.]?h|p/hr",
     "day": r"daily|p[/.]?d",
-    "week": r"weekly|wkly|p[/.]?w|p/wk",
+    "week": r"weekly|wkly|p[/.]?w|p/wk|(?:every|each) (?:mon|tues|wednes|thurs|fri|satur|sun)day",
     "fortnight": r"fortnightly|bi-?weekly|every (?:other|2nd) week|p[/.]?f",
     "month": r"monthly|p[/.]?c?\.?m",
     "0.5 month": r"semi-?monthly",
@@ -24,7 +24,7 @@ _SPELLINGS = {
 _SHORT = {"hr": "hour", "h": "hour", "wk": "week", "w": "week", "mo": "month", "mth": "month", "m": "month"}
 _SHORT |= {"yr": "year", "y": "year", "annum": "year", "head": "person"}
 _UNIT = "|".join([*DAYS_IN, "quarter", *_SHORT])
-_OCCASIONS = "night|shift|session|visit|term|semester|time|trip|ticket|lesson|person|child|mile"
+_OCCASIONS = "night|shift|paycheck|session|visit|term|semester|time|trip|ticket|lesson|person|child|mile"
 PERIOD = re.compile(
     rf"(?:(?:(?P<times>\d+) ?(?:times|x) )?(?:(?:an?|per|each|every) |/ ?)(?:calendar |tax )?"
     rf"(?P<unit>{_UNIT}|{_OCCASIONS}|(?<=per )[a-z]{{3,}}(?<!cent))"

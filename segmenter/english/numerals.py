@@ -37,7 +37,8 @@ _PHRASES = [
 _GROUPED = re.compile(
     r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?:(?:[ ']\d{3})+(?![\d-]| \d)|(?:\.\d{3}){2,}|\.000)(?:,\d\d)?(?!\d)"
     r"|(?:(?<=[€£$])|(?<=€ )|(?<![\d.,])(?=[\d.,]+ ?(?:€|eur)))"
-    r"[1-9]\d{0,2}(?:\.\d{3}(?:,\d\d)?|,\d\d)(?![.,]?\d| ?(?:m|bn|k|[mb]illion)\b)",
+    r"[1-9]\d{0,2}(?:\.\d{3}(?:,\d\d)?|,\d\d)(?![.,]?\d| ?(?:m|bn|k|[mb]illion)\b)"
+    r"|(?<![\d.,])\d{1,3},\d(?= ?(?:k|kg|km|m|l|%)(?!\w))",
     re.IGNORECASE,
 )
 _NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
@@ -69,6 +70,11 @@ def in_figures(text: str, start: int, end: int) -> Copy:
     for pattern, figures in _PHRASES:
         copy = copy.sub(pattern, figures)
     return copy
+
+
+def with_figures(text: str) -> str:
+    """`text` with "65" for "sixty-five", and no other change."""
+    return Copy.of(text).edited(number_words(text)).text
 
 
 def _ungrouped(number: re.Match[str]) -> str:

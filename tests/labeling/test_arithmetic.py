@@ -20,14 +20,16 @@ REPLIES = {
             "24000", "£2,000/mo", "£900 twice a month", "£6,000 a quarter", "£1,600 4-weekly", "two grand a month",
             "£15,000 from my job plus a £6,000 pension", "£120 a day, 5 days a week", "12k, sorry, 21k", "six figures",
             "I earn £12 an hour and work 40 hours a week", "it went up to £21,000", "over by £500", "£21,000 after tax",
+            "2k/month", "£500 every Friday", "two jobs paying £12,000 each", "21,5k", "double that",
         ],
         None: [
             "£12 an hour", "about 20k", "18-22k", "$15,000", "1800", "25", "it went down by £3,000", "15k?",
             "£1,600 a month after tax", "my pension is £9,000 a year", "£15,000 plus tips", "I used to earn 15k",
             "£500 a week for 3 months", "my wife earns 15k", "my rent is £500 a month", "I will earn 15k next year",
-            "£2,000 more than last year", "yes, by £500",
+            "£2,000 more than last year", "yes, by £500", "£15,000 so far", "£30,000 pro rata", "15,000 zloty",
+            "£1,900 last month", "£15,000 in 2019",
         ],
-        CHECKED: ["I hope to get 15k", "my flatmate earns 15k", "15k, or so they tell me"],
+        CHECKED: ["I have 15k", "I hope to get 15k", "my flatmate earns 15k", "15k, or so they tell me"],
         UNREAD: ["not much", "none of your business", "I have 2 children"],
     },
     "Is your annual income under £18,000?": {True: ["£1,200 a month"], False: ["my monthly pay is £1,900"]},
@@ -41,9 +43,9 @@ REPLIES = {
         None: ["I earn 22k", "I earn 22k and my wife works too", "we each earn 12k", "I get £300 a week, she gets 20k"],
     },
     RENT: {
-        True: ["it's £750", "I pay 600", "seven fifty", "£150 a week", "£590, not £950", "it dropped from £900 to £700"],
+        True: ["it's £750", "I pay 600", "seven fifty", "£150 a week", "£590, not £950", "it fell from £900 to £700"],
         False: ["2000", "nine fifty", "£200 pw", "it was £700 but it's £850 now", "it rose from £700 to £850"],
-        None: ["I earn £700", "£700 or £900", "it used to be £700", "it's gone up £80"],
+        None: ["I earn £700", "£700 or £900", "it used to be £700", "it's gone up £80", "£700 plus a £150 charge"],
     },
     SAVINGS: {
         True: ["none", "no savings", "I don't have any savings", "£1,000 in an ISA and £500 in cash", "a few hundred"],
@@ -55,7 +57,7 @@ REPLIES = {
     AGE: {
         True: ["I'm 67", "just turned 70", "I'm in my seventies", "I was born in 1950", "I'm 65, my wife is 58"],
         False: ["only 34", "I turn 60 next month", "I'm not over 50", "I'm 61, sorry, I mean 51"],
-        None: ["I'm 60", "my wife is 65", "I was 55", "born in 1990", "I'm not 30"],
+        None: ["I'm 60", "my wife is 65", "I was 55", "born in 1990", "I'm not 30", "I'm 70 in 15 years"],
     },
     "Are you 18 or over?": {True: ["18"], False: ["17 and a half", "I'll be 18 in May", "18 next week"]},
     "Are you 17 or under?": {True: ["17 and a half"]},
@@ -79,7 +81,7 @@ REPLIES = {
     "Have you lived in the UK for more than 2 years?": {
         True: ["2 years and 3 months", "since 2015", "I moved here 5 years ago"],
         False: ["Only 18 months", "I arrived last month"],
-        None: ["since March"],
+        None: ["since March", "3 years in June", "in 2 years", "I left 10 years ago"],
         UNREAD: ["I'm 40"],
     },
     "Were you abroad for more than 28 days?": {
@@ -87,8 +89,8 @@ REPLIES = {
     },
     "Do you work 16 or more hours a week?": {
         True: ["three 12-hour shifts a week", "8 hours a day, 3 days a week", "about 40", "I do 37 hours a week"],
-        False: ["40 hours a month", "2 shifts of 6 hours"],
-        None: ["3 days a week", "8 hours a day"],
+        False: ["40 hours/month", "2 hours a day, Monday to Friday", "2 shifts of 6 hours"],
+        None: ["3 days a week", "8 hours a day", "9 to 5", "12-hour shifts"],
     },
     "Are there at least 4 people in your household?": {
         True: ["I live with 3 other people", "me, my wife and two kids", "there are five of us"],
@@ -97,6 +99,9 @@ REPLIES = {
     },
     "Do you have three or more children?": {True: ["two boys and a girl"], False: ["2 kids", "none"], None: ["2 sons"]},
     "Do you weigh more than 150 pounds?": {True: ["12 stone 4", "80kg"], False: ["140 pounds"]},
+    "Do you own at least 25% of it?": {True: ["one third", "3 out of 10"], False: ["a fifth"]},
+    "Did you buy it in the last 30 days?": {True: ["2 weeks ago", "yesterday"], None: ["a month ago", "on 3 May"]},
+    "Is the parcel under 2kg?": {True: ["1500g"], False: ["3 x 1kg"], None: ["1500", "1kg without the box"]},
     "Do you pay Class 2 contributions?": {UNREAD: ["I pay 3"]},
     "Did you pay the £50 fee?": {UNREAD: ["I paid £30"]},
 }  # fmt: skip
@@ -114,6 +119,7 @@ SCENARIOS = {
         None: ["My rent is £700 a month.", "My savings are £5,000.", "I get £100 a week in benefits."],
         CHECKED: ["I read that the income limit is £15,000.", "I earn £15,000. That is a lie."],
     },
+    RENT: {True: ["I pay £500 a month in rent."], CHECKED: ["I pay £300 a month.", "I get £500 a month in rent."]},
     HOUSEHOLD: {
         False: ["I earn £22,000 a year. We have a dog. My wife earns £19,000 a year."],
         None: ["I earn £22,000 a year.", "I earn £22,000 a year. My brother earns £40,000 a year."],
@@ -149,6 +155,10 @@ def test_a_check_states_the_condition_with_the_persons_own_value():
     assert calculate("Is your annual income under £18,000?", scenario) == [Calculation(False, (check,))]
     (both,) = calculate(HOUSEHOLD, "I clear up for £22,000 and my wife nurses for £19,000", is_reply=True)
     assert [stated for _, stated in both.checks] == ["I get £22,000.", "My wife gets £19,000."]
+
+
+def test_a_table_of_numbers_is_left_open():
+    assert calculate(SAVINGS, "£5 and " * 2000, is_reply=True) == [Calculation(None)]
 
 
 def test_the_quote_gives_what_the_question_lacks():

@@ -24,6 +24,8 @@ def only(text):
         ("Those over 16 may apply.", "16", "over 16", "number", (16,)),
         ("before your 18th birthday", "18th birthday", "before your 18th birthday", "age", (18,)),
         ("in the last six months", "six months", "in the last six months", "duration", (6,)),
+        ("about 20-25k", "20-25k", "20-25k", "number", (20_000, 25_000)),
+        ("a profit of -£500", "-£500", "-£500", "money", (-500,)),
         ("a five-year-old", "five-year-old", "five-year-old", "age", (5,)),
     ],
 )
@@ -34,7 +36,7 @@ def test_a_quantity_has_its_offsets_dimension_and_values(text, words, phrase, di
 
 
 @pytest.mark.parametrize(
-    "text", ["one of these", "No one may apply", "form SA302", "a second home", "at 9:30", "o dear"]
+    "text", ["one of these", "No one may apply", "form SA302", "a second home", "at 9:30", "9am to 4pm", "o dear"]
 )
 def test_other_uses_of_numbers_are_not_quantities(text):
     assert find_quantities(text) == []
@@ -54,6 +56,18 @@ def test_other_uses_of_numbers_are_not_quantities(text):
         ["50p", "£0.50"],
         ["£100 a week", "£5,200 per annum"],
         ["3,500kg", "3.5 tonnes"],
+        ["£300pw", "£300/wk", "£600 every two weeks", "£1,200 4-weekly", "£1,300 pcm", "£650 twice a month"],
+        ["£3,900 a quarter", "an annual income of £15,600", "£15.6k p.a.", "£1,300 in rent a month"],
+        ["€45,000", "45 000 euros", "€45.000", "45'000 EUR"],
+        ["€1,250.50", "1.250,50 €"],
+        ["one point five million", "1,500,000"],
+        ["75%", "three quarters", "3/4 of it"],
+        ["27 months", "2 years and 3 months", "two years, three months", "2¼ years"],
+        ["66 inches", "five foot six", "5ft 6in", "5'6\""],
+        ["£40.50", "40 pounds 50", "forty pounds and fifty pence"],
+        ["175 lb", "12 stone 7", "it weighs 175 pounds"],
+        ["2 hectares", "20,000 square metres", "20000 m2"],
+        ["1.5 litres", "1500ml"],
     ],
 )
 def test_spellings_of_one_value_match(spellings):
@@ -104,6 +118,15 @@ def test_other_values_and_dimensions_do_not_match(first, second):
         ("on 10 December", "Did you apply by 31 January?", None),
         ("1 June 2020", "between 6 April and 5 July 2020", True),
         ("06/04/2016", "before 1 May 2016", None),
+        ("between three thousand and four thousand", "between 2,900 and 4,100", True),
+        ("between three and four thousand", "over 2,500", True),
+        ("two hundred and fifty thousand", "over 249,000", True),
+        ("it went up to £850", "Is it over £800?", True),
+        ("£50", "You can inherit up to £100", True),
+        ("£500 a year ago", "Is it under £20 a week?", False),
+        ("£2,100 a month", "Is your annual income under £18,000?", False),
+        ("500 square feet", "over 100 square metres", False),
+        ("$500", "under £900", None),
         ("I do", "Is it under £1,000?", None),
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from labeling.evidence.arithmetic.accounting import (
+    has_unknown_unit,
     is_about_another,
     is_accounted_for,
     names_measure,
@@ -22,6 +23,8 @@ from segmenter.english.asking import condition_question
 from segmenter.english.words import content_stems
 
 Check = tuple[str, str]
+_MOST_QUANTITIES = 100
+"""A statement with more is left open: it is a table, and its sums would be guesses."""
 
 
 class Calculation(NamedTuple):
@@ -49,6 +52,8 @@ def calculate(
     if not conditions and quote.strip():
         asked, is_reversed = condition_question(quote, "")
         conditions, is_reversed = conditions_in(asked, quote), is_reversed != negated
+    if conditions and len(find_quantities(statement)) > _MOST_QUANTITIES:
+        return [Calculation(None)]
     each = [_calculations(condition, statement, is_reply) for condition in conditions]
     calculations = each[0] if len(each) == 1 else _of_several_limits(each, conditions)
     return [
@@ -86,6 +91,8 @@ def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[
         return [Calculation(None, ((value.passage, hypothesis(value, condition)),)) for value in found]
     calculations = []
     for answer, used, are_parts in readings(values, condition, statement, is_reply):
+        if any(has_unknown_unit(value, condition) for value in used):
+            answer = None
         answer, is_whole = _beside_the_limit(answer, used, condition)
         unsure = [value for value in used if is_whole is None or not is_accounted_for(value, condition, is_reply)]
         checks = [(value.passage, hypothesis(value, condition, are_parts, is_whole is not False)) for value in unsure]
@@ -106,12 +113,16 @@ def _could_bear(value: Value, values: Sequence[Value], condition: Condition, is_
         return names_measure(value, condition) or is_accounted_for(value, condition, is_reply)
     if limit.dimension == "duration" and has("ago", value.clause) and not condition.looks_back:
         return is_reply
+    if quantity.dimension == "age" and limit.dimension == "number":
+        return is_reply
     if is_reply or quantity.dimension != "number" or (quantity.unit and limit.unit):
         return is_reply or not value.beyond
     if limit.dimension == "age":
         return has(r"(?:am|is|are|was|be|at|aged?|only|just|now|both|and) #|^#$", value.clause) or not value.words
-    if any(other.passage == value.passage and other.quantity.dimension != "number" for other in values):
-        return has("and|another|plus|more", value.clause)
+    if has("and|another|plus", value.clause) and any(
+        other.passage == value.passage and other is not value for other in values
+    ):
+        return True
     if limit.dimension not in ("money", "number"):
         return names_measure(value, condition) and (limit.unit == "hour" or limit.dimension != "duration")
     is_sum = limit.dimension == "money" and (quantity.per or has(r"\w*\dk|grand|million", value.words.lower()))

@@ -1,18 +1,24 @@
 """What one value says of a condition's limits, where no guess about its period, tax or rounding is needed."""
 
 import math
+import re
 
 from labeling.evidence.arithmetic.combining import or_more, with_range
 from labeling.evidence.arithmetic.conditions import Condition
-from labeling.evidence.arithmetic.measures import GROSS, HOUSEHOLD, INCOME, NET, TOTAL, has
+from labeling.evidence.arithmetic.measures import GROSS, HOUSEHOLD, INCOME, NET, TOTAL, has, without
 from labeling.evidence.arithmetic.people import WE
 from labeling.evidence.arithmetic.tenses import FUTURE, is_of_another_time, is_out_of_date
 from labeling.evidence.arithmetic.values import Value
 from labeling.quantities import Quantity, Range, implies, same_value
 from labeling.quantities.converting import in_unit_of, scaled
 from labeling.quantities.periods import EACH
+from labeling.quantities.quantity import DAYS_IN
 
 _PERIODS = ("week", "month", "year")
+_QUALIFIES = (
+    r"so far|to date|pro rata|fte|share|behind|without|excluding|not (?:counting|including)|# (?:after|before)"
+    r"|fahrenheit|celsius"
+)
 _YEARLY_FROM = 10_000
 """An income limit this large that names no period is for a year."""
 _MOST_GROSS = 1.6
@@ -23,7 +29,9 @@ def amount_of(value: Value, condition: Condition) -> Quantity | None:
     """Return the value as the condition counts it, or None if that would take a guess."""
     quantity, limit = value.quantity, condition.limits[0]
     further = [each for each in value.further if not any(same_value(each, own) for own in condition.others)]
-    is_muddled = limit.dimension != "age" and any(each.dimension not in ("age", "date") for each in further)
+    harmless = ("age", "date") if condition.tense == "past" or has("since|from", value.clause) else ("age",)
+    is_muddled = limit.dimension != "age" and any(each.dimension not in harmless for each in further)
+    is_muddled |= _is_qualified(value, condition)
     is_difference = value.is_change or (has("by #", value.clause) and limit.dimension != "date")
     is_difference &= not has("by #", condition.words) or limit.dimension == "percent"
     # Days of work have no known number of hours.
@@ -60,6 +68,18 @@ def amount_of(value: Value, condition: Condition) -> Quantity | None:
     return quantity
 
 
+def _is_qualified(value: Value, condition: Condition) -> bool:
+    """Whether words beside the value make it another amount than the one asked for, though a model would confirm it."""
+    words = without(f"{GROSS}|{NET}", value.clause)
+    limit = condition.limits[0]
+    if limit.per and not value.quantity.per and has(r"(?:this|last) (?:week|month|quarter)|# shifts?", words):
+        return True
+    if condition.tense == "perfect" and limit.dimension == "duration" and has("^in #$|left|ended|stopped", words):
+        return True
+    qualifiers = re.findall(rf"(?<!\w)(?:{_QUALIFIES})\b", words)
+    return "on and off" in value.passage or any(not has(each.strip("# "), condition.words) for each in qualifiers)
+
+
 def meets(quantity: Quantity | None, condition: Condition, is_part: bool = False) -> bool | None:
     """Whether `quantity`, or a whole of which it `is_part`, is within any of the condition's limits."""
     if quantity is None or (is_part and quantity.negated):
@@ -87,6 +107,9 @@ def _from_limit(difference: Quantity, limit: Quantity, sign: int) -> Quantity | 
 
 def _sizes(known: Quantity, asked: Quantity) -> list[Quantity]:
     """What a number without a unit may mean: "72" may be thousands, and a child of "8" is not 8 months."""
+    if "month" in (known.unit, asked.unit) and {known.unit, asked.unit} & {"day", "week"}:
+        # A month has 28 to 31 days.
+        return [scaled(known, (days / DAYS_IN["month"]) ** (1 if known.unit == "month" else -1)) for days in (28, 31)]
     if known.dimension != "number" or asked.dimension == "number" or not any(known.values):
         return [known]
     if asked.dimension == "age":

@@ -17,6 +17,7 @@ _SLOT = "00"
 """Stands for the limit while a question is turned into a sentence, since that needs to see a number."""
 _WINDOW = re.compile(r"(?i)(?:in|during|over|within) the (?:last|past|next|previous)\b")
 _SOMEONE = rf"{PERSON}|both|either|all|\w+(?:ee|ant|ent|er|one|body)|person"
+_BEFORE_AGE = r"an? \w+|is|are|be|been|still|now|currently|not|aged?|reached|turned|the|of|\w+ed (?:and|or)"
 _TENSES = {"past": "did|was|were|had", "future": "will|would", "perfect": r"ha(?:ve|s)(?! \w+ got\b)"}
 
 
@@ -123,10 +124,7 @@ def _whose(words: str, quote: str, is_age: bool, adds_up: bool) -> tuple[str, st
         scope = ANY
     if scope:
         return CHILD if CHILD in people else "", scope
-    is_person = re.search(
-        rf"\b(?:{PERSON})(?: s)?(?: (?:an? \w+|is|are|be|been|still|now|currently|not|aged?|reached|turned|the|of|\w+ed and|\w+ed or))* $",
-        before,
-    )
+    is_person = re.search(rf"\b(?:{PERSON})(?: s)?(?: (?:{_BEFORE_AGE}))* $", before)
     if re.match(r"you\b", subject) and people == [SELF] and not has("your|the \\w+ (?:is|was)", subject):
         return SELF, ""
     return people[-1] if is_person and people[-1] != THEY else "", ""

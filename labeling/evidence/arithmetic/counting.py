@@ -2,8 +2,7 @@
 
 import re
 
-from segmenter.english.copies import Copy
-from segmenter.english.numerals import number_words
+from segmenter.english.numerals import with_figures
 
 _CHILD = r"son|daughter|child|kid|boy|girl|baby|toddler"
 _ADULT = r"wife|husband|partner|girlfriend|boyfriend|mum|mom|mother|dad|father|brother|sister|friend|\w+mate|adult"
@@ -11,8 +10,9 @@ _SELF = r"me|myself|i(?= live)"
 
 
 def _list_of(nouns: str, more: str) -> str:
-    item = rf"(?:(?:(?:my|our|the|his|her) )?\d\d? (?:(?:{nouns})s?|{more})|(?:an?|my|our|the) (?:{nouns}|twins|parents)|{_SELF})\b"
-    return rf"\b{item}(?:(?:,? (?:and|plus|&) |, ){item})*(?!'|,? (?:and|plus) (?:my|our|the|some|an?|his|her) )"
+    item = rf"(?:(?:(?:my|our|the|his|her) )?\d\d? (?:(?:{nouns})s?|{more})"
+    item += rf"|(?:an?|my|our|the) (?:{nouns}|twins|parents)|{_SELF})\b"
+    return rf"\b{item}(?:(?:,? (?:and|plus|&) |, ){item}){{0,12}}(?!'|,? (?:and|plus) (?:my|our|the|some|an?|his|her) )"
 
 
 _CHILDREN = re.compile(_list_of(_CHILD, "children|babies"), re.IGNORECASE)
@@ -36,7 +36,7 @@ def with_household_counted(text: str) -> str:
         is_alone = re.search(r"(?i)\b(?:just|only) $", listed.string[: listed.start()])
         return f"{size} people" if has_self and (size > 1 or is_alone) else listed[0]
 
-    text = _in_figures(text)
+    text = with_figures(text)
     for pattern, replacement in _WHOLE_HOUSEHOLD:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return _HOUSEHOLD.sub(counted, text)
@@ -53,11 +53,7 @@ def with_children_counted(text: str) -> str:
         bound = "at least " if re.fullmatch(r"(?i)\d+ (?:son|daughter|boy|girl)s?", listed[0]) else ""
         return f"{bound}{_size(listed[0])} children" if is_whole else listed[0]
 
-    return _CHILDREN.sub(counted, _in_figures(text))
-
-
-def _in_figures(text: str) -> str:
-    return Copy.of(text).edited(number_words(text)).text
+    return _CHILDREN.sub(counted, with_figures(text))
 
 
 def _size(listed: str) -> int:

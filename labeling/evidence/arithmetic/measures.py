@@ -28,8 +28,8 @@ INCOME = Measure(
     r"incomes?|earn(?:s|ed|ings?)?|salar(?:y|ies)|wages?|(?:my|your|our|his|her|their|home|gross|net|\w+ly) pay"
     r"|(?:gets?|getting|am|is|are|was|were|you) paid|pays? (?:me|us)|mak(?:es?|ing)|made|gets?|getting"
     r"|receiv(?:es?|ed|ing)|(?:brings?|bringing|takes?|taking) (?:in|home)|coming in|(?:am|is|are|was) on(?= #)",
-    r"pensions?|benefits?|allowance|(?:universal|tax) credits?|social security|overtime|tips|bonus(?:es)?|commission"
-    r"|rental|lodger|interest|dividends?|maintenance|freelanc\w+|on the side"
+    r"pensions?|benefits?|allowance|(?:universal|tax) credits?|social security|overtime|tips|bonus(?:es)?|basic"
+    r"|commission|rental|lodger|interest|dividends?|maintenance|freelanc\w+|on the side"
     r"|(?:one|1st|2nd|first|second|main|other) job|from (?:\w+ ){0,2}(?:job|work|business)",
     "get",
     recurs=True,

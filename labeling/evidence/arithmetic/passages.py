@@ -23,8 +23,9 @@ CHANGE = (
 _GOES_ON = re.compile(rf"(?i)\W*(?:{CORRECTION}|but|no|that|not any|at least|well|or so|just kidding|plus)\b")
 _TIMES = re.compile(
     r"(?: \w+s)?,? (?:(?:and )?(?:(?:i|we|he|she) )?(?:work|do)(?:s|es|ing)? "
-    r"|(?:at|for|of|on|x|×|\*|@|times|costing) )?"
+    r"|(?:at|for|of|on|x|×|\*|@|times|costing|paying|with|in|worth) )?"
 )
+_DAYS = ("day", "week", "month", "year")
 _FROM_TO = re.compile(
     r",? (?:to|until|till|-|(?:and )?(?:i |we )?(?:(?:came|got|flew|was|come) (?:back|home)|back|returned|left|ended))"
     r"(?: on| in)?(?: the)? "
@@ -96,8 +97,10 @@ def _multiplied(first: Quantity, gap: str, second: Quantity) -> Quantity | None:
         return None
     if both := product(first, second) or product(second, first):
         return both
-    is_count = first.dimension == "number" and second.dimension in ("money", "duration") and first.range.high <= 50
-    if is_count and (gap.split()[-1:] in (["x"], ["×"], ["*"], ["of"]) or (gap == " " and second.unit == "hour")):
+    is_count = (
+        first.dimension == "number" and second.dimension not in ("number", "age", "date") and first.range.high <= 50
+    )
+    if is_count and (gap.split()[-1:] in (["x"], ["×"], ["*"], ["of"]) or (gap == " " and second.unit not in _DAYS)):
         return product(second._replace(per=EACH), first._replace(per=first.per or second.per))
     return None
 

@@ -69,6 +69,8 @@ def _beside(value: Value, values: Sequence[Value], condition: Condition) -> Read
 def _together(values: Sequence[Value], condition: Condition) -> Reading:
     """Each of a reply's values must give the answer, and so must their sum, since they may be parts."""
     amounts = [amount_of(value, condition) for value in values]
+    if condition.limits[0].dimension == "number" and not any(value.quantity.unit for value in values):
+        return Reading(None, values)  # "5 and 7" may be the children's ages.
     if condition.limits[0].dimension not in ("age", "date") and all(amounts):
         amounts.append(total([amount for amount in amounts if amount]))
     answers = {meets(amount, condition) for amount in amounts}

@@ -10,7 +10,7 @@ from segmenter.english.lexicon import ADVERBS
 from segmenter.english.verbs import is_past
 
 _PAST = r"was|were|had|did|used to|last (?:\w+ )?(?:year|month|week)|previously|formerly|back (?:in|then)|ago"
-FUTURE = r"will|would|going to|next (?:year|month|week)|soon"
+FUTURE = r"will|would|going (?:to|up|down)|next (?:year|month|week)|soon"
 _SUBJECT_AND_VERB = re.compile(rf"\b(?:{PERSON}|it) (?:{ADVERBS} )?([a-z]+)")
 
 
@@ -29,7 +29,7 @@ def is_of_another_time(value: Value, condition: Condition) -> bool:
 
 
 def is_out_of_date(value: Value, condition: Condition) -> bool:
-    """Whether a value that changes, such as an income, is plainly given for another time. A price may be: "it was £5"."""
+    """Whether a value that changes, such as an income, is plainly of another time. A price may be: "it was £5"."""
     if not is_of_another_time(value, condition) or condition.tense in ("past", "future"):
         return False
     changes = condition.measure and (condition.measure.recurs or condition.measure.parts)

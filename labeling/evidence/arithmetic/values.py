@@ -14,7 +14,9 @@ from labeling.quantities.comparing import are_comparable
 from labeling.quantities.quantity import DAYS_IN
 from segmenter.english.lexicon import MONTHS
 
-_BREAK = re.compile(r"[,.;:!?()\n…–—]| - |(?=\b(?:and|but|plus|while|whereas|because|so|although|though)\b|[&+])")
+_BREAK = re.compile(
+    r"[,.;:!?()\n…–—]| - |(?=\b(?:and|but|plus|while|whereas|because|so(?! far)|although|though)\b|[&+])"
+)
 _SOON = rf"next (?:week|month|birthday)|tomorrow|soon|shortly|this (?:week|month)|in (?:{'|'.join(MONTHS)})"
 _WILL_TURN = r"(?:will (?:be|turn)|(?:be )?turning|turns?|going to (?:be|turn))(?= #)"
 BEGAN = r"moved(?: in| here)?|arrived|came(?: here)?|got here|started|began|joined|bought|born|since"
@@ -72,7 +74,7 @@ def _with_recent_days(passage: Passage) -> Passage:
         said.append(Said(time_since_words(match[2]), match[2]))
         return f"{match[1]}#{len(said) - 1} ago"
 
-    recently = rf"\b((?:{BEGAN}) (?:\w+ ){{0,3}}?)({'|'.join(MOST_DAYS_SINCE)})\b"
+    recently = rf"(^|\b(?:{BEGAN}) (?:\w+ ){{0,3}}?)({'|'.join(MOST_DAYS_SINCE)})\b(?! \w)"
     return Passage(passage.text, re.sub(recently, marked, passage.marked), said)
 
 
@@ -138,7 +140,9 @@ def _as_wanted(quantity: Quantity, clause: str, wanted: Quantity, measure: Measu
         is_count = quantity.unit.endswith(("s", "children", "people")) and not (
             measure and wanted.dimension == "money" and has(measure.words, quantity.unit)
         )
-        is_unfit = wanted.dimension == "age" and (quantity.per or not 0 <= quantity.values[0] <= 125)
+        is_unfit = wanted.dimension == "age" and (
+            quantity.per or has("born", clause) or not 0 <= quantity.values[0] <= 125
+        )
         return None if is_count or is_unfit or wanted.dimension == "date" else quantity._replace(unit="")
     if wanted.dimension == "age" and quantity.dimension == "duration":
         is_age = (
@@ -167,7 +171,8 @@ def _in_clause(value: Value, measure: Measure | None) -> Value:
         return value._replace(clause=without(f"{CHANGE}|to(?= #)", clause))
     if (measure is PROFIT or measure is SAVINGS) and has(_LOSS, clause) and quantity.range.low > 0:
         low, high, includes_low, includes_high = quantity.range
-        return value._replace(quantity=with_range(quantity, Range(-high, -low, includes_high, includes_low)))
+        loss = with_range(quantity, Range(-high, -low, includes_high, includes_low))
+        return value._replace(quantity=loss, clause=without("overdrawn|in the red", clause))
     if quantity.dimension in ("age", "number") and measure and measure.dimension == "age":
         return _turning(value)
     return value
@@ -181,7 +186,10 @@ def _turning(value: Value) -> Value:
     waits = [each for each in value.further if each.dimension == "duration" and each.unit in DAYS_IN]
     is_soon = has(_SOON, clause) or any(each.values[-1] * DAYS_IN[each.unit] < 365 for each in waits)
     is_soon |= any(each.unit.endswith("of the year") for each in value.further)
-    if (has(_WILL_TURN, clause) or has(f"^# (?:{_SOON})", clause)) and not has("when|if|until|once|after", clause):
+    is_soon &= not has("next year", clause)
+    if (has(_WILL_TURN, clause) or has(f"# (?:{_SOON}|next year)|# in$", clause)) and not has(
+        "when|if|until|once|after", clause
+    ):
         extent = Range(age - 1 if is_soon else 0, age - 1)
         left = without(f"{_WILL_TURN}|{_SOON}|next year", clause)
         return value._replace(quantity=with_range(value.quantity, extent), clause=left, words="", further=())

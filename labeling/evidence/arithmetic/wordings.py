@@ -10,7 +10,7 @@ from labeling.quantities import Quantity
 from segmenter.english.contractions import spelled_out
 from segmenter.english.copies import Copy, Edit
 from segmenter.english.lexicon import MONTHS
-from segmenter.english.numerals import number_words
+from segmenter.english.numerals import number_words, with_figures
 
 _SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€"}
 _NOTHING = r"(?:nothing|none|nil|zilch|nada|not a (?:penny|cent|thing))(?: at all| whatsoever)?(?! of| to| like| but)"
@@ -19,6 +19,10 @@ _IN_DECADE = re.compile(
     rf"(?i)\bin (?:my|his|her|their|our) (?:(early|mid|late)[ -])?(?:({'|'.join(_DECADES)})|([2-9])0'?s)\b"
 )
 _PARTS_OF_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (6, 9), "": (0, 9)}
+_SOMETHING = re.compile(r"(?i)\b(\w+ty|[2-9]0)[ -]?(?:something|odd)\b")
+_SHIFT = re.compile(r"(?i)\b([6-9]|1[01]) ?(?:am)? ?(?:to|till|til|-) ?([1-8])(?: ?pm)?\b(?! ?h)")
+_OUT_OF = re.compile(r"(?i)\b(\d+) (?:out of|in) (\d+)\b")
+_TIMES_THAT = re.compile(r"(?i)(?:(double|twice)|half(?: of)?) that\W*$")
 _ROUND_SUMS = [
     (r"\b(?:a few|several) (hundred|thousand|grand|million)\b", r"2 to 9 \1"),
     (r"\b(?:six|6)[ -]figures?\b", "100,000 to 999,999"),
@@ -29,9 +33,15 @@ _NO_YEAR = "".join(rf"(?<!\b{word} )" for word in ("in", "since", "until", "befo
 def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
     """Return `text` with "no savings" as "zero savings", and a rent of "seven fifty" as "750"."""
     if wanted.dimension == "age":
-        return _IN_DECADE.sub(_ages, text)
+        return _SOMETHING.sub(_or_so, _IN_DECADE.sub(_ages, text))
     if wanted.dimension == "date":
         return text
+    if len(wanted.values) == 1 and len(text.split()) < 7:
+        text = _TIMES_THAT.sub(lambda times: f"{wanted.values[0] * (2 if times[1] else 0.5):.12g}", text)
+    if wanted.dimension == "percent" and _OUT_OF.search(with_figures(text)):
+        text = _OUT_OF.sub(_share, with_figures(text))
+    if wanted.unit == "hour":
+        text = re.sub(r"(?i)\bmon(?:day)? ?(?:to|-) ?fri(?:day)?\b", "5 days a week", _SHIFT.sub(_shift, text))
     if measure is HOUSEHOLD_SIZE:
         return with_household_counted(text)
     if wanted.unit in ("child", "children", "kids"):
@@ -39,6 +49,7 @@ def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
     names = [measure.words] if measure else []
     names += [re.escape(wanted.unit), "kids"] if wanted.dimension == "number" and wanted.unit else []
     rules = [(rf"\b{_NOTHING}\b", "zero"), (r"\bdo(?:es)? not (\w+) anything\b", r"\1 zero")]
+    rules += [(r"\bone (?=job\b)", "main "), (r"\bone (?=(?:\w+ )?account\b)", "an ")]
     rules.append((rf"\b({CHANGE}|went|gone) from \S+ to\b", "changed to"))  # That is no range.
     if names:
         named = rf"(?= (?:{'|'.join(names)})\b)(?! (?:\w+ing|gets?|made|do|does|paid|pay)\b)"
@@ -64,6 +75,22 @@ def _ages(match: re.Match[str]) -> str:
     decade = int(match[3] or _DECADES.index(match[2].lower()) + 2)
     first, last = _PARTS_OF_DECADE[(match[1] or "").lower()]
     return f"{decade}{first} to {decade}{last} years old"
+
+
+def _or_so(match: re.Match[str]) -> str:
+    decade = with_figures(match[1])
+    return f"{decade} to {int(decade) + 9}" if decade.isdigit() else match[0]
+
+
+def _share(match: re.Match[str]) -> str:
+    part, whole = float(match[1]), float(match[2])
+    return f"{100 * part / whole:.4f}%" if part < whole else match[0]
+
+
+def _shift(match: re.Match[str]) -> str:
+    """ "9 to 5" may or may not have an unpaid hour."""
+    hours = int(match[2]) + 12 - int(match[1])
+    return f"{hours - 1} to {hours} hours a day" if hours < 12 else match[0]
 
 
 def _spoken_hundreds(text: str, limit: float) -> str:
