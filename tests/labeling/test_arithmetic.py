@@ -102,6 +102,11 @@ REPLIES = {
     "Do you own at least 25% of it?": {True: ["one third", "3 out of 10"], False: ["a fifth"]},
     "Did you buy it in the last 30 days?": {True: ["2 weeks ago", "yesterday"], None: ["a month ago", "on 3 May"]},
     "Is the parcel under 2kg?": {True: ["1500g"], False: ["3 x 1kg"], None: ["1500", "1kg without the box"]},
+    "Is their annual pay below £10,000?": {False: ["she's on 28k"]},
+    "Does the business have fewer than 50 employees?": {True: ["We have 30 staff"]},
+    "Will you be over 60 when it is provided or fitted?": {CHECKED: ["I'm 81"], None: ["I'm 59"]},
+    "Did your spouse or partner die within the past 21 months?": {CHECKED: ["my wife passed five years ago"]},
+    "Do you have savings or are you over 60?": {None: ["I'm 40"]},
     "Do you pay Class 2 contributions?": {UNREAD: ["I pay 3"]},
     "Did you pay the £50 fee?": {UNREAD: ["I paid £30"]},
 }  # fmt: skip

@@ -28,7 +28,7 @@ _FILLERS = (
     r"|at the (?:moment|minute)|at present|right now|these days|at all|all year(?: round)?|on average|more like"
     r"|not (?:quite|yet)(?! #)|give or take|am|is|are|was|were|be|been|have|has|had|got|do|does|did|it|its|that|there|s"
     r"|by|and|but|so|plus|exactly|roughly|approx\w*|about|around|like|well|oh|u[mh]+|erm?|ok|okay|yes|yeah|yep|yup|no"
-    r"|nope|nah|sadly|unfortunately|afraid|honestly|thanks|mate|lol|here|today|another|#"
+    r"|nope|nah|sadly|unfortunately|afraid|honestly|thanks|mate|love|dear|lol|here|today|another|#"
 )
 _VAGUE = r"(?<!my )pay(?:s|ing)?|costs?|charges|gets?|getting|receiv\w+"
 _TRAVEL = r"(?:left|went|started|away|from)(?: on| in)?"
@@ -112,7 +112,8 @@ def _is_same_person(value: Value, condition: Condition, is_reply: bool) -> bool:
     if condition.person == WE:
         return kind in (SELF, WE, PARTNER)
     if kind == WE:
-        return condition.person == SELF and is_reply and condition.limits[0].dimension != "age"
+        is_shared = condition.person == SELF or not (condition.person or is_personal)
+        return is_shared and is_reply and condition.limits[0].dimension != "age"
     if not condition.person:
         return is_reply and ((kind == SELF and not is_personal) or (kind == CHILD and bool(condition.scope)))
     return kind == condition.person
@@ -147,6 +148,7 @@ def _unexplained(words: str, value: Value, condition: Condition) -> set[str]:
     known += [re.escape(value.quantity.unit)] * (value.quantity.dimension == "number" and bool(value.quantity.unit))
     known += [BEGAN] * (measure is RESIDENCE and has("ago", words) and not has("bought|started|joined|born", words))
     known += ["born|ago"] * (value.quantity.dimension == "age" and has("born", words))
+    known += ["(?<=it )took|late"] * (condition.tense == "past" and value.quantity.dimension == "duration")
     known += [HOUSEHOLD] * (condition.person == WE)
     asked = content_stems(condition.words)
     unknown = without("|".join(known), words).split()

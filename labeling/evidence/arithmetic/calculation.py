@@ -1,7 +1,6 @@
 """What the values in a reply or a scenario say to a question with a limit."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,15 +13,19 @@ from labeling.evidence.arithmetic.accounting import (
 )
 from labeling.evidence.arithmetic.conditions import Condition, conditions_in, is_denied
 from labeling.evidence.arithmetic.hypotheses import hypothesis
-from labeling.evidence.arithmetic.measures import has
+from labeling.evidence.arithmetic.measures import has, without
+from labeling.evidence.arithmetic.people import PERSON
 from labeling.evidence.arithmetic.readings import readings
 from labeling.evidence.arithmetic.tenses import is_of_another_time
 from labeling.evidence.arithmetic.values import Value, find_values
 from labeling.quantities import find_quantities
 from segmenter.english.asking import condition_question
+from segmenter.english.lexicon import AUXILIARIES
 from segmenter.english.words import content_stems
 
 Check = tuple[str, str]
+_NO_SECOND_PART = rf"(?:{PERSON}|savings|income|capital) (?:and|or) (?!{AUXILIARIES}\b)\w+|when [^#]*$"
+"""An "and" or "or" within a subject, a measure or a time joins no second condition."""
 _MOST_QUANTITIES = 100
 """A statement with more is left open: it is a table, and its sums would be guesses."""
 
@@ -136,7 +139,7 @@ def _beside_the_limit(
 
     One part of "over 60 and retired" can rule it out but not settle it, and one of "over 60 or retired" the reverse.
     """
-    rest = re.sub(r"\byou (?:and|or) your\b|\b(?:savings|income|capital) (?:and|or) \w+", "", condition.words)
+    rest = without(_NO_SECOND_PART, condition.words)
     is_age = condition.limits[0].dimension == "age" and condition.tense == "present" and condition.person
     needs_more = has(r"and|^are you an?", rest) or bool(is_age and own_stems(condition) and not has("or", rest))
     if condition.others and has("and|or", rest):

@@ -49,8 +49,8 @@ def amount_of(value: Value, condition: Condition) -> Quantity | None:
     if value.beyond:
         return _from_limit(quantity, limit, value.beyond) if len(limit.values) == 1 else None
     if limit.dimension == "age" and is_of_another_time(value, condition):
-        is_past = condition.tense in ("present", "perfect") and not has(FUTURE, value.clause)
-        return or_more(quantity) if is_past and not quantity.negated else None
+        is_earlier = condition.tense != "past" and not has(FUTURE, value.clause)
+        return or_more(quantity) if is_earlier and not quantity.negated else None
     if is_out_of_date(value, condition):
         return None
     if condition.person == WE and not condition.scope and (quantity.per == EACH or has("each|both", value.clause)):

@@ -27,7 +27,13 @@ def hypothesis(value: Value, condition: Condition, is_part: bool = False, is_who
     frame = without_periods(condition.frame) if value.quantity.per else condition.frame
     frame = frame if is_whole else re.sub(r"(#.*?),? (?:and|or) .*", r"\1.", frame)
     if has("ago", value.clause):
-        frame = re.sub(r"\bfor #", "#" if words.lower().startswith("since") else "since #", frame.replace("# ago", "#"))
+        frame = re.sub(
+            r"\bfor (?:the (?:last|past) )?#",
+            "#" if words.lower().startswith("since") else "since #",
+            frame.replace("# ago", "#"),
+        )
+    elif limit.dimension == "duration" and not re.search(r"\b(?:for|by|of|is|was|am|are|be) #|# \w", frame):
+        frame = frame.replace("#", "in #" if condition.tense == "past" and limit.range.direction < 0 else "#")
     return as_sentence(frame.replace("#", words).rstrip(" ."))
 
 

@@ -25,7 +25,8 @@ class Measure(NamedTuple):
 
 INCOME = Measure(
     "money",
-    r"incomes?|earn(?:s|ed|ings?)?|salar(?:y|ies)|wages?|(?:my|your|our|his|her|their|home|gross|net|\w+ly) pay"
+    r"incomes?|earn(?:s|ed|ings?)?|salar(?:y|ies)|wages?"
+    r"|(?:my|your|our|his|her|their|home|gross|net|total|annual|\w+ly) pay"
     r"|(?:gets?|getting|am|is|are|was|were|you) paid|pays? (?:me|us)|mak(?:es?|ing)|made|gets?|getting"
     r"|receiv(?:es?|ed|ing)|(?:brings?|bringing|takes?|taking) (?:in|home)|coming in|(?:am|is|are|was) on(?= #)",
     r"pensions?|benefits?|allowance|(?:universal|tax) credits?|social security|overtime|tips|bonus(?:es)?|basic"
@@ -97,6 +98,6 @@ def measure_of(condition: str, limit: Quantity) -> Measure | None:
     fitting = [measure for measure in MEASURES if dimension == measure.dimension]
     named = [measure for measure in fitting if has(measure.words, condition)]
     by_name = [measure for measure in named if has(measure.words, without(_SHARED, condition))]
-    if dimension == "age":
-        return AGE
+    if dimension in ("age", "weight"):
+        return fitting[0]
     return by_name[0] if by_name else INCOME if INCOME in named else named[-1] if named else None
