@@ -199,6 +199,16 @@ def test_the_rules_question_in_plain_other_words_is_answered(reader, question):
     assert reader.answer(GRANT, question, history=[(OWNER, True)]).text == "No"
 
 
+@pytest.mark.parametrize("own", ["Am I eligible?", "Can I get the grant?"])
+def test_a_question_may_name_what_only_the_rule_text_names(tmp_path, own):
+    text = "You can get a grant for a new boiler if you own your home."
+    condition = {"id": "a", "quote": "you own your home", "question": OWNER}
+    rule = {"rule_text": text, "question": own, "conditions": [condition], "logic": "a"}
+    reader = Reader.from_rulebook(save(tmp_path / "rules.jsonl", json.dumps(rule)), **OFFLINE)
+    asked = ["Do I qualify for the boiler grant?", "Can I get a home grant?", "Can I get the boiler grant twice?"]
+    assert [reader.answer(text, question).text for question in asked] == [OWNER, "Irrelevant", "Irrelevant"]
+
+
 def test_an_answer_keeps_its_reasons_as_json(reader):
     def as_json(*history):
         fields = reader.answer(GRANT, QUESTION, history=history).to_dict()

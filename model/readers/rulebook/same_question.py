@@ -11,7 +11,7 @@ from labeling.evidence.reader import EvidenceReader, fetched
 from labeling.rulebook.drafting.outcomes import is_burden, is_welcome
 from labeling.rulebook.rules import BookRule
 from segmenter.english.contractions import spelled_out
-from segmenter.english.lexicon import AUXILIARIES, PREPOSITIONS
+from segmenter.english.lexicon import AUXILIARIES, IF, PREPOSITIONS
 from segmenter.english.negations import negations
 from segmenter.english.person import OTHER_PEOPLE
 from segmenter.english.questions import question_statement
@@ -22,7 +22,7 @@ COEFFICIENTS_FILE = Path(__file__).with_suffix(".json")
 """What `tuning/fit_questions.py` writes."""
 LEAST_PROBABILITY = 0.8
 BY_WORDS = 0.95
-"""The probability for a question that adds no word of its own to the rule's."""
+"""The probability for a question that adds no word of its own to the rule's, or to the opening of its text."""
 
 _LEAD_IN = re.compile(
     rf"^(?:.*?[,;:] (?={AUXILIARIES} )|.*?\b(?:wonder(?:ing)?|know|ask|check|tell me) (?:if|whether) )", re.IGNORECASE
@@ -33,6 +33,7 @@ _OPEN = re.compile(r"(?:what|which|who|whose|where|why|how|when)\b", re.IGNORECA
 _SOMEONE = rf"(?:(?:my|our) (?:\w+ )?)?{OTHER_PEOPLE - {'landlord', 'employer'}}\b(?!['’])"
 _OTHER_SUBJECT = re.compile(rf"^({AUXILIARIES}) {_SOMEONE}", re.IGNORECASE)
 _ON_BEHALF = re.compile(rf"\b(?:for|on behalf of) {_SOMEONE}", re.IGNORECASE)
+_CONDITIONS = re.compile(rf"(?:\b(?:{IF}|unless|when|who|must)\b|[:.]\s).*", re.IGNORECASE | re.DOTALL)
 _WISH = re.compile(r"^i (?:want|would like)(?: to (\w+))? ", re.IGNORECASE)
 _GETS = re.compile(
     r"^(?:am i (?:eligible for|entitled to|due|owed)"
@@ -67,7 +68,9 @@ def by_words(question: str, rule: BookRule) -> float | None:
         return 0.0
     topic, own_topic = _topic(asked), _topic(own)
     is_alike = is_burden(asked) == is_burden(own) and negations(words_of(asked)) == negations(words_of(own))
-    if not (is_alike and topic <= own_topic and content_stems(asked)):
+    # The rule's question may leave out what its text opens with: "Can I get the grant?", of a grant for a boiler.
+    named = content_stems(_CONDITIONS.sub("", rule.rule_text)) if _GETS.match(asked) and _is_to_get(own) else set()
+    if not (is_alike and topic <= own_topic | named and content_stems(asked)):
         return None
     # "Can I get the grant?" is "Can I get the boiler grant?", and "Can I get a boiler?" is not.
     main_part = re.split(rf" {PREPOSITIONS} ", _thing(own))[0]
@@ -118,6 +121,10 @@ def _comparable(question: str, rule: BookRule) -> tuple[str, str]:
     if re.match(r"\w+ I ", rule.question):
         asked = _OTHER_SUBJECT.sub(lambda m: f"{ {'is': 'Am', 'does': 'Do'}.get(m[1].lower(), m[1]) } I", asked)
     return _GETS.sub("Can I get ", asked), _GETS.sub("Can I get ", rule.question)
+
+
+def _is_to_get(question: str) -> bool:
+    return bool(_GETS.match(question)) or not _topic(question)
 
 
 def _thing(question: str) -> str:
