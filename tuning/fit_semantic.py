@@ -21,7 +21,7 @@ from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
 from labeling import CombinedLabeler, Rule, TrainingData
 from labeling.alignment.dialogues import Dialogues
 from labeling.alignment.functions.case import Case
-from labeling.alignment.ranking.choice import scores
+from labeling.alignment.ranking.choice import fitted_coefficients, scores
 from labeling.alignment.ranking.meaning_features import entailment_pairs
 from labeling.alignment.ranking.ranker import ROUNDS, Ranker, Ranking
 from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features, span_in
@@ -122,18 +122,9 @@ def fit_round(name: str, examples: Sequence[Example], ranker: Ranker) -> dict[st
 def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[str, float]:
     """Fit whether a question is negated, given its right unit, and print the held-out accuracy."""
     read = [e for e in examples if e.unit_index is not None and needs_entailment(e.ranking, e.unit_index)]
-    model.probabilities(
-        [p for e in read for p in entailment_pairs(e.ranking.case.question, e.ranking.texts[e.unit_index])]
-    )
-    features = [
-        polarity_features(
-            e.ranking,
-            e.unit_index,
-            steps_between(e.ranking.case, span_in(e.ranking, e.unit_index), e.unit_index),
-            model.probabilities,
-        )
-        for e in read
-    ]
+    compared = [(e, steps_between(e.ranking.case, span_in(e.ranking, e.unit_index), e.unit_index)) for e in read]
+    model.probabilities([p for e, s in compared for p in entailment_pairs(s.question, e.ranking.texts[e.unit_index])])
+    features = [polarity_features(e.ranking, e.unit_index, steps, model.probabilities) for e, steps in compared]
 
     def fit(held_out: int | None) -> dict[str, float]:
         kept = [index for index, example in enumerate(read) if example.fold != held_out]
@@ -166,12 +157,17 @@ def print_figures(title: str, examples: Sequence[Example]) -> None:
         )
 
 
+def write_coefficients(coefficients: dict[str, dict[str, float]]) -> None:
+    """Store these models' coefficients, and keep the others'."""
+    COEFFICIENTS_FILE.write_text(json.dumps({**fitted_coefficients(), **coefficients}, indent=1) + "\n", "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sharc_run", type=Path)
     parser.add_argument("--embedding-model", default=EMBEDDING_MODEL)
     parser.add_argument("--entailment-model", default=ENTAILMENT_MODEL)
-    parser.add_argument("--write", action="store_true", help=f"replace {COEFFICIENTS_FILE.name}")
+    parser.add_argument("--write", action="store_true", help=f"update {COEFFICIENTS_FILE.name}")
     arguments = parser.parse_args()
     ranker = Ranker(SentenceEncoder(arguments.embedding_model), EntailmentModel(arguments.entailment_model))
     written, sharc = list(written_examples()), list(sharc_examples(arguments.sharc_run))
@@ -183,7 +179,7 @@ def main() -> None:
             print(f"{'':22} still in doubt: {percent([example.ranking.is_in_doubt for example in examples])}")
     coefficients["polarity"] = fit_polarity(written + sharc, ranker.entailment)
     if arguments.write:
-        COEFFICIENTS_FILE.write_text(json.dumps(coefficients, indent=1) + "\n", encoding="utf-8")
+        write_coefficients(coefficients)
 
 
 if __name__ == "__main__":

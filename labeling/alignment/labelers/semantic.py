@@ -15,10 +15,9 @@ from labeling.alignment.functions.meaning import MEANING_FUNCTIONS, meaning_vote
 from labeling.alignment.labelers.checks import check_min_confidence
 from labeling.alignment.labelers.combined import CombinedLabeler, is_vouched_for
 from labeling.alignment.placing import placed, related
-from labeling.alignment.ranking.choice import fitted_coefficients, scores
-from labeling.alignment.ranking.meaning_features import entailment_pairs
+from labeling.alignment.ranking.choice import fitted_coefficients
 from labeling.alignment.ranking.ranker import Ranker, Ranking
-from labeling.alignment.ranking.reading import needs_entailment, polarity_features, span_in
+from labeling.alignment.ranking.reading import is_copied, pairs_to_read, span_in, steps_by_meaning
 from labeling.alignment.records import Alignment, Vote
 from labeling.alignment.relations.steps import Steps, steps_between
 from labeling.alignment.relations.substitution import names_another_person
@@ -31,6 +30,8 @@ from segmenter.units import Span
 
 _ODDS_OF_SHARING = 0.1
 """How much less likely a question is to ask about words that another question of its dialogue asks about."""
+_CONFIDENCE_OF_A_COPY = 0.5
+"""What the functions' vote counts for, where the question copies the text and the models favour no unit."""
 _RULES_READ_AHEAD = 64
 
 
@@ -110,14 +111,7 @@ class SemanticLabeler(CombinedLabeler):
         rankings = [r for rule, questions in batch if rule.units for r in self._rankings(rule, questions, []).values()]
         self._ranker.rank(rankings, fitted_coefficients())
         chosen = [(r, int(r.probabilities.argmax())) for r in rankings if r.probabilities.max() >= self.min_confidence]
-        self._ranker.read_pairs(
-            [
-                pair
-                for r, i in chosen
-                if needs_entailment(r, i)
-                for pair in entailment_pairs(r.case.question, r.texts[i])
-            ]
-        )
+        self._ranker.read_pairs([pair for ranking, index in chosen for pair in pairs_to_read(ranking, index)])
 
     def _read_ahead_once(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
         """A rule that an earlier run read ahead has its readings on file, and need not be ranked to find them."""
@@ -140,6 +134,8 @@ class SemanticLabeler(CombinedLabeler):
 
     def _places(self, ranking: Ranking) -> list[Candidate]:
         """The span and probability of the likeliest unit, and of those that would win if its words were taken."""
+        if ranking.probabilities.max() < _CONFIDENCE_OF_A_COPY and ranking.voted.span and is_copied(ranking):
+            return [Candidate(ranking.voted.span, _CONFIDENCE_OF_A_COPY)]
         best, *others = ranking.shortlist or [int(ranking.probabilities.argmax())]
         probabilities = ranking.probabilities
         indices = [best, *(index for index in others if probabilities[index] > _ODDS_OF_SHARING * probabilities[best])]
@@ -154,15 +150,15 @@ class SemanticLabeler(CombinedLabeler):
         place = placed(ranking.case, chosen.span, needs_asking=True)._replace(
             confidence=round(confidence, 3), votes=votes
         )
-        is_other = place.unit_index is not None and names_another_person(ranking.case, place.unit_index)
-        if is_other and not is_vouched_for(place, ranking.user_votes):
+        is_vouched = is_vouched_for(place, ranking.user_votes)
+        if not is_vouched and place.unit_index is not None and names_another_person(ranking.case, place.unit_index):
             return Alignment(place.question, votes=votes)
 
         def compare(case: Case, span: Span, unit_index: int) -> Steps:
-            steps = steps_between(case, span, unit_index)
-            if confidence < self.min_confidence or not needs_entailment(ranking, unit_index):
-                return steps
-            features = polarity_features(ranking, unit_index, steps, self._ranker.read_pairs)
-            return steps._replace(denies=bool(scores(features, fitted_coefficients()["polarity"]) > 0))
+            by_words = steps_between(case, span, unit_index)
+            if confidence < self.min_confidence:
+                return by_words
+            steps = steps_by_meaning(ranking, unit_index, by_words, self._ranker.read_pairs, fitted_coefficients())
+            return by_words._replace(denies=steps.denies) if is_vouched and not steps.link else steps
 
         return related(ranking.case, with_user_details(place, ranking.user_votes, is_stated=True), compare)
