@@ -18,6 +18,7 @@ _CLOSER = re.compile(r"(?:[\s,;:.–—-]|\b(?:and|or|if)\b)*$", re.IGNORECASE)
 _HAS_SUBJECT = re.compile(rf"{SUBJECTS | POSSESSIVES}\b", re.IGNORECASE)
 _OPENS_WITH_VERB = re.compile(rf"(?:{AUXILIARIES}|be|not)(?:n['’]t)?\b", re.IGNORECASE)
 _LAST_CLAUSE = re.compile(rf".*\b({SUBJECTS}\b(?:\W+\w+){{0,5}})$", re.IGNORECASE | re.DOTALL)
+_OTHER_SUBJECT = re.compile(r"\b((?:your|the) \w+(?: \w+)?) must(?: also| either)?:$", re.IGNORECASE)
 _ANNOUNCES_LIST = re.compile(r"\b(?:following|these|appl(?:y|ies)|if|when|where|unless)\b", re.IGNORECASE)
 _MODALITY = re.compile(
     r"(?:['’]ll| will)? (?:must|should|needs? to|have to|has to)(?:n['’]t)?\b"
@@ -78,6 +79,8 @@ def _statement(words: str, lead_in: str, before: str) -> str:
     clause = _LAST_CLAUSE.match(lead_in.rstrip(": "))
     if clause and lead_in.endswith(":") and not _ANNOUNCES_LIST.search(clause[1]):
         words = f"{_MODALITY.sub('', clause[1])} {words}"
+    elif subject := _OTHER_SUBJECT.search(lead_in):
+        words = f"{subject[1]} {re.sub(r'^be ', 'is ', words)}".replace(f"{subject[1]} not ", f"{subject[1]} does not ")
     elif _OPENS_WITH_VERB.match(words) and before.strip():
         words = f"{'it' if re.match(r'(is|was|has|does)', words) else 'you'} {words}"
     words = re.sub(r"^(you|they) be\b", r"\1 are", words, flags=re.IGNORECASE)

@@ -20,7 +20,7 @@ from labeling.alignment.ranking.ranker import Ranker, Ranking
 from labeling.alignment.ranking.reading import is_copied, pairs_to_read, span_in, steps_by_meaning
 from labeling.alignment.records import Alignment, Vote
 from labeling.alignment.relations.steps import Steps, steps_between
-from labeling.alignment.relations.substitution import names_another_person
+from labeling.alignment.relations.substitution import asks_it_of_another_person
 from labeling.alignment.siblings import QuestionPath, share_out
 from labeling.alignment.user_votes import with_user_details
 from labeling.alignment.voting import Candidate
@@ -151,7 +151,11 @@ class SemanticLabeler(CombinedLabeler):
             confidence=round(confidence, 3), votes=votes
         )
         is_vouched = is_vouched_for(place, ranking.user_votes)
-        if not is_vouched and place.unit_index is not None and names_another_person(ranking.case, place.unit_index):
+        if (
+            not is_vouched
+            and place.unit_index is not None
+            and asks_it_of_another_person(ranking.case, place.unit_index)
+        ):
             return Alignment(place.question, votes=votes)
 
         def compare(case: Case, span: Span, unit_index: int) -> Steps:

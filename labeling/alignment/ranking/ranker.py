@@ -19,8 +19,9 @@ from labeling.alignment.ranking.meaning_features import (
     entailment_pairs,
     vector_features,
 )
-from labeling.alignment.ranking.word_features import word_features
+from labeling.alignment.ranking.word_features import lead_in_units, word_features
 from labeling.alignment.records import Alignment, main_unit
+from labeling.alignment.relations.parts import stems
 from labeling.alignment.statements import UnitText, unit_texts
 from labeling.alignment.user_votes import UserVote
 from labeling.rule import Rule
@@ -80,7 +81,18 @@ class Ranking:
         probabilities = unit_probabilities(unit_scores)
         if doubted.any():  # Such a vote helps to choose among the units, but takes nothing from "no unit".
             probabilities = probabilities.sum() * softmax(unit_scores + doubted)
-        self.probabilities = probabilities
+        self.probabilities = probabilities if self.user_votes else self._with_lead_in_given_up(probabilities)
+
+    def _with_lead_in_given_up(self, probabilities: np.ndarray) -> np.ndarray:
+        """A question that names one item of a list is about that item, however much of the lead-in it repeats."""
+        named = np.flatnonzero(self.features["named_item"])
+        if len(named) == 1:
+            rule, item = self.case.rule, int(named[0])
+            lead_in = lead_in_units(rule, item)
+            if stems(rule.unit_words[item]) - {word.stem for index in lead_in for word in rule.unit_words[index]}:
+                probabilities[item] += probabilities[lead_in].sum()
+                probabilities[lead_in] = 0
+        return probabilities
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from labeling.alignment.ranking.relation_features import (
 )
 from labeling.alignment.records import main_unit
 from labeling.alignment.relations.detail import details
-from labeling.alignment.relations.links import NOTHING, STRONGER, WEAKER
+from labeling.alignment.relations.links import NOTHING, SAME, STRONGER, WEAKER
 from labeling.alignment.relations.parts import stems
 from labeling.alignment.relations.steps import Steps, steps_between
 from segmenter.units import Span
@@ -82,13 +82,11 @@ def steps_by_meaning(
         return steps
     denies = bool(scores(polarity_features(ranking, unit_index, steps, read), coefficients["polarity"]) > 0)
     if is_left_to_meaning(ranking.case, steps):
-        match difference_in(relation_features(ranking.case, unit_index, steps, read), coefficients):
-            case "stronger":
-                steps = steps._replace(asked_detail=STRONGER)
-            case "weaker":
-                steps = steps._replace(stated_detail=WEAKER)
-            case "unrelated":
-                steps = steps._replace(asked_detail=NOTHING)
+        difference = difference_in(relation_features(ranking.case, unit_index, steps, read), coefficients)
+        steps = steps._replace(
+            asked_detail=STRONGER if difference == "stronger" else NOTHING if difference == "unrelated" else SAME,
+            stated_detail=WEAKER if difference == "weaker" else SAME,
+        )
     return steps._replace(denies=denies)
 
 

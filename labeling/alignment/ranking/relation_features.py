@@ -12,7 +12,12 @@ from labeling.alignment.relations.detail import details
 from labeling.alignment.relations.links import SAME
 from labeling.alignment.relations.parts import stems
 from labeling.alignment.relations.steps import Steps
-from labeling.alignment.relations.substitution import has_another_subject, names_another_thing, shares_only_a_quantity
+from labeling.alignment.relations.substitution import (
+    has_another_subject,
+    names_another_person,
+    names_another_thing,
+    shares_only_a_quantity,
+)
 from labeling.alignment.statements import unit_text
 from segmenter.english.lexicon import AUXILIARIES, DO, LESS, MORE, POSSESSIVES, SUBJECTS
 from segmenter.english.person import in_first_person
@@ -31,8 +36,8 @@ _MOST_DOUBT = 0.4
 
 
 def is_left_to_meaning(case: Case, steps: Steps) -> bool:
-    """Whether the question has a word that the rule text lacks, and its words show no difference but a limit."""
-    differences = (steps.from_whole, steps.asked_detail, steps.stated_detail, steps.to_whole)
+    """Whether the question has a word that the rule text lacks, and its words show no part left out."""
+    differences = (steps.from_whole, steps.stated_detail, steps.to_whole)
     has_own_word = not stems(Case(case.rule, steps.question, case.rarity).words) <= set(case.rule.stems)
     return has_own_word and all(link == SAME for link in differences)
 
@@ -79,6 +84,8 @@ def relation_features(case: Case, unit_index: int, steps: Steps, read: ReadPairs
         "stated_length": np.log1p(len(stated)),
         "clause": float(is_clause),
         "another_thing": float(names_another_thing(case) or has_another_subject(case, unit_index)),
+        "another_person": float(names_another_person(case, unit_index)),
+        "adds_words": float(steps.asked_detail != SAME),
         "only_a_quantity": float(shares_only_a_quantity(case, unit_index)),
     }
 

@@ -10,6 +10,7 @@ from labeling.alignment.functions.numbers import units_with_values
 from labeling.alignment.ranking.choice import Features
 from labeling.alignment.records import Alignment, main_unit
 from labeling.quantities import find_quantities
+from labeling.rule import Rule
 from segmenter.english.abbreviations import abbreviates
 
 _STATES_CONDITIONS = re.compile(
@@ -69,15 +70,18 @@ def _value_features(case: Case) -> Features:
     }
 
 
+def lead_in_units(rule: Rule, unit_index: int) -> list[int]:
+    """Return the indices of the units that introduce the lists that a unit is in."""
+    return [index for span in rule.lead_ins(unit_index) for index in rule.units_in(span)]
+
+
 def _name_features(case: Case, precision: np.ndarray) -> Features:
     """A question that names a list item often repeats much of its lead-in too, and it is still about the item."""
     rule = case.rule
     written = [rule.text[unit.start : unit.end] for unit in rule.units]
     is_abbreviated = np.array([abbreviates(case.question, w) or abbreviates(w, case.question) for w in written])
     is_named = (is_abbreviated | (precision > 0.99)) & np.array([unit.kind == "bullet" for unit in rule.units])
-    leads_in = {
-        i for item in np.flatnonzero(is_named) for span in rule.lead_ins(int(item)) for i in rule.units_in(span)
-    }
+    leads_in = {i for item in np.flatnonzero(is_named) for i in lead_in_units(rule, int(item))}
     return {
         "abbreviated": 2.0 * is_abbreviated,
         "named_item": 2.0 * is_named,

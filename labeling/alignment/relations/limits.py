@@ -5,12 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from labeling.alignment.relations.links import NOTHING, SAME, Link, agreed, chain
+from labeling.alignment.relations.links import NOTHING, SAME, Link, agreed, chain, denial
 from labeling.quantities import Quantity, Range, find_quantities, implies, same_value
 from labeling.rule import Rule
 from segmenter.units import Span
 
 _REACHED = re.compile(r"\b(?:turn(?:ed|s)?|birthday)\b", re.IGNORECASE)
+_RECENT = re.compile(r"\b(?:within|the (?:last|past|next))\b", re.IGNORECASE)
+"""These do not say on which side their last moment falls."""
 _ONE_OF_SEVERAL = re.compile(
     r"(?<!\bare )(?<!\bare you )(?<!\bbe )(?<!\bis )(?<!re )\b(?:an?|any) (?:\w+ ){1,3}$", re.I
 )
@@ -58,9 +60,15 @@ def compare_limits(rule: Rule, question: str, stated_span: Span, unit_index: int
         compared.append(limit)
         if link != SAME or (quantity.range.direction and limit.range.direction):
             links.append(link)
-            start, end = quantity.phrase
+            start, end = quantity.phrase[0], _end_in_full(question, quantity)
             reworded = reworded[:start] + _in_full(rule.text, limit) + reworded[end:]
     return Limits(reworded, _together(links), compared)
+
+
+def _end_in_full(text: str, quantity: Quantity) -> int:
+    """Where a limit ends, with what it counts and its period."""
+    rest = re.match(rf"(?: {re.escape(quantity.unit)}\b)?(?: \w+ {quantity.per or '$'}\b)?", text[quantity.phrase[1] :])
+    return quantity.phrase[1] + (rest.end() if rest else 0)
 
 
 def _in_full(text: str, limit: Quantity) -> str:
@@ -88,18 +96,23 @@ def can_compare(asked: Quantity, stated: Quantity) -> bool:
 
 
 def _link(question: str, asked: Quantity, text: str, stated: Quantity) -> Link:
-    is_bare = [len(quantity.values) == 1 and not _is_compared(quantity) for quantity in (asked, stated)]
+    is_bare = [not _is_compared(quantity) for quantity in (asked, stated)]
     if same_value(asked, stated) and any(is_bare):
         other = stated if is_bare[0] else asked
         # "For 3 years" repeats "for at least 3 years", and "by 5 May" repeats "5 May".
         if not _is_compared(other) or other.range.direction > 0 or other.dimension != "age":
             return SAME
+    directions = asked.range.direction * stated.range.direction
+    phrases = question[slice(*asked.phrase)], text[slice(*stated.phrase)]
+    if directions and same_value(asked, stated) and any(map(_RECENT.search, phrases)):
+        return denial(directions < 0)
     is_age = "age" in (asked.dimension, stated.dimension)
+    is_whole = is_age or (asked.dimension == stated.dimension == "number" and bool(asked.unit or stated.unit))
     link = agreed(
         *(
             _implications(first, second)
-            for first in _readings(question, asked, is_age)
-            for second in _readings(text, stated, is_age)
+            for first in _readings(question, asked, is_age, is_whole)
+            for second in _readings(text, stated, is_age, is_whole)
         )
     )
     # Someone with a child over 18 may have a child under 16 too.
@@ -108,10 +121,10 @@ def _link(question: str, asked: Quantity, text: str, stated: Quantity) -> Link:
 
 
 def _is_compared(quantity: Quantity) -> bool:
-    return quantity.phrase != (quantity.start, quantity.end) or len(quantity.values) > 1
+    return bool(quantity.range.direction) or len(quantity.values) > 1
 
 
-def _readings(text: str, quantity: Quantity, is_age: bool) -> list[Quantity]:
+def _readings(text: str, quantity: Quantity, is_age: bool, is_whole: bool) -> list[Quantity]:
     """A bare count or duration may be meant as a minimum. Ages and counts are whole: "over 61" is "62 or older"."""
     ranges = [quantity.range]
     if not _is_compared(quantity):
@@ -119,7 +132,6 @@ def _readings(text: str, quantity: Quantity, is_age: bool) -> list[Quantity]:
             ranges = [Range(low=quantity.range.low)]
         elif not is_age and quantity.dimension in ("duration", "number"):
             ranges.append(Range(low=quantity.range.low))
-    is_whole = is_age or (quantity.dimension == "number" and bool(quantity.unit))
     if is_whole and all(float(value).is_integer() for value in quantity.values):
         ranges = list(map(_in_whole_steps, ranges))
     return [quantity._replace(range=extent, negated=False) for extent in ranges]

@@ -1,5 +1,6 @@
 """Finds the part of "A and B", or of "A or B", that a question and a unit have in common."""
 
+import itertools
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from segmenter.units import Span
 
 _NO_CHOICE = ABOVE | BELOW | {"not", "otherwise", "so"}
 """After "or", these go on with the same thought: "degree level or above"."""
+_TWO_PEOPLE = {("you", "or"), ("you", "and"), ("you", "both"), ("of", "you")}
 _LONGEST_ITEM = 4
 
 
@@ -46,7 +48,7 @@ class Join(NamedTuple):
 
 
 def join_in(text: str, words: Sequence[Word]) -> Join | None:
-    """Cut the `words` of a text at "and", "or" and a list's commas, but not in brackets or in "62 or older"."""
+    """Cut the `words` of a text at "and", "or" and a list's commas, but not in brackets, limits or "his or her"."""
     if not any(word.form in ("and", "or", "nor") for word in words):
         return None
     phrases = [quantity.phrase for quantity in find_quantities(text, words[0].start, words[-1].end)]
@@ -55,8 +57,8 @@ def join_in(text: str, words: Sequence[Word]) -> Join | None:
     for i in reversed(range(1, len(words) - 1)):
         word = words[i]
         depth = max(0, depth + (words[i + 1].form == ")") - (words[i + 1].form == "("))
-        is_one_person = words[i - 1].form in POSSESSIVES | {"he", "him"}  # As in "his or her".
-        if depth or is_one_person or any(start <= word.start < end for start, end in phrases):
+        joins_pronouns = words[i - 1].form in POSSESSIVES | {"he", "him", "you"} and not words[i - 1].is_content
+        if depth or joins_pronouns or any(start <= word.start < end for start, end in phrases):
             continue
         is_choice = words[i + 1].form not in _NO_CHOICE or any(start == words[i + 1].start for start, _ in phrases)
         if word.form in ("and", "or", "nor") and (is_choice or word.form == "and"):
@@ -72,8 +74,13 @@ def join_in(text: str, words: Sequence[Word]) -> Join | None:
     return join if join.coordinators else None
 
 
+def names_two_people(words: Sequence[Word]) -> bool:
+    """Whether the words have "you" with someone else, as in "you or your partner"."""
+    return not _TWO_PEOPLE.isdisjoint(itertools.pairwise(word.form for word in words))
+
+
 def with_joined_you(words: Sequence[Word]) -> list[Word]:
-    """Return the words, with the "you" of "you or your partner" as a content word, since it is one of two people."""
+    """Return the words, with the "you" of "you or your partner" as a content word, so that it is a part."""
     forms = [word.form for word in words]
     return [
         word._replace(is_content=True) if forms[i : i + 2] in (["you", "or"], ["you", "and"]) else word

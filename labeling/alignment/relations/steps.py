@@ -8,7 +8,15 @@ from labeling.alignment.polarity import is_negated
 from labeling.alignment.relations.detail import is_condition, question_detail, unit_detail
 from labeling.alignment.relations.limits import compare_limits
 from labeling.alignment.relations.links import SAME, STRONGER, WEAKER, Link, chain, denial
-from labeling.alignment.relations.parts import Part, join_in, part_of_question, part_of_unit, stems, with_joined_you
+from labeling.alignment.relations.parts import (
+    Part,
+    join_in,
+    names_two_people,
+    part_of_question,
+    part_of_unit,
+    stems,
+    with_joined_you,
+)
 from labeling.alignment.statements import unit_text
 from labeling.quantities import find_quantities
 from segmenter.english.negations import negations
@@ -55,9 +63,13 @@ class Steps(NamedTuple):
 def steps_between(case: Case, span: Span, unit_index: int) -> Steps:
     """Compare a question with a unit by words and quantities. `span` is where the question was placed."""
     rule, question, core = case.rule, case.question, unit_text(case.rule, unit_index).span
-    stated = with_joined_you(rule.words_in(core))
+    led_in = [word for lead_in in rule.lead_ins(unit_index) for word in rule.words_in(lead_in)]
+    has_same_people = names_two_people(case.words) == names_two_people(led_in + rule.words_in(core))
+    marked = list if has_same_people else with_joined_you
+    stated = marked(rule.words_in(core))
     from_whole = to_whole = asked_detail = stated_detail = SAME
-    if part := _question_part(case, stated, unit_index):
+    join = join_in(question, marked(case.marked_words))
+    if join and (part := part_of_question(join, stems(stated), stems(led_in), set(rule.stems))):
         question = "not " * part.is_denied + question[slice(*part.span)]
         from_whole, span = STRONGER if part.is_needed else WEAKER, rule.shared(span, unit_index)
 
@@ -66,7 +78,7 @@ def steps_between(case: Case, span: Span, unit_index: int) -> Steps:
     has_limits = part and find_quantities(rule.text, *part.span)
     limits = compare_limits(rule, question, part.span if part and has_limits else core, unit_index)
     reworded = _asking(case, limits.question)
-    asked = with_joined_you(reworded.marked_words)
+    asked = marked(reworded.marked_words)
     if part := part or _unit_part(reworded, stated, unit_index):
         to_whole = WEAKER if part.is_needed else STRONGER
     elif from_whole == SAME and stated:
@@ -86,14 +98,6 @@ def steps_between(case: Case, span: Span, unit_index: int) -> Steps:
 
 def _asking(case: Case, question: str) -> Case:
     return case if question == case.question else Case(case.rule, question, case.rarity)
-
-
-def _question_part(case: Case, stated: Sequence[Word], unit_index: int) -> Part | None:
-    rule = case.rule
-    if not (join := join_in(case.question, with_joined_you(case.marked_words))):
-        return None
-    led_in = stems([word for span in rule.lead_ins(unit_index) for word in with_joined_you(rule.words_in(span))])
-    return part_of_question(join, stems(stated), led_in, set(rule.stems))
 
 
 def _unit_part(case: Case, stated: Sequence[Word], unit_index: int) -> Part | None:

@@ -98,6 +98,16 @@ def names_another_person(case: Case, unit_index: int) -> bool:
     return False
 
 
+def asks_it_of_another_person(case: Case, unit_index: int) -> bool:
+    """Whether the question `names_another_person`, and otherwise has only a limit and the unit's words.
+
+    With words of its own it may be a paraphrase, as "Are you widowed?" is of "your spouse has died".
+    """
+    said = [word for word in details(case.words) if word.form not in OTHER_PEOPLE]
+    asked = stems([word for word in said if not case.is_in_quantity(word)])
+    return bool(said) and asked <= stems(case.rule.unit_words[unit_index]) and names_another_person(case, unit_index)
+
+
 def _people(words: Sequence[Word]) -> tuple[set[str], set[str]]:
     """Everyone whom the words mention, and those of them who are the reader's own: "your son", "you have a son"."""
     forms = list(itertools.takewhile(lambda form: form != "(", (word.form for word in words)))
