@@ -42,6 +42,10 @@ def truths(alignment):
         ("if you are 62 or older", "Are you over 62?", ONLY_YES),
         ("if you are 62 or older", "Are you 70?", ONLY_YES),
         ("if you are 62 or older", "Are you aged 50 to 70?", NOTHING),
+        ("if you are 62 or older", "Were you born before 1990?", NOTHING),
+        ("if you are 62 or older", "Have you been here for 62 years?", NOTHING),
+        ("if you work less than 24 hours a week", "Do you work twenty-four or more hours per week?", OPPOSITE),
+        ("if you moved within 3 months", "Have you moved in less than 3 months?", SAME),
         ("if you are 16 or over", "Are you at least sixteen?", SAME),
         ("if you are aged 18 to 65", "Are you over 60?", NOTHING),
         ("unless you are 62 or older", "Are you over 75?", YES_DENIES),
@@ -90,6 +94,7 @@ def test_what_each_answer_settles(labeler, condition, question, expected):
         ("you are not a student and you own a car", "Are you a student?", YES_DENIES),
         ("you are not a student and you own a car", "Do you own a car?", ONLY_NO),
         ("you or your partner are 65 or over", "Are you 65 or over?", ONLY_YES),
+        ("you and your partner live together or have separated", "Do you and your partner live together?", ONLY_YES),
         ("you are disabled or over 60", "Are you over 18?", NOTHING),
         ("you are disabled or over 60", "Are you over 70?", ONLY_YES),
         ("your income is under £20,000 and your savings are under £6,000", "Are your savings over £9,000?", YES_DENIES),
@@ -150,6 +155,12 @@ def test_an_answer_gives_exactly_the_truths_that_follow():
         assert truths(align(LastUnit(), text, question)) == expected, (text, question)
 
 
+def test_a_limit_is_found_among_other_conditions():
+    text = "You can claim if you are 62 or older and you live in Ohio."
+    alignment = align(CombinedLabeler(), text, "Are you over 75?")
+    assert (alignment.unit_index, truths(alignment)) == (1, ONLY_YES)
+
+
 def test_a_lead_in_that_denies_turns_the_truth_and_not_the_direction():
     assert truths(align(CombinedLabeler(), "You must not:\n\n* be over 60", "Are you over 70?")) == YES_DENIES
 
@@ -161,6 +172,9 @@ def test_a_lead_in_that_denies_turns_the_truth_and_not_the_direction():
         ("you own your home", "Do you own a car?"),
         ("you own your home", "Do you own your car?"),
         ("you own your home", "Does your landlord own the home?"),
+        ("you own your home", "Does your sister own her home?"),
+        ("you own your home", "Do you work from home?"),
+        ("you work full time", "Do you work part time?"),
         ("your home is insured", "Is your car insured?"),
         ("you are 62 or older", "Is your husband over 62?"),
         ("you are 62 or older", "Do you have a partner who is 62 or older?"),

@@ -14,6 +14,7 @@ from labeling.alignment.labelers.base import SAMPLE_SIZE, Labeler, TrainingData,
 from labeling.alignment.placing import related, voted_alignment
 from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import Alignment, Correction, Vote
+from labeling.alignment.relations.parts import stems
 from labeling.alignment.relations.substitution import is_about_something_else, names_another_thing
 from labeling.alignment.siblings import QuestionPath, place_in_tree, share_out
 from labeling.alignment.user_votes import Answers, UserVote, ask, cast_votes, weigh, with_user_details
@@ -120,7 +121,8 @@ class CombinedLabeler(Labeler):
 
         def rank(question: str, counts_all: bool) -> list[Candidate]:
             case, cast = cases[question], votes[question]
-            return candidates(case, cast, weigh(case, cast, user_votes[question], weights, counts_all))
+            places = candidates(case, cast, weigh(case, cast, user_votes[question], weights, counts_all))
+            return places if user_votes[question] else _without_chance_matches(case, places)
 
         ranked = {question: rank(question, counts_all=True) for question in cases}
         place_in_tree(cases, paths, {question: places[0].span for question, places in ranked.items() if places})
@@ -183,6 +185,13 @@ def _is_stated(case: Case, built_in_votes: Sequence[Vote]) -> bool:
     known = {*case.rule.stems, *(word.stem for word in case.words if lone_limit(case) and case.is_in_quantity(word))}
     shared = sum(weight for stem, weight in weights.items() if stem in known)
     return bool(cast) and shared >= _LEAST_MATCH * sum(weights.values())
+
+
+def _without_chance_matches(case: Case, places: list[Candidate]) -> list[Candidate]:
+    """Beside a `lone_limit`, a place needs one of the question's content words. "Are you" matches any "you"."""
+    if not (limit := lone_limit(case)):
+        return places
+    return [p for p in places if agree(p.span, limit) or not case.content.isdisjoint(stems(case.rule.words_in(p.span)))]
 
 
 def is_vouched_for(place: Alignment, user_votes: Sequence[UserVote]) -> bool:

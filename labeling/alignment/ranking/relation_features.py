@@ -13,7 +13,6 @@ from labeling.alignment.relations.links import SAME
 from labeling.alignment.relations.parts import stems
 from labeling.alignment.relations.steps import Steps
 from labeling.alignment.relations.substitution import (
-    has_another_subject,
     names_another_person,
     names_another_thing,
     shares_only_a_quantity,
@@ -63,6 +62,7 @@ def relation_features(case: Case, unit_index: int, steps: Steps, read: ReadPairs
     is_clause = any(word.form in SUBJECTS | POSSESSIVES | AUXILIARIES for word in stated_words)
     recall, precision = len(asked & stated) / (len(stated) or 1), len(asked & stated) / (len(asked) or 1)
     only_yes, only_unit = entails * (1 - entails[::-1])
+    has_only_a_quantity = shares_only_a_quantity(case, unit_index)
     is_short = len(stated) <= 4 and is_clause
     return {
         "bias": 1.0,
@@ -83,10 +83,11 @@ def relation_features(case: Case, unit_index: int, steps: Steps, read: ReadPairs
         "asked_length": np.log1p(len(asked)),
         "stated_length": np.log1p(len(stated)),
         "clause": float(is_clause),
-        "another_thing": float(names_another_thing(case) or has_another_subject(case, unit_index)),
+        "another_thing": float(names_another_thing(case)),
         "another_person": float(names_another_person(case, unit_index)),
         "adds_words": float(steps.asked_detail != SAME),
-        "only_a_quantity": float(shares_only_a_quantity(case, unit_index)),
+        "only_a_quantity": float(has_only_a_quantity),
+        "only_a_quantity_entailed": has_only_a_quantity * entails.min(),
     }
 
 

@@ -49,7 +49,7 @@ def compare_limits(rule: Rule, question: str, stated_span: Span, unit_index: int
             free = [limit for limit in stated if limit not in copied]
             matches = [limit for limit in free if can_compare(quantity, limit)]
             # One of two ages, or an hourly wage against a weekly one, would take a guess.
-            if len(matches) > 1 or (not matches and any(_is_same_kind(quantity, limit) for limit in free)):
+            if len(matches) > 1 or (not matches and any(_are_rivals(quantity, limit, copied) for limit in free)):
                 return Limits(question, NOTHING, [])
         if not matches:
             continue
@@ -86,8 +86,10 @@ def _together(links: Sequence[Link]) -> Link:
     return {**agreed(SAME, *links), **misses}
 
 
-def _is_same_kind(asked: Quantity, stated: Quantity) -> bool:
-    return asked.dimension == stated.dimension != "number" and bool(asked.range.direction)
+def _are_rivals(asked: Quantity, stated: Quantity, copied: Sequence[Quantity]) -> bool:
+    """Whether a limit that was asked stands in the place of one that it cannot be compared with."""
+    is_same_kind = asked.dimension == stated.dimension != "number"
+    return bool(asked.range.direction) and (is_same_kind or (bool(stated.range.direction) and not copied))
 
 
 def can_compare(asked: Quantity, stated: Quantity) -> bool:
@@ -96,6 +98,10 @@ def can_compare(asked: Quantity, stated: Quantity) -> bool:
 
 
 def _link(question: str, asked: Quantity, text: str, stated: Quantity) -> Link:
+    if {asked.dimension, stated.dimension} == {"age", "duration"}:
+        words, duration = (question, asked) if asked.dimension == "duration" else (text, stated)
+        if words.endswith("for ", 0, duration.phrase[0]):
+            return NOTHING
     is_bare = [not _is_compared(quantity) for quantity in (asked, stated)]
     if same_value(asked, stated) and any(is_bare):
         other = stated if is_bare[0] else asked
