@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from labeling.evidence.reader import EvidenceReader
-from labeling.semantic_models import ENTAILMENT_MODEL
+from labeling.semantic_models import EVIDENCE_MODEL
 
 ANSWERS = {"yes": True, "no": False, "unknown": None}
 
@@ -23,7 +23,7 @@ def outcome(gold: bool | None, answer: bool | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--model", default=ENTAILMENT_MODEL, help="the entailment model")
+    parser.add_argument("--model", default=EVIDENCE_MODEL, help="the entailment model")
     parser.add_argument("--errors", action="store_true", help="print each reply that is not read rightly")
     arguments = parser.parse_args()
     rows = [json.loads(line) for line in arguments.file.read_text(encoding="utf-8").splitlines()]

@@ -19,17 +19,23 @@ class Reading(StrEnum):
     """How a reply was read, or why it was not."""
 
     WORDS = "plain words"
+    WORDS_IN_PART = "plain words in part"
     NUMBERS = "numbers"
     ENTAILMENT = "entailment"
     CORRECTED = "set by a person"
     UNSURE = "unsure"
     ASKS_BACK = "asks back"
     SAYS_BOTH = "says both"
+    NUMBERS_IN_DOUBT = "numbers do not settle it"
     NEGATIVE_QUESTION = "negative question"
     OPEN_QUESTION = "not a yes-or-no question"
     TWO_QUESTIONS = "two questions in one message"
     NO_WORDS = "no words"
     NOT_UNDERSTOOD = "not understood"
+
+
+FOR_THE_MODEL = frozenset({Reading.NOT_UNDERSTOOD, Reading.WORDS_IN_PART})
+"""The readings of replies that have words which only an entailment model can account for."""
 
 
 class Reply(NamedTuple):

@@ -1,4 +1,4 @@
-"""The models that the semantic labeller's coefficients were fitted to. The options read this, so it imports little."""
+"""The default models of meaning, and what was fitted to them. The options read this, so it imports little."""
 
 from pathlib import Path
 
@@ -7,3 +7,6 @@ ENTAILMENT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MODEL_OPTIONS = ("embedding_model", "entailment_model")
 """What the options, the labeller's attributes and the folders in a bundle are called."""
 COEFFICIENTS_FILE = Path(__file__).parent / "alignment" / "ranking" / "coefficients.json"
+EVIDENCE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+"""The entailment model that reads what people say."""
+HEADS_FOLDER = Path(__file__).parent / "evidence" / "heads"

@@ -19,7 +19,7 @@ from labeling.quality.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
 from model.answers import Answer, UnitState, UnreadReply, Verdict
 from model.certainty import inferred, of_reply
 from model.endings import as_answer, unless_spent, unless_unanswered
@@ -77,7 +77,7 @@ class Reader:
         self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         runtime = Runtime(device, self._aligner, _scenario_reader(fitted_labeler, entailment_model, device))
         self._decider = _decider(folder, description, reader, runtime)
-        reply_model = entailment_model or str(description.get("reply_model", ENTAILMENT_MODEL))
+        reply_model = entailment_model or str(description.get("reply_model", EVIDENCE_MODEL))
         self.evidence = EvidenceReader(reply_model, device)
         """Reads replies in the person's own words."""
         self.asks: bool = description["ask_about"] != "nothing"
@@ -115,7 +115,7 @@ class Reader:
         *,
         device: str = "auto",
         embedding_model: str = EMBEDDING_MODEL,
-        entailment_model: str = ENTAILMENT_MODEL,
+        entailment_model: str = EVIDENCE_MODEL,
         retrieval_model: str = retrieval.DEFAULT_MODEL,
     ) -> "Reader":
         """Return a reader that answers from the rulebook at `path`, with no bundle.
@@ -135,7 +135,7 @@ class Reader:
         cache: str | Path | None = None,
         max_tokens: int = ChatSettings.max_tokens,
         workers: int = ChatSettings.workers,
-        entailment_model: str = ENTAILMENT_MODEL,
+        entailment_model: str = EVIDENCE_MODEL,
     ) -> "ChatReader":
         """Return a reader that asks `model` on the OpenAI-compatible server at `url`, with any key in OPENAI_API_KEY.
 
@@ -219,7 +219,7 @@ class ChatReader(Reader):
 
     asks, may_ask = False, True
 
-    def __init__(self, chat: ChatModel, entailment_model: str = ENTAILMENT_MODEL) -> None:
+    def __init__(self, chat: ChatModel, entailment_model: str = EVIDENCE_MODEL) -> None:
         self.description, self.evidence, self.chat = {"reader": "chat"}, EvidenceReader(entailment_model), chat
 
     def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:

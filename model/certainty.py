@@ -1,9 +1,7 @@
 """A probability of 1 is kept for what the person said outright. Whatever is inferred has less."""
 
-from labeling.evidence.finding import Finding
+from labeling.evidence.finding import MOST_INFERRED, Finding
 from labeling.records import Reading
-
-MOST_INFERRED = 0.99
 
 
 def inferred(probability: float = 1.0) -> float:
@@ -13,9 +11,9 @@ def inferred(probability: float = 1.0) -> float:
 
 def of_reply(reply: Finding) -> float:
     """Return how sure a reply's reading is. It is 1 only for a plain yes, no or "I don't know"."""
-    is_plain = reply.reading in (Reading.WORDS, Reading.CORRECTED, Reading.UNSURE)
-    probability = 1.0 if reply.holds is None else reply.probability
-    return probability if is_plain else inferred(probability)
+    if reply.holds is not None:
+        return reply.probability
+    return 1.0 if reply.reading in (Reading.CORRECTED, Reading.UNSURE) else MOST_INFERRED
 
 
 def rounded(probability: float, digits: int) -> float:

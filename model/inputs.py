@@ -7,7 +7,7 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, SCENARIO_CHARACTERS, TURNS, check_limit
 from labeling.evidence.finding import Finding
 from labeling.evidence.reader import EvidenceReader, SaidTurn
-from labeling.records import Reading, Reply, Turn, Utterance, history_of
+from labeling.records import FOR_THE_MODEL, Reading, Reply, Turn, Utterance, history_of
 
 
 class ReadTurn(NamedTuple):
@@ -66,7 +66,7 @@ def read_dialogues(
     for utterance, replies, found in zip(inputs, stored, evidence.histories([u.history for u in inputs]), strict=True):
         for index, reply in enumerate(replies):
             if not _is_for_the_model(reply, evidence):
-                found[index] = Finding.stated(reply.answer, reply.text, Reading(reply.reading))
+                found[index] = Finding.of(reply)
         turns = [ReadTurn(i + 1, turn.question, found[i]) for i, turn in enumerate(utterance.history)]
         history = [Turn(turn.question, turn.reply.holds) for turn in turns if turn.reply.holds is not None]
         dialogues.append(Dialogue(utterance._replace(history=history), turns))
@@ -75,7 +75,7 @@ def read_dialogues(
 
 def _is_for_the_model(reply: Reply, evidence: EvidenceReader) -> bool:
     """Other stored readings stand, since they may come from the whole chat or a person. A model's lacks its odds."""
-    return evidence.has_models and reply.reading in (Reading.NOT_UNDERSTOOD, Reading.ENTAILMENT)
+    return evidence.has_models and reply.reading in FOR_THE_MODEL | {Reading.ENTAILMENT}
 
 
 def _said(reply: Reply, evidence: EvidenceReader) -> SaidTurn:

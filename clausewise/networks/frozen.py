@@ -12,6 +12,10 @@ from clausewise.networks.hub import TINY
 from clausewise.networks.pretrained import load_pretrained, max_length
 from clausewise.networks.storing import choose_device
 
+LOGITS_AND_STATE = "logits and state"
+"""An output of a classifier: its logits, and then the mean of one inner layer's tokens."""
+_STATE_DEPTH = 5 / 6
+"""Where that layer lies. The last ones keep little but the classifier's own answer."""
 _TINY_WORDS = "i you do are is have not no a the your my if or and over under own live work get yes . , ?"
 _WIDTH_STEP = 4
 _BATCH_TOKENS = {"cpu": 128}
@@ -63,4 +67,8 @@ class FrozenNetwork:
         }
         if getattr(self.network.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = padded("type_ids", 0)
-        return self.network(**inputs)[output].float().cpu().numpy()
+        if output != LOGITS_AND_STATE:
+            return self.network(**inputs)[output].float().cpu().numpy()
+        outputs, mask = self.network(**inputs, output_hidden_states=True), inputs["attention_mask"][..., None]
+        layer = outputs.hidden_states[round(_STATE_DEPTH * (len(outputs.hidden_states) - 1))]
+        return torch.cat([outputs.logits, (layer * mask).sum(dim=1) / mask.sum(dim=1)], dim=1).float().cpu().numpy()

@@ -134,17 +134,53 @@ class EntailmentModel(_TextModel[tuple[str, str], np.ndarray]):
         return np.array(self._results_for(pairs), np.float32).reshape(len(pairs), len(ENTAILMENT_STATES))
 
     def _read(self, texts: list[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], np.ndarray]]:
-        network = self._network
-        column_of = {name.lower(): int(index) for index, name in network.network.config.id2label.items()}
-        if column_of.keys() != set(ENTAILMENT_STATES):
-            raise ClausewiseError(
-                f"{self.name!r} is not an entailment model: its labels are {', '.join(column_of)}, "
-                f"and should be {', '.join(ENTAILMENT_STATES)}."
-            )
-        premises, hypotheses = map(list, zip(*texts, strict=True))
-        encodings = network.tokenizer(premises, hypotheses, truncation=True, max_length=network.max_tokens).encodings
-        if any(len(encoding.ids) == network.max_tokens for encoding in encodings):
-            warnings.warn(f"{self.name} reads only the first {network.max_tokens} tokens of a pair.", stacklevel=1)
-        for index, logits in network.run(encodings, "logits"):
-            odds = np.exp(logits[[column_of[state] for state in ENTAILMENT_STATES]] - logits.max())
+        columns, encodings = _entailment_inputs(self.name, self._network, texts)
+        for index, logits in self._network.run(encodings, "logits"):
+            odds = np.exp(logits[columns] - logits.max())
             yield texts[index], odds / odds.sum()
+
+
+class EncodedPair(NamedTuple):
+    """An entailment model's `logits` for each of `ENTAILMENT_STATES`, and its inner `state`, for a head to read."""
+
+    logits: np.ndarray
+    state: np.ndarray
+    """In half precision, to save memory."""
+
+
+class PairEncoder(_TextModel[tuple[str, str], EncodedPair]):
+    """The inside of the `EntailmentModel` of the same name, with which it shares its network."""
+
+    _remembered = 20_000
+
+    @property
+    def _network(self) -> Any:
+        return EntailmentModel.shared(self.name, self.device)._network
+
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[EncodedPair]:
+        """Return what the model makes of each (premise, hypothesis)."""
+        return self._results_for(pairs)
+
+    def _read(self, texts: list[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], EncodedPair]]:
+        from clausewise.networks.frozen import LOGITS_AND_STATE
+
+        # Two threads cannot use one tokenizer at once.
+        with EntailmentModel.shared(self.name, self.device)._lock:
+            columns, encodings = _entailment_inputs(self.name, self._network, texts)
+        for index, row in self._network.run(encodings, LOGITS_AND_STATE):
+            yield texts[index], EncodedPair(row[columns], row[len(columns) :].astype(np.float16))
+
+
+def _entailment_inputs(name: str, network: Any, pairs: list[tuple[str, str]]) -> tuple[list[int], Sequence[Any]]:
+    """The network's column for each of `ENTAILMENT_STATES`, and the pairs as tokens."""
+    column_of = {label.lower(): int(index) for index, label in network.network.config.id2label.items()}
+    if column_of.keys() != set(ENTAILMENT_STATES):
+        raise ClausewiseError(
+            f"{name!r} is not an entailment model: its labels are {', '.join(column_of)}, "
+            f"and should be {', '.join(ENTAILMENT_STATES)}."
+        )
+    premises, hypotheses = map(list, zip(*pairs, strict=True))
+    encodings = network.tokenizer(premises, hypotheses, truncation=True, max_length=network.max_tokens).encodings
+    if any(len(encoding.ids) == network.max_tokens for encoding in encodings):
+        warnings.warn(f"{name} reads only the first {network.max_tokens} tokens of a pair.", stacklevel=1)
+    return [column_of[state] for state in ENTAILMENT_STATES], encodings

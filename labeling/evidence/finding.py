@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-from labeling.records import STATES, Reading
+from labeling.records import STATES, Reading, Reply
+
+MOST_INFERRED = 0.99
+"""A probability of 1 is kept for what the person said outright."""
 
 
 class Claim(NamedTuple):
@@ -24,9 +27,16 @@ class Finding(NamedTuple):
     """How the words were read, or why they were not."""
 
     @classmethod
-    def stated(cls, holds: bool | None, words: str, reading: Reading = Reading.WORDS) -> "Finding":
-        """Return the finding for words that say outright whether the condition holds, or with None, do not."""
-        return cls(float(holds is True), float(holds is False), words, reading)
+    def stated(cls, holds: bool, words: str) -> "Finding":
+        """Return the finding for words that say outright whether the condition holds."""
+        return cls(float(holds), float(not holds), words, Reading.WORDS)
+
+    @classmethod
+    def of(cls, reply: Reply) -> "Finding":
+        """Return the finding for a reply that has been read. Only plain words and a person's answer are certain."""
+        probability = 1.0 if reply.reading in (Reading.WORDS, Reading.CORRECTED) else MOST_INFERRED
+        true, false = (probability * (reply.answer is answer) for answer in (True, False))
+        return cls(true, false, reply.text, Reading(reply.reading))
 
     @property
     def open(self) -> float:

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import SCENARIO_CHARACTERS, check_limit
 from clausewise.networks.hub import fetch_model
 from labeling.evidence.finding import Claim, Finding
+from labeling.evidence.numbers import by_numbers, claim_calculations
 from labeling.evidence.replies.reading import read_without_model
-from labeling.records import Reading, Reply
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.records import FOR_THE_MODEL, Reading, Reply
+from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
+
+if TYPE_CHECKING:
+    from labeling.evidence.judge import Judge
 
 SaidTurn = tuple[str, bool | str | None]
 """A follow-up question, with True, False, the person's own words, or None for "I don't know"."""
@@ -17,7 +22,7 @@ SaidTurn = tuple[str, bool | str | None]
 _BARE = {"yes": True, "no": False}
 
 
-def read_reply(question: str, reply: str, *, model: str | None = ENTAILMENT_MODEL) -> bool | None:
+def read_reply(question: str, reply: str, *, model: str | None = EVIDENCE_MODEL) -> bool | None:
     """Return True if `reply` says yes to `question`, False if it says no, and None if that is in doubt.
 
     Plain words ("afraid not") and numbers ("it's £850") need no model. Any other reply goes to the entailment `model`,
@@ -32,10 +37,10 @@ def read_reply(question: str, reply: str, *, model: str | None = ENTAILMENT_MODE
 class EvidenceReader:
     """Gives a `Finding` for a statement and a condition. Its models load on the torch `device` when first needed.
 
-    With an `entailment_model` of None or `none`, it reads only the plain words and numbers of replies.
+    With an `entailment_model` of None or `none`, it reads only plain words and plain numbers.
     """
 
-    entailment_model: str | None = ENTAILMENT_MODEL
+    entailment_model: str | None = EVIDENCE_MODEL
     device: str = "auto"
     embedding_model: str = EMBEDDING_MODEL
 
@@ -47,14 +52,12 @@ class EvidenceReader:
     def replies(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Finding]:
         """Return, for each distinct (question, reply), whether the reply says Yes. The model reads in batches."""
         plain = {pair: read_without_model(*pair) for pair in pairs}
-        findings = {pair: Finding.stated(r.answer, r.text, Reading(r.reading)) for pair, r in plain.items()}
-        unread = [pair for pair, finding in findings.items() if finding.reading == Reading.NOT_UNDERSTOOD]
-        if unread and self.has_models:
-            from clausewise.networks.text_models import EntailmentModel  # Here, since these load NumPy and SciPy.
-            from labeling.evidence.replies.meaning import entailed_answers
+        findings = {pair: Finding.of(reply) for pair, reply in plain.items()}
+        left = {pair: reply for pair, reply in plain.items() if reply.reading in FOR_THE_MODEL}
+        if left and self.has_models:
+            from labeling.evidence.replies.meaning import judged_replies  # Here, since it loads NumPy and SciPy.
 
-            model = EntailmentModel.shared(fetched(self.entailment_model), self.device)
-            findings.update(zip(unread, entailed_answers(unread, model), strict=True))
+            findings.update(zip(left, judged_replies(list(left.values()), self._judge), strict=True))
         return findings
 
     def histories(self, histories: Sequence[Sequence[SaidTurn]]) -> list[list[Finding]]:
@@ -77,19 +80,29 @@ class EvidenceReader:
     def scenarios(self, cases: Sequence[tuple[str, Sequence[Claim]]]) -> list[list[Finding]]:
         """Return, for each (scenario, conditions), whether the scenario makes each condition's quote true."""
         if not (self.has_models and any(scenario.strip() and claims for scenario, claims in cases)):
-            return [[Finding() for _ in claims] for _, claims in cases]
-        from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
+            return [
+                [by_numbers(claim_calculations(scenario, claim), {}).reversed_if(claim.negated) for claim in claims]
+                for scenario, claims in cases
+            ]
+        from clausewise.networks.text_models import SentenceEncoder
         from labeling.evidence.scenarios import ScenarioReader
 
         encoder = SentenceEncoder.shared(fetched(self.embedding_model), self.device)
-        return ScenarioReader(encoder, EntailmentModel.shared(fetched(self.entailment_model), self.device)).read(cases)
+        return ScenarioReader(encoder, self._judge).read(cases)
 
     def settle(self, replies: Iterable[Reply]) -> dict[Reply, Reply]:
-        """Return each distinct stored reply as it is once the model has read those that were not understood."""
+        """Return each distinct stored reply as it is once the model has read what plain words left."""
         settled = {reply: reply for reply in replies}
-        unread = {reply[:2]: reply for reply in settled if reply.reading == Reading.NOT_UNDERSTOOD}
+        unread = {reply[:2]: reply for reply in settled if reply.reading in FOR_THE_MODEL}
         read = self.replies(unread)
         return settled | {unread[pair]: Reply(*pair, found.holds, found.reading) for pair, found in read.items()}
+
+    @property
+    def _judge(self) -> "Judge":
+        from clausewise.networks.text_models import PairEncoder
+        from labeling.evidence.judge import Judge
+
+        return Judge.of(PairEncoder.shared(fetched(self.entailment_model), self.device))
 
 
 def fetched(model: str | None) -> str:

@@ -1,128 +1,140 @@
-"""Reads what a scenario says of each condition, with pretrained models and by arithmetic."""
+"""Reads what a scenario says of each condition: its values by arithmetic, and its sentences with a model."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
-from labeling.evidence.facts import facts_in
+from clausewise.networks.text_models import SentenceEncoder
+from labeling.evidence.arithmetic.calculation import Check
+from labeling.evidence.facts import facts_of, sentences_in
 from labeling.evidence.finding import Claim, Finding
-from labeling.evidence.weighing import against_neutral, answer_probabilities, entailment_features, fitted
-from labeling.quantities import find_quantities, text_implies
+from labeling.evidence.judge import Judge, Statement
+from labeling.evidence.numbers import by_numbers, claim_calculations
+from labeling.quantities import find_quantities
+from labeling.records import Reading
 from segmenter.english.person import in_first_person
-from segmenter.english.questions import as_sentence, yes_and_no
+from segmenter.english.questions import yes_and_no
 from segmenter.english.words import content_stems
 
-_LEAST_COSINE = 0.12
-_DISPUTES = 0.7
+SURE = 0.7
+_DISPUTES = 0.5
+_STANDS = 0.2
+"""A sentence's answer stands if it is still this likely once the sentences around it are read too."""
+_BEFORE, _AFTER = 1, 2
+_LEAST_COSINE, _FARTHEST_BEHIND = 0.1, 0.3
 _RIVALS = 4
-"""The entailment model reads a fact against this many conditions at most, the closest in meaning."""
+"""The judge reads a fact against this many conditions at most, the closest in meaning."""
+
+Case = tuple[str, Sequence[Claim]]
+
+
+class Candidate(NamedTuple):
+    """A sentence that may bear on the condition with this index."""
+
+    condition: int
+    statement: Statement
+    surroundings: str
+    """The sentence with its neighbours, which may take it back or show whom it is about."""
 
 
 @dataclass(frozen=True)
 class ScenarioReader:
-    """The two models that read a scenario."""
+    """The `encoder` finds the conditions that a sentence may bear on, and the `judge` says whether it does."""
 
     encoder: SentenceEncoder
-    entailment: EntailmentModel
+    judge: Judge
 
-    def read(self, cases: Sequence[tuple[str, Sequence[Claim]]]) -> list[list[Finding]]:
+    def read(self, cases: Sequence[Case]) -> list[list[Finding]]:
         """Return, for each (scenario, conditions), a `Finding` for each condition. The models read all in batches."""
-        facts = [facts_in(scenario) if claims else [] for scenario, claims in cases]
-        asked = [(fact, claims) for (_, claims), told in zip(cases, facts, strict=True) for fact in told]
-        features = iter(self.features(asked))
-        findings = []
-        for (_, claims), told in zip(cases, facts, strict=True):
-            by_claim: list[list[Finding]] = [[] for _ in claims]
-            for fact in told:
-                rows = next(features)
-                for index, (yes, no, _) in zip(
-                    rows, answer_probabilities(list(rows.values()), fitted("scenarios")).tolist(), strict=True
-                ):
-                    by_claim[index].append(Finding(yes, no, fact).reversed_if(claims[index].negated))
-            findings.append([_strongest(candidates) for candidates in by_claim])
+        findings = self._by_numbers(cases)
+        texts = [text for case in cases for text in _texts_to_encode(*case)]
+        self.encoder.encode(texts)
+        candidates = [
+            (number, candidate)
+            for number, case in enumerate(cases)
+            for candidate in candidates_in(*case, self.encoder)
+            if findings[number][candidate.condition].reading == Reading.NOT_UNDERSTOOD
+        ]
+        said = defaultdict(list)
+        for (number, candidate), finding in zip(candidates, self._standing([c for _, c in candidates]), strict=True):
+            said[number, candidate.condition].append(finding)
+        for (number, index), rivals in said.items():
+            findings[number][index] = _surest(rivals)
+        return [
+            [finding.reversed_if(claim.negated) for finding, claim in zip(found, claims, strict=True)]
+            for found, (_, claims) in zip(findings, cases, strict=True)
+        ]
+
+    def _by_numbers(self, cases: Sequence[Case]) -> list[list[Finding]]:
+        calculations = [[claim_calculations(scenario, claim) for claim in claims] for scenario, claims in cases]
+        checks = [check for case in calculations for found in case for one in found for check in one.checks]
+        judged = self.judge.findings(list(map(value_statement, checks)))
+        asserted = {check: finding.true for check, finding in zip(checks, judged, strict=True)}
+        return [[by_numbers(found, asserted) for found in case] for case in calculations]
+
+    def _standing(self, candidates: Sequence[Candidate]) -> list[Finding]:
+        """What each sentence says. Where its surroundings undo that, it is open."""
+        findings = self.judge.findings([candidate.statement for candidate in candidates])
+        settling = [index for index, finding in enumerate(findings) if finding.holds is not None]
+        wider = [candidates[index].statement._replace(premise=candidates[index].surroundings) for index in settling]
+        for index, whole in zip(settling, self.judge.findings(wider), strict=True):
+            if (whole.true if findings[index].holds else whole.false) < _STANDS:
+                findings[index] = Finding()
         return findings
 
-    def features(self, asked: Sequence[tuple[str, Sequence[Claim]]]) -> list[dict[int, dict[str, float]]]:
-        """Return, for each (fact, conditions), the features of the conditions that it may bear on, by index."""
-        self.encoder.encode([text for fact, claims in asked for text in (fact, *_both_wordings(claims))])
-        cosines = [self._cosines(fact, claims) for fact, claims in asked]
-        shortlists = [_shortlist(fact, claims, close) for (fact, claims), close in zip(asked, cosines, strict=True)]
-        pairs = [
-            [pair for index in shortlist for pair in _pairs(fact, claims[index])]
-            for (fact, claims), shortlist in zip(asked, shortlists, strict=True)
-        ]
-        self.entailment.probabilities([pair for group in pairs for pair in group])
-        return [
-            _features(fact, claims, close, shortlist, self.entailment.probabilities(group))
-            for (fact, claims), close, shortlist, group in zip(asked, cosines, shortlists, pairs, strict=True)
-        ]
 
-    def _cosines(self, fact: str, claims: Sequence[Claim]) -> np.ndarray:
-        vectors = self.encoder.vectors([fact, *_both_wordings(claims)])
-        return (vectors[1:] @ vectors[0]).reshape(len(claims), 2).astype(float)
+def value_statement(check: Check) -> Statement:
+    """Return a check on one of a scenario's values as the judge reads it."""
+    return Statement("value", *check, {"is_reply": 0.0})
+
+
+def candidates_in(scenario: str, claims: Sequence[Claim], encoder: SentenceEncoder) -> Iterator[Candidate]:
+    """Yield each sentence with the conditions that one of its facts is close to.
+
+    The judge cannot compare numbers, so a sentence with a value for a condition's limit is left to arithmetic.
+    """
+    sentences = sentences_in(scenario) if claims else []
+    for position, sentence in enumerate(sentences):
+        surroundings = " ".join(sentences[max(0, position - _BEFORE) : position + 1 + _AFTER])
+        # A fact is judged within its sentence, where an "if" or "he says" may govern it.
+        ranked = [pair for fact in facts_of(sentence) for pair in _shortlist(fact, claims, encoder)]
+        for index, cues in dict(sorted(ranked, key=lambda pair: pair[1]["closeness"])).items():
+            if not claim_calculations(sentence, claims[index]):
+                statement = Statement("fact", sentence, yes_and_no(claims[index].question)[0], cues)
+                yield Candidate(index, statement, surroundings)
+
+
+def _shortlist(fact: str, claims: Sequence[Claim], encoder: SentenceEncoder) -> Iterator[tuple[int, dict[str, float]]]:
+    """The index and the cues of the conditions that are closest to a fact."""
+    vectors = encoder.vectors([fact, *_both_wordings(claims)])
+    closeness = (vectors[1:] @ vectors[0]).reshape(len(claims), 2).astype(float).mean(axis=1)
+    for index in np.argsort(-closeness, kind="stable")[:_RIVALS].tolist():
+        if closeness[index] >= max(_LEAST_COSINE, closeness.max() - _FARTHEST_BEHIND):
+            claim = claims[index]
+            shared = content_stems(fact) & content_stems(f"{claim.question} {claim.quote}")
+            cues = {
+                "closeness": 5 * (closeness[index] - 0.4),
+                "behind_rival": 5 * (closeness.max() - closeness[index]),
+                "shared_words": float(np.log1p(len(shared))),
+                "has_limit": float(bool(find_quantities(claim.question))),
+            }
+            yield index, cues
+
+
+def _texts_to_encode(scenario: str, claims: Sequence[Claim]) -> list[str]:
+    facts = [fact for sentence in sentences_in(scenario) for fact in facts_of(sentence)]
+    return facts + _both_wordings(claims) if facts and claims else []
 
 
 def _both_wordings(claims: Sequence[Claim]) -> list[str]:
     return [text for claim in claims for text in (yes_and_no(claim.question)[0], in_first_person(claim.quote))]
 
 
-def _pairs(fact: str, claim: Claim) -> list[tuple[str, str]]:
-    yes, no = yes_and_no(claim.question)
-    quote = in_first_person(claim.quote)
-    return [(fact, yes), (fact, no), (fact, as_sentence(quote))]
-
-
-def _shortlist(fact: str, claims: Sequence[Claim], cosines: np.ndarray) -> list[int]:
-    closeness = cosines.mean(axis=1) + [0.3 * (_by_numbers(fact, claim) is not None) for claim in claims]
-    return [int(i) for i in np.argsort(-closeness, kind="stable")[:_RIVALS] if closeness[i] >= _LEAST_COSINE]
-
-
-def _by_numbers(fact: str, claim: Claim) -> bool | None:
-    """The answer to the question that the quantities give, from the rule's own words if they suffice."""
-    holds = text_implies(fact, claim.quote)
-    return text_implies(fact, claim.question) if holds is None else holds != claim.negated
-
-
-def _features(
-    fact: str, claims: Sequence[Claim], cosines: np.ndarray, shortlist: Sequence[int], probabilities: np.ndarray
-) -> dict[int, dict[str, float]]:
-    odds = against_neutral(probabilities.reshape(len(shortlist), 3, 3))  # (condition, hypothesis, state)
-    entailed, closeness = odds[:, :, 0].max(axis=1, initial=-9), cosines.mean(axis=1)
-    dimensions = {quantity.dimension for quantity in find_quantities(fact)}
-    rows = {}
-    for place, index in enumerate(shortlist):
-        claim, (yes, no, quote) = claims[index], odds[place]
-        by_numbers = _by_numbers(fact, claim)
-        asked_dimensions = {q.dimension for text in (claim.question, claim.quote) for q in find_quantities(text)}
-        rival = np.delete(closeness, index).max(initial=0.2)
-        # Arithmetic overrules the model, which cannot compare numbers.
-        trust = 1.0 if by_numbers is None else 0.0
-        rows[index] = {
-            "bias": 1.0,
-            **entailment_features(trust * yes, trust * no),
-            "quote_says_yes": trust * quote[int(claim.negated)],
-            "quote_says_no": trust * quote[int(not claim.negated)],
-            "entailed": entailed[place],
-            "rival_entailed": np.delete(entailed, place).max(initial=-1),
-            "numbers_say_yes": 3.0 * (by_numbers is True),
-            "numbers_say_no": 3.0 * (by_numbers is False),
-            "same_dimension": float(bool(dimensions & asked_dimensions)),
-            "lacks_dimension": float(bool(asked_dimensions - dimensions)),
-            "question_cosine": 5 * (cosines[index, 0] - 0.4),
-            "quote_cosine": 5 * (cosines[index, 1] - 0.4),
-            "behind_rival": 5 * min(0.0, closeness[index] - rival),
-            "ahead_of_rival": 5 * max(0.0, closeness[index] - rival),
-            "shared_words": float(
-                np.log1p(len(content_stems(fact) & content_stems(f"{claim.question} {claim.quote}")))
-            ),
-        }
-    return rows
-
-
-def _strongest(findings: Sequence[Finding]) -> Finding:
-    """Of several facts, the surest counts. If two are sure and disagree, the condition stays open."""
-    if any(finding.true > _DISPUTES for finding in findings) and any(finding.false > _DISPUTES for finding in findings):
-        return Finding()
-    return max(findings, key=lambda finding: max(finding.true, finding.false), default=Finding())
+def _surest(findings: Sequence[Finding]) -> Finding:
+    """Of several sentences, the surest counts. It must be `SURE`, and no other may dispute it."""
+    surest = max(findings, key=lambda finding: max(finding.true, finding.false))
+    is_disputed = any((finding.false if surest.holds else finding.true) >= _DISPUTES for finding in findings)
+    return surest if max(surest.true, surest.false) >= SURE and not is_disputed else Finding()

@@ -12,7 +12,7 @@ from clausewise.user_cache import user_cache
 from labeling.quantities import find_quantities
 from labeling.records import Reading
 from labeling.registry import LABELERS
-from labeling.semantic_models import ENTAILMENT_MODEL
+from labeling.semantic_models import EVIDENCE_MODEL
 from model.answers import Answer
 from model.bundle import ChatReader, Reader, read_bundle_description
 from model.certainty import rounded
@@ -57,14 +57,14 @@ def _reader(
             raise ClausewiseError(
                 "--segmenter, --functions, --reader and --labeler are for a bundle, not a chat model."
             )
-        return ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat"), entailment_model or ENTAILMENT_MODEL)
+        return ChatReader(ChatModel(chat_settings(chat), user_cache() / "chat"), entailment_model or EVIDENCE_MODEL)
     if rulebook:
         if segmenter or functions or reader or labeler:
             raise ClausewiseError("--segmenter, --functions, --reader and --labeler are for a bundle, not a rulebook.")
         return Reader.from_rulebook(
             rulebook,
             device=device,
-            entailment_model=entailment_model or ENTAILMENT_MODEL,
+            entailment_model=entailment_model or EVIDENCE_MODEL,
             retrieval_model=retrieval_model or DEFAULT_MODEL,
         )
     user_segmenter = segmenter_choice(segmenter).user_part if segmenter else None

@@ -11,7 +11,7 @@ from luigi.configuration import get_config
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import VARIANTS, FlowSettings
 from model.readers.chat.settings import CHAT, ChatSettings, checked_url
@@ -141,7 +141,7 @@ class DataOptions:
     )
     retrieval_model = Option(retrieval.DEFAULT_MODEL, "The sentence model that searches rule texts, or none.")
     replies = Option(None, "A filled-in replies.csv, which says what people's replies meant.", _path())
-    reply_model = Option(ENTAILMENT_MODEL, "The entailment model for replies that plain words leave unread, or none.")
+    reply_model = Option(EVIDENCE_MODEL, "The entailment model for replies that plain words leave unread, or none.")
 
 
 class ChatOptions:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clausewise.errors import ClausewiseError, shorten
-from labeling.records import DECISIONS, Reading, Reply, Turn, Utterance, history_of
+from labeling.records import DECISIONS, Reply, Turn, Utterance, history_of
 from pipelines.formats import limits
 from pipelines.formats.columns import FieldNames
 from pipelines.formats.rows import is_null, required_text, text_field, truth_field, truth_of
@@ -172,12 +172,10 @@ def _parse_evidence(fields: Mapping[str, Any], repairs: list[str]) -> tuple[Turn
     turns = _parse_turns(fields, "evidence", repairs)
     for number, turn in enumerate(turns, 1):
         if isinstance(turn, Reply):
-            raise ClausewiseError(f"field 'evidence', turn {number}: {_not_yes_or_no(turn)}")
+            raise ClausewiseError(
+                f"field 'evidence', turn {number}: field 'follow_up_answer' is {shorten(turn.text)}. Write Yes or No."
+            )
     return turns  # type: ignore[return-value]
-
-
-def _not_yes_or_no(reply: Reply) -> ClausewiseError:
-    return ClausewiseError(f"field 'follow_up_answer' is {shorten(reply.text)}. Write Yes or No.")
 
 
 def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tuple[Turn | Reply, ...]:
@@ -201,11 +199,7 @@ def _parse_turns(fields: Mapping[str, Any], name: str, repairs: list[str]) -> tu
                 repairs.append("turn's keys renamed")
                 item = {_TURN_NAMES[key]: value for key, value in item.items()}
                 item = {"follow_up_question": item.get("question"), "follow_up_answer": item.get("answer"), **item}
-            turn = parse_turn(item, repairs)
-            # Records are written by programs, so one unknown word is likelier a slip or a code than a person's reply.
-            if isinstance(turn, Reply) and turn.reading == Reading.NOT_UNDERSTOOD and turn.text.strip().isalpha():
-                raise _not_yes_or_no(turn)
-            turns.append(turn)
+            turns.append(parse_turn(item, repairs))
         except ClausewiseError as error:
             raise ClausewiseError(f"field {name!r}, turn {number}: {error}") from None
     return tuple(turns)

@@ -16,6 +16,10 @@ MODEL_TERMS = {
         "MIT",
         "MultiNLI, FEVER, and ANLI, which is non-commercial (CC BY-NC 4.0)",
     ),
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": (
+        "MIT",
+        "MultiNLI, FEVER, LingNLI, WANLI, and ANLI, which is non-commercial (CC BY-NC 4.0)",
+    ),
     "cross-encoder/nli-deberta-v3-base": ("Apache 2.0", _NLI),
     "cross-encoder/nli-deberta-v3-xsmall": ("Apache 2.0", _NLI),
     "google-bert/bert-base-uncased": ("Apache 2.0", "BookCorpus and Wikipedia"),

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labeling.evidence.arithmetic.calculation import Calculation, calculate, settled
+from labeling.evidence.arithmetic.calculation import Calculation, calculate
+from labeling.evidence.numbers import by_numbers
 
 INCOME, RENT, AGE = "Is your income under £20,000 a year?", "Is your rent under £800 a month?", "Are you over 60?"
 HOUSEHOLD, SAVINGS = "Is your household income under £30,000 a year?", "Are your savings under £6,000?"
@@ -140,8 +141,9 @@ def outcome(question, statement, **options):
     calculations = calculate(question, statement, **options)
     if not calculations:
         return UNREAD
-    answer = settled(calculations)
-    return CHECKED if answer is None and settled(calculations, lambda _: True) is not None else answer
+    answer = by_numbers(calculations, {}).holds
+    confirmed = by_numbers(calculations, {check: 1 for calculation in calculations for check in calculation.checks})
+    return CHECKED if answer is None and confirmed.holds is not None else answer
 
 
 @pytest.mark.parametrize(

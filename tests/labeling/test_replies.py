@@ -4,14 +4,12 @@ import json
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from commands import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import ClausewiseError
-from clausewise.networks.text_models import EntailmentModel
 from labeling import read_reply
 from labeling.evidence.finding import Claim
 from labeling.evidence.reader import EvidenceReader
@@ -43,6 +41,11 @@ CASES = {
         "says both": ["Yes, it's £1,200"],
         "not understood": ["I earn £850", "my sister pays £850", "it used to be £850"],
     },
+    "Do you own your home?": {
+        True: ["no wait yes", "No. Sorry, yes I do", "nope, I mean yep", "Yes, sorry"],
+        False: ["Yes sorry I mean no", "yeah actually no", "Yes. Scratch that, I don't", "Sorry, no"],
+    },
+    "Are your savings under £6,000?": {True: ["none at all", "Nothing", "no savings", "2k"], False: ["no", "24000"]},
     "Can you send the form?": {True: ["No problem", "OK"], "not understood": ["No problem, but not today"]},
     "Do you have your ticket?": {True: ["no problem, it's in my hand"], False: ["I threw it away"]},
     "Have you had any problems?": {False: ["No problems"], True: ["A few"]},
@@ -97,25 +100,3 @@ def test_a_model_that_cannot_be_had_stops_only_what_needs_it(monkeypatch):
     for read in (lambda: read_reply(STUDENT, "I teach"), lambda: EvidenceReader().scenarios([case])):
         with pytest.raises(ClausewiseError, match=r"is out of reach\. .* name the entailment model `none`"):
             read()
-
-
-def test_the_model_reads_the_rest_in_one_batch_and_only_a_sure_answer_counts(monkeypatch):
-    by_word = {"college": [0.99, 0.0, 0.01], "retired": [0.0, 1.0, 0.0], "near": [0.3, 0.3, 0.4], "tall": [0, 1, 0]}
-    batches = []
-
-    def probabilities(_, pairs):
-        batches.append(pairs)
-        rows = np.array([next(row for word, row in by_word.items() if word in premise) for premise, _ in pairs])
-        # As real models do, it finds that a reply on another subject contradicts both answers.
-        denied = [" not " in hypothesis and "tall" not in premise for premise, hypothesis in pairs]
-        rows[denied] = rows[denied][:, [1, 0, 2]]
-        return rows
-
-    monkeypatch.setattr(EntailmentModel, "probabilities", probabilities)
-    texts = ["I go to college", "I'm retired", "I live near one", "I'm tall", "I'm retired", "yes", "dunno"]
-    replies = EvidenceReader("tiny").replies((STUDENT, text) for text in texts)
-    assert [reply.holds for reply in replies.values()] == [True, False, None, None, True, None]
-    assert 0.7 < replies[STUDENT, "I go to college"].probability < replies[STUDENT, "yes"].probability == 1
-    assert len(batches) == 1
-    assert len(set(batches[0])) == len(batches[0])
-    assert {hypothesis for _, hypothesis in batches[0]} >= {"I am a student."}

@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,16 +23,12 @@ from rulebooks import (
 )
 
 from clausewise import ClausewiseError
-from labeling.evidence.facts import facts_in
-from labeling.evidence.finding import Claim
-from labeling.evidence.scenarios import ScenarioReader
 from labeling.rulebook.formulas import as_data
 from labeling.rulebook.logic import verdict, without_needless
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.simulation import simulate
 from model import Reader
 from model.certainty import rounded
-from segmenter.english.words import words_of
 
 TEXT = " ".join(f"Fact {name} holds." for name in IDS)
 
@@ -226,48 +221,3 @@ def test_an_answer_keeps_its_reasons_as_json(reader):
 def test_a_text_that_the_rulebook_lacks_is_refused(reader):
     with pytest.raises(ClausewiseError, match="has no rule with the text"):
         reader.answer(GRANT.replace("60", "65"), QUESTION)
-
-
-class ByWords:
-    """Stands in for both models. It knows shared words and "not", and nothing of numbers."""
-
-    def stems(self, text):
-        return {word.stem for word in words_of(text) if word.is_content}
-
-    def encode(self, texts):
-        pass
-
-    def vectors(self, texts):
-        stems = sorted(set().union(*map(self.stems, texts)))
-        rows = np.array([[1.0] + [stem in self.stems(text) for stem in stems] for text in texts])
-        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
-
-    def probabilities(self, pairs):
-        def state(fact, claim):
-            return (
-                2
-                if not self.stems(claim) <= self.stems(fact)
-                else int((" not " in f" {fact.lower()}") != (" not " in f" {claim.lower()}"))
-            )
-
-        return np.array([0.98 * np.eye(3)[state(*pair)] + 0.005 for pair in pairs]).reshape(-1, 3)
-
-
-@pytest.mark.parametrize(
-    ("scenario", "expected"),
-    [
-        ("I own my home.", [None, False]),
-        ("I am aged 72, and I do not own my home.", [True, True]),
-        ("I am aged 59.", [False, None]),
-        ("The weather is fine.", [None, None]),
-        ("I own my home. I do not own my home.", [None, None]),
-    ],
-)
-def test_a_scenario_settles_the_conditions_that_it_speaks_of(scenario, expected):
-    claims = [Claim("Are you aged over 60?", "aged over 60", False), Claim(OWNER, "you do not own your home", True)]
-    (findings,) = ScenarioReader(ByWords(), ByWords()).read([(scenario, claims)])
-    assert [finding.holds for finding in findings] == expected
-
-
-def test_a_scenario_is_cut_into_facts():
-    assert facts_in("Sadly, I rent. I'm 70 and I live alone.") == ["Sadly, I rent.", "I'm 70", "I live alone."]

@@ -1,7 +1,7 @@
 """What the values in a reply or a scenario say to a question with a limit."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from labeling.evidence.arithmetic.accounting import (
@@ -40,6 +40,8 @@ class Calculation(NamedTuple):
     """
     checks: tuple[Check, ...] = ()
     """(premise, hypothesis) pairs for an entailment model to confirm. Empty only if every word is accounted for."""
+    words: str = ""
+    """The sentences that hold the values."""
 
 
 def calculate(
@@ -48,8 +50,8 @@ def calculate(
     """Return each way in which the values of a whole reply or scenario may answer `question`.
 
     The list is empty if the condition has no limit, or the statement no value that could bear on it. Otherwise keep
-    those whose checks all hold, and settle only if they agree, as `settled` does. Each is sound by itself: a part of a
-    sum is never offered as the whole. `quote` is the rule's own words, which Yes makes false if `negated`.
+    those whose checks all hold, and settle only if they agree, as `by_numbers` does. Each is sound by itself: a part
+    of a sum is never offered as the whole. `quote` is the rule's own words, which Yes makes false if `negated`.
     """
     conditions, is_reversed = conditions_in(question, quote), False
     if not conditions and quote.strip():
@@ -64,12 +66,6 @@ def calculate(
     ]
 
 
-def settled(calculations: Iterable[Calculation], holds: Callable[[Check], bool] = lambda _: False) -> bool | None:
-    """Return the one answer of the calculations whose checks hold, or None. By default no check holds."""
-    answers = {calculation.answer for calculation in calculations if all(map(holds, calculation.checks))}
-    return answers.pop() if len(answers) == 1 else None
-
-
 def _of_several_limits(each: Sequence[list[Calculation]], conditions: Sequence[Condition]) -> list[Calculation]:
     """For "over 60 and earn under £200": one limit can rule it out, and only all of them settle it."""
     if not any(each):
@@ -80,7 +76,8 @@ def _of_several_limits(each: Sequence[list[Calculation]], conditions: Sequence[C
     decisive = [c for calculations in each for c in calculations if c.answer is decides]
     if decisive or not all(len(calculations) == 1 and calculations[0].answer is not None for calculations in each):
         return decisive or [Calculation(None)]
-    return [Calculation(not decides, tuple(itertools.chain(*(calculations[0].checks for calculations in each))))]
+    _, checks, words = zip(*(calculations[0] for calculations in each), strict=True)
+    return [Calculation(not decides, tuple(itertools.chain(*checks)), " ".join(dict.fromkeys(words)))]
 
 
 def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[Calculation]:
@@ -99,7 +96,8 @@ def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[
         answer, is_whole = _beside_the_limit(answer, used, condition)
         unsure = [value for value in used if is_whole is None or not is_accounted_for(value, condition, is_reply)]
         checks = [(value.passage, hypothesis(value, condition, are_parts, is_whole is not False)) for value in unsure]
-        calculations.append(Calculation(answer, tuple(dict.fromkeys(checks))))
+        words = " ".join(dict.fromkeys(value.passage for value in used))
+        calculations.append(Calculation(answer, tuple(dict.fromkeys(checks)), words))
     return calculations
 
 

@@ -1,6 +1,7 @@
 """Reads a reply that says yes or no in so many words. It needs no model."""
 
 import re
+from typing import NamedTuple
 
 from labeling.evidence.replies.clauses import PRONOUNS, bare_words, clauses_of
 from labeling.evidence.replies.fragments import fragment_answer
@@ -77,6 +78,11 @@ _ECHO = re.compile(
 )
 _SAME_TENSE = [{"am", "is", "are"}, {"was", "were"}, {"do", "does", "have", "has"}, {"did", "had"}, {"can", "could"}]
 _TAKES_BACK = re.compile(r"\b(?:used to|anymore|no longer|lost|expired|until|not yet|will be|next|soon|if|unless)\b")
+_TAKES_IT_BACK = re.compile(
+    rf"(?i)(?<=\S)\W+(?:(?:i meant?|(?:scratch|ignore) that|or rather|make that|correction|i lied|tell a lie)\W+"
+    rf"|(?:sorry|oops|whoops|wait|actually)\W+(?=(?:{_YES}|{_NO})\b(?! (?!{PRONOUNS}\b|not\b|sorry\b)\w)))"
+)
+_ZERO = re.compile(r"(?:none|nothing)(?: at all| whatsoever)?")
 _LONGEST_FORMULA = 60
 """In characters. Matching a longer run of "no"s could take very long."""
 _EMPTY = set("still current alreadi ever never yet anymor got get one inde definit realli none longer".split())
@@ -92,20 +98,33 @@ def asks_back(reply: str) -> bool:
     return "?" in reply or any(_ASKS_BACK.match(clause) for clause in clauses_of(reply))
 
 
-def stated_answers(question: Question, reply: str) -> set[bool | None]:
-    """Return what the clauses of a reply say of the question as it is written. None stands for an ambiguous one.
+class Stated(NamedTuple):
+    """What the clauses of a reply say of the question as it is written."""
 
-    "No" to "Are you not a student?" is ambiguous, while "No, I'm not" makes the question true.
+    answers: set[bool | None]
+    """None stands for an ambiguous one."""
+    is_whole: bool
+    """Whether no clause says anything else."""
+
+
+def stated_answers(question: Question, reply: str, has_values: bool = False) -> Stated:
+    """Return the answers in a reply's plain words. After a correction, as in "Yes sorry I mean no", the last counts.
+
+    "No" to "Are you not a student?" is ambiguous, while "No, I'm not" makes the question true. Where the reply
+    `has_values` for a limit, "none" is one of them and no answer.
     """
-    clauses = clauses_of(reply)
+    *taken_back, last = _TAKES_IT_BACK.split(reply)
+    if taken_back and (corrected := stated_answers(question, last, has_values)).answers:
+        return corrected
+    clauses = [clause for clause in clauses_of(reply) if not (has_values and _ZERO.fullmatch(clause))]
     if len(clauses) > 1 and clauses[0] in ("right", "ok", "okay", "sure"):  # These may only acknowledge the question.
         acknowledged = _answers_in(question, clauses[1:])
-        if acknowledged or clauses[0] != "sure" or NEGATION.search(" ".join(clauses[1:])):
+        if acknowledged.answers or clauses[0] != "sure" or NEGATION.search(" ".join(clauses[1:])):
             return acknowledged
     return _answers_in(question, clauses)
 
 
-def _answers_in(question: Question, clauses: list[str]) -> set[bool | None]:
+def _answers_in(question: Question, clauses: list[str]) -> Stated:
     particles, agreements = set(), set()
     facts: set[bool | None] = set()
     for clause in clauses:
@@ -118,18 +137,22 @@ def _answers_in(question: Question, clauses: list[str]) -> set[bool | None]:
         else:
             if opener := _OPENS_WITH.match(clause):
                 particles.add(bool(opener["yes"]))
-            facts.add(_fact(question, re.sub(r"^but ", "", clause[opener.end() if opener else 0 :])))
+            if rest := re.sub(r"^but ", "", clause[opener.end() if opener else 0 :]):
+                facts.add(_fact(question, rest))
+    is_whole = None not in facts
     facts.discard(None)
     if question.has("mind|object") and clauses in (["not at all"], ["of course not"], ["i do not mind"]):
-        return {False}
+        return Stated({False}, True)
     if question.has("mind|object") or question.expects_yes:
-        return {None} if particles | facts | agreements else set()
+        return Stated({None} if particles | facts | agreements else set(), is_whole)
     if question.is_negative:
-        return {not fact for fact in facts} | agreements or ({None} if particles else set())
+        return Stated({not fact for fact in facts} | agreements or ({None} if particles else set()), is_whole)
     answers: set[bool | None] = particles | facts | agreements
     if len(answers) == 1 and _is_qualified(question, clauses, True in answers):
-        return {True, False}
-    return answers or ({True} if _is_willing(question, clauses) else set())
+        return Stated({True, False}, is_whole)
+    if not answers and _is_willing(question, clauses):
+        return Stated({True}, len(clauses) == 1)
+    return Stated(answers, is_whole)
 
 
 def _fact(question: Question, clause: str) -> bool | None:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 
 from clausewise.limits import QUESTION_CHARACTERS
+from labeling.evidence.finding import MOST_INFERRED
 from labeling.evidence.verdicts.reading import Context, read_verdict
 from labeling.records import Utterance
 from model.answers import Answer
-from model.certainty import MOST_INFERRED
 from model.inputs import Dialogue
 from model.readers.chat.asking import NOT_UNDERSTOOD, ChatModel, Unreadable, json_in
 from segmenter.english.sentences import sentence_spans

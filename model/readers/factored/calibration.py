@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from labeling.evidence.arithmetic.calculation import calculate, settled
+from labeling.evidence.arithmetic.calculation import calculate
 from labeling.evidence.facts import facts_in
 from labeling.evidence.finding import Finding
+from labeling.evidence.numbers import by_numbers
 from model.readers.factored.boosting import Classifier
 from model.readers.factored.cues import Cues
 from segmenter.english.negations import negations
@@ -119,4 +120,5 @@ def _of_closest_fact(
 
 def _by_numbers(scenario: str, unit: str) -> float:
     """1 if the person's own ages, amounts or dates meet the unit's limits, -1 if they break them, and otherwise 0."""
-    return {True: 1.0, False: -1.0, None: 0.0}[settled(calculate("", scenario, quote=unit.lstrip("*-• ")))]
+    finding = by_numbers(calculate("", scenario, quote=unit.lstrip("*-• ")), {})
+    return {True: 1.0, False: -1.0, None: 0.0}[finding.holds]

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from labeling.evidence.arithmetic.calculation import calculate, settled
 from labeling.evidence.finding import Claim, Finding
 from labeling.evidence.reader import EvidenceReader
 from labeling.quantities import find_quantities
 from labeling.question_writers import PatternWriter, Topic
-from labeling.records import Reading
 from labeling.rulebook.polarity import is_denied_by_frame
-from model.certainty import MOST_INFERRED
 from model.readers.factored.cues import Cues
 
 
@@ -33,11 +30,12 @@ def read_limits(
 
     With no models it goes by arithmetic alone, and leaves a scenario that has no number to the scenario model.
     """
-    asked = [(scenario, list(map(_claim, topics.values()))) for _, scenario, topics in cases]
-    if evidence.has_models:
-        read = evidence.scenarios(asked)
-    else:
-        read = [[_calculated(s, claim) for claim in claims] if find_quantities(s) else [] for s, claims in asked]
+    read = evidence.scenarios(
+        [
+            (scenario, list(map(_claim, topics.values())) if evidence.has_models or find_quantities(scenario) else [])
+            for _, scenario, topics in cases
+        ]
+    )
     return [
         {
             index: finding.reversed_if(is_denied_by_frame(cues.rule, topic.span))
@@ -45,12 +43,6 @@ def read_limits(
         }
         for (cues, _, topics), findings in zip(cases, read, strict=True)
     ]
-
-
-def _calculated(scenario: str, claim: Claim) -> Finding:
-    answer = settled(calculate(claim.question, scenario, quote=claim.quote, negated=claim.negated))
-    chances = MOST_INFERRED * (answer is True), MOST_INFERRED * (answer is False)
-    return Finding(*chances, scenario, Reading.NUMBERS).reversed_if(claim.negated)
 
 
 def _claim(topic: Topic) -> Claim:

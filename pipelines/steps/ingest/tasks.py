@@ -8,7 +8,8 @@ from clausewise.clashes import ROOT
 from clausewise.errors import ClausewiseError
 from clausewise.networks.hub import fetch_model
 from clausewise.plugins import Plugin
-from labeling.records import Reading
+from labeling.records import FOR_THE_MODEL
+from labeling.semantic_models import HEADS_FOLDER
 from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.engine.store.files import read_json
@@ -189,7 +190,7 @@ class ReadReplies(Stage):
     def _model_name(self) -> str | None:
         """The model is looked for only if some reply needs it."""
         name = self.options["reply_model"]
-        return name if name != "none" and Reading.NOT_UNDERSTOOD in self._readings else None
+        return name if name != "none" and FOR_THE_MODEL.intersection(self._readings) else None
 
     @Input
     def model(self) -> Content:
@@ -197,6 +198,10 @@ class ReadReplies(Stage):
             return None
         fetch_model(name, "To read replies by their plain words and numbers alone, pass --reply-model none.")
         return model_content(name)
+
+    @Input
+    def heads(self) -> Content:
+        return HEADS_FOLDER if self._model_name else None
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.ingest.replies import settle_replies

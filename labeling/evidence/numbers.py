@@ -1,0 +1,33 @@
+"""Settles a limit by arithmetic, once a model agrees that the numbers are the ones that the condition means."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from labeling.evidence.arithmetic.calculation import Calculation, Check, calculate
+from labeling.evidence.finding import MOST_INFERRED, Claim, Finding
+from labeling.records import Reading
+
+_SURE, _DISPUTES = 0.7, 0.5
+
+
+def claim_calculations(scenario: str, claim: Claim) -> list[Calculation]:
+    """Return the ways in which a scenario's values may answer a condition's question."""
+    return calculate(claim.question, scenario, quote=claim.quote, negated=claim.negated)
+
+
+def by_numbers(calculations: Sequence[Calculation], asserted: Mapping[Check, float]) -> Finding:
+    """Return what the calculations say, given the probability that each check holds. One not given does not.
+
+    It is open unless one of them is sure, and no other likely one disagrees.
+    """
+
+    def probability(calculation: Calculation) -> float:
+        return MOST_INFERRED * math.prod(asserted.get(check, 0) for check in calculation.checks)
+
+    likely = [calculation for calculation in calculations if probability(calculation) >= _DISPUTES]
+    if not likely:
+        return Finding(reading=Reading.NOT_UNDERSTOOD)
+    best = max(likely, key=probability)
+    if best.answer is None or probability(best) < _SURE or any(other.answer != best.answer for other in likely):
+        return Finding(reading=Reading.NUMBERS_IN_DOUBT)
+    return Finding(probability(best), 0, best.words, Reading.NUMBERS).reversed_if(not best.answer)
