@@ -12,10 +12,11 @@ from clausewise import ClausewiseError
 from clausewise.networks.hub import model_folder
 from labeling import Rule, SemanticLabeler, Utterance
 from labeling.alignment.records import main_unit
+from labeling.evidence.finding import Claim
 from labeling.evidence.reader import EvidenceReader
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.rulebook.logic import still_open, verdict
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model import Reader
 from segmenter import segment
 
@@ -28,7 +29,7 @@ GRANT = "You can get the grant if:\n* you are 16 or over\n* you have a job\n* yo
 @pytest.fixture(scope="module")
 def default_models():
     try:
-        for name in (EMBEDDING_MODEL, ENTAILMENT_MODEL):
+        for name in (EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL):
             model_folder(name)
     except ClausewiseError as error:
         if os.environ.get("CI"):
@@ -57,6 +58,42 @@ def test_a_rulebook_answers_its_question_in_other_words_and_no_other(tmp_path):
     }
     answers = Reader.from_rulebook(book).answer_many([Utterance(GRANT, asked, "I have a job.") for asked in expected])
     assert [answer.text for answer in answers] == list(expected.values())
+
+
+@pytest.mark.parametrize("model", [EVIDENCE_MODEL, ENTAILMENT_MODEL])
+def test_near_misses_leave_a_condition_open(model):
+    expected = {
+        "I bought my flat in 2019.": True,
+        "We rent from the council.": False,
+        "My sister owns her home.": None,
+        "I hope to buy a house.": None,
+        "I own a car.": None,
+        "Do I have to own my home?": None,
+    }
+    claims = [Claim("Do you own your home?", "you own your home", False)]
+    read = EvidenceReader(model).scenarios([(scenario, claims) for scenario in expected])
+    assert {scenario: finding.holds for scenario, (finding,) in zip(expected, read, strict=True)} == expected
+
+
+def test_a_question_that_is_not_the_condition_settles_only_what_follows(tmp_path):
+    text = "You can get help if you are 62 or older and you own your home."
+    conditions = [
+        {"id": "old", "quote": "62 or older", "question": "Are you 62 or older?"},
+        {"id": "owner", "quote": "you own your home", "question": "Do you own your home?"},
+    ]
+    rule = {"rule_text": text, "question": "Can I?", "conditions": conditions, "logic": {"all": ["old", "owner"]}}
+    (book := tmp_path / "rules.jsonl").write_text(json.dumps(rule))
+    expected = {
+        ("Are you 18 or older?", "Yes"): {},
+        ("Are you 18 or older?", "No"): {"old": False},
+        ("Do you own a car?", "Yes"): {},
+        ("Do you own a car?", "No"): {},
+        ("Is the property yours?", "Yes"): {"owner": True},
+        ("Do you own your home?", "Yes sorry I mean no"): {"owner": False},
+    }
+    reader = Reader.from_rulebook(book)
+    reasons = {turn: reader.answer(text, "Can I?", history=[turn]).reasons for turn in expected}
+    assert {turn: {r.condition: r.holds for r in found} for turn, found in reasons.items()} == expected
 
 
 def test_labels_on_pages(real_data):

@@ -11,7 +11,7 @@ import pytest
 from commands import BIN, ROOT, bash, run
 
 import workflow
-from labeling import Utterance, label
+from labeling import Utterance, label, read_reply
 from labeling.quantities import text_implies
 from segmenter import rule_id, segment
 
@@ -127,3 +127,11 @@ def test_the_examples_of_labelling_are_the_real_ones():
     for example in examples["When `combined` abstains"]:
         span = after_yes(rule_text, example["Question"]).alignments[example["Question"]].span
         assert as_cell(span and rule_text[slice(*span)]) == example["Span"], example
+
+
+def test_the_examples_of_numbers_are_the_real_ones():
+    question = None
+    for example in dict(tables_by_heading("evidence.md"))["Numbers"]:
+        question = example["Question"] or question
+        answer = read_reply(question, example["The person says"], model=None)
+        assert {True: "Yes", False: "No", None: "Open"}[answer] == example["Answer"], example

@@ -15,6 +15,7 @@ from records import GRANT, HEADER, OWNER, PERMIT, STUDENT, as_csv, as_lines, as_
 import workflow
 from clausewise import ClausewiseError
 from labeling.evidence.finding import Finding
+from labeling.evidence.reader import EvidenceReader
 from labeling.evidence.verdicts.reading import UNSURE, read_verdict
 from pipelines.formats.utterances import read_utterances
 from pipelines.steps.ingest import utterances as stage
@@ -469,8 +470,9 @@ def test_the_model_is_in_the_key_only_where_a_reply_needs_it(tmp_path, monkeypat
     model, store, batches = tmp_path / "model", tmp_path / "store", []
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     monkeypatch.setattr(
-        meaning, "entailed_answers", lambda pairs, *_: batches.append(pairs) or [Finding(0.9)] * len(pairs)
+        meaning, "judged_replies", lambda said, _: batches.append([r[:2] for r in said]) or [Finding(0.9)] * len(said)
     )
+    monkeypatch.setattr(EvidenceReader, "_judge", None)
     build(store, data=str(save(tmp_path / "plain.jsonl", as_lines([WHOLE]))), reply_model=str(model))
     assert not batches
 
