@@ -11,6 +11,7 @@ from labeling.alignment.records import Alignment
 from labeling.quality.corrections import Corrections
 from labeling.records import Utterance
 from labeling.rule import Rule
+from segmenter.english.words import words_of
 from segmenter.units import rule_id
 
 
@@ -62,5 +63,21 @@ class HistoryAligner:
         return [t._replace(alignment=t.alignment._replace(unit_indices=())) if t.truth is None else t for t in turns]
 
     def settling(self, rule: Rule, utterance: Utterance) -> list[AlignedTurn]:
-        """Return only the turns that settle a unit. The built-in readers see no others, so no verdict rests on one."""
-        return [turn for turn in self(rule, utterance) if turn.truth is not None]
+        """Return only the turns that settle a unit, or a group of them. The built-in readers see no others.
+
+        Yes to "Do you get A or B?" settles neither unit of "A / or B", but the verdict needs no more than that.
+        """
+        alignments = [(self.align(rule, question), answer) for question, answer in utterance.history]
+        turns = [AlignedTurn(_as_group(rule, alignment), answer) for alignment, answer in alignments]
+        return [turn for turn in turns if turn.truth is not None]
+
+
+def _as_group(rule: Rule, alignment: Alignment) -> Alignment:
+    """A question that joins several units just as the rule text does is the same as all of them together."""
+    if alignment.span is None or alignment.relation == "same" or len(rule.units_in(alignment.span)) < 2:
+        return alignment
+    asked, stated = (
+        {word.form for word in words} & {"and", "or"}
+        for words in (words_of(alignment.question), rule.words_in(alignment.span))
+    )
+    return alignment._replace(relation="same") if asked and asked == stated else alignment

@@ -88,12 +88,26 @@ def test_a_question_that_is_not_the_condition_settles_only_what_follows(tmp_path
         ("Are you 18 or older?", "No"): {"old": False},
         ("Do you own a car?", "Yes"): {},
         ("Do you own a car?", "No"): {},
+        ("Do you want to own your home?", "Yes"): {},
         ("Is the property yours?", "Yes"): {"owner": True},
         ("Do you own your home?", "Yes sorry I mean no"): {"owner": False},
     }
     reader = Reader.from_rulebook(book)
     reasons = {turn: reader.answer(text, "Can I?", history=[turn]).reasons for turn in expected}
     assert {turn: {r.condition: r.holds for r in found} for turn, found in reasons.items()} == expected
+
+
+@pytest.mark.parametrize(
+    ("condition", "question", "after_yes"),
+    [
+        ("you get the Roof Grant", "Have you applied for the Roof Grant?", None),
+        ("you get the Roof Grant", "Have you heard of the Roof Grant?", None),
+        ("you get the Roof Grant", "Do you receive the Roof Grant?", True),
+    ],
+)
+def test_a_near_copy_settles_only_what_it_says(condition, question, after_yes):
+    text = f"You can get help if {condition}."
+    assert SemanticLabeler().align(Rule(text, segment(text)), [question])[question].truth(True) is after_yes
 
 
 def test_labels_on_pages(real_data):

@@ -26,6 +26,8 @@ from labeling.records import FOR_THE_MODEL
 from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL, HEADS_FOLDER
 
 CUE_PENALTY, SHARED_PENALTY, OWN_PENALTY = 1, 400, 800
+CAUTION = 1.0
+"""Logits alone miss many near misses, and may be another model's. So heads on them lose these log-odds of an answer."""
 KINDS = get_args(Kind)
 
 
@@ -70,6 +72,7 @@ def fit(examples: Sequence[Example], encoder: PairEncoder, reads_state: bool) ->
         on_cues, on_state = np.split(weights[:, :2] - weights[:, 2:], [len(names[kind])])
         on_state = (on_state / spread[:, None]).round(4)
         on_cues[names[kind].index("bias")] -= mean @ on_state
+        on_cues[names[kind].index("bias")] -= 0 if reads_state else CAUTION
         heads[kind] = {"cues": dict(zip(names[kind], on_cues.round(3).tolist(), strict=True))}
         heads[kind] |= {"state": on_state.T.tolist()} if reads_state else {}
     return heads
@@ -81,7 +84,7 @@ def answers_to(said: Said, reader: ScenarioReader) -> list[bool | None]:
         reply = read_without_model(said.claims[0].question, said.words)
         return [judged_replies([reply], reader.judge)[0].holds if reply.reading in FOR_THE_MODEL else reply.answer]
     (findings,) = reader.read([(said.words, said.claims)])
-    return [finding.reversed_if(claim.negated).holds for finding, claim in zip(findings, said.claims, strict=True)]
+    return [f.if_sure().reversed_if(claim.negated).holds for f, claim in zip(findings, said.claims, strict=True)]
 
 
 def report(read: Sequence[tuple[Said, Sequence[bool | None]]]) -> None:

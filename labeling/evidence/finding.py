@@ -6,6 +6,8 @@ from labeling.records import STATES, Reading, Reply
 
 MOST_INFERRED = 0.99
 """A probability of 1 is kept for what the person said outright."""
+SURE, _DISPUTES = 0.6, 0.2
+"""What a sentence or a number needs to settle a condition, and what the opposite reading needs to keep it open."""
 
 
 class Claim(NamedTuple):
@@ -57,6 +59,12 @@ class Finding(NamedTuple):
     def probability(self) -> float:
         """The probability of `state`."""
         return max(self.true, self.false, self.open)
+
+    def if_sure(self) -> "Finding":
+        """Return a scenario's finding if it is sure one way and not likely the other, and else an open one."""
+        lesser, greater = sorted(self[:2])
+        is_sure = greater >= SURE and lesser < _DISPUTES
+        return self if is_sure else Finding(reading=self.reading)
 
     def reversed_if(self, negated: bool) -> "Finding":
         """Return what the same words say of the opposite condition, if `negated`, and else this finding."""

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 
 from labeling.evidence.arithmetic.calculation import Calculation, Check, calculate
-from labeling.evidence.finding import MOST_INFERRED, Claim, Finding
+from labeling.evidence.finding import MOST_INFERRED, SURE, Claim, Finding
 from labeling.records import Reading
 
-_SURE, _DISPUTES = 0.7, 0.5
+_LIKELY = 0.5
 
 
 def claim_calculations(scenario: str, claim: Claim) -> list[Calculation]:
@@ -24,10 +24,10 @@ def by_numbers(calculations: Sequence[Calculation], asserted: Mapping[Check, flo
     def probability(calculation: Calculation) -> float:
         return MOST_INFERRED * math.prod(asserted.get(check, 0) for check in calculation.checks)
 
-    likely = [calculation for calculation in calculations if probability(calculation) >= _DISPUTES]
+    likely = [calculation for calculation in calculations if probability(calculation) >= _LIKELY]
     if not likely:
         return Finding(reading=Reading.NOT_UNDERSTOOD)
     best = max(likely, key=probability)
-    if best.answer is None or probability(best) < _SURE or any(other.answer != best.answer for other in likely):
+    if best.answer is None or probability(best) < SURE or any(other.answer != best.answer for other in likely):
         return Finding(reading=Reading.NUMBERS_IN_DOUBT)
     return Finding(probability(best), 0, best.words, Reading.NUMBERS).reversed_if(not best.answer)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from clausewise.answer_file import AnswerFile, Keep, recalled_in_parts
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import SCENARIO_CHARACTERS, check_limit
 from clausewise.networks.hub import fetch_model
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 
 SaidTurn = tuple[str, bool | str | None]
 """A follow-up question, with True, False, the person's own words, or None for "I don't know"."""
+ScenarioClaims = tuple[str, Sequence[Claim]]
 
+_SCENARIOS_AT_ONCE = 128
 _BARE = {"yes": True, "no": False}
 
 
@@ -77,8 +80,25 @@ class EvidenceReader:
 
         return [[finding(*turn) for turn in turns] for turns in histories]
 
-    def scenarios(self, cases: Sequence[tuple[str, Sequence[Claim]]]) -> list[list[Finding]]:
+    def scenarios(self, cases: Sequence[ScenarioClaims]) -> list[list[Finding]]:
         """Return, for each (scenario, conditions), whether the scenario makes each condition's quote true."""
+        return [[finding.if_sure() for finding in findings] for findings in self.leanings(cases)]
+
+    def leanings(self, cases: Sequence[ScenarioClaims], readings: AnswerFile | None = None) -> list[list[Finding]]:
+        """As `scenarios`, but with the probabilities that are too low to settle a condition, for a model to weigh.
+
+        What is found is kept in `readings`, a file that only these models may share.
+        """
+
+        def read(new: list[ScenarioClaims], keep: Keep) -> None:
+            for start in range(0, len(new), _SCENARIOS_AT_ONCE):
+                batch = new[start : start + _SCENARIOS_AT_ONCE]
+                keep(zip(batch, self._read_scenarios(batch), strict=True))
+
+        found = recalled_in_parts(readings, cases, read)
+        return [[Finding(true, false, words, Reading(how)) for true, false, words, how in case] for case in found]
+
+    def _read_scenarios(self, cases: Sequence[ScenarioClaims]) -> list[list[Finding]]:
         if not (self.has_models and any(scenario.strip() and claims for scenario, claims in cases)):
             return [
                 [by_numbers(claim_calculations(scenario, claim), {}).reversed_if(claim.negated) for claim in claims]

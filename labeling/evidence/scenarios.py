@@ -19,8 +19,6 @@ from segmenter.english.person import in_first_person
 from segmenter.english.questions import yes_and_no
 from segmenter.english.words import content_stems
 
-SURE = 0.7
-_DISPUTES = 0.5
 _STANDS = 0.2
 """A sentence's answer stands if it is still this likely once the sentences around it are read too."""
 _BEFORE, _AFTER = 1, 2
@@ -48,7 +46,10 @@ class ScenarioReader:
     judge: Judge
 
     def read(self, cases: Sequence[Case]) -> list[list[Finding]]:
-        """Return, for each (scenario, conditions), a `Finding` for each condition. The models read all in batches."""
+        """Return, for each (scenario, conditions), a `Finding` for each condition, however unsure it is.
+
+        Of several sentences, each way counts the surest. The models read all the cases in batches.
+        """
         findings = self._by_numbers(cases)
         texts = [text for case in cases for text in _texts_to_encode(*case)]
         self.encoder.encode(texts)
@@ -67,6 +68,16 @@ class ScenarioReader:
             [finding.reversed_if(claim.negated) for finding, claim in zip(found, claims, strict=True)]
             for found, (_, claims) in zip(findings, cases, strict=True)
         ]
+
+    def judge_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Finding]:
+        """Return what the judge alone makes of each (fact, statement). Both are in the first person."""
+        cosines = [float(np.dot(*self.encoder.vectors(pair))) for pair in pairs]
+        return self.judge.findings(
+            [
+                Statement("fact", fact, said, _cues(fact, Claim(said, "", False), cosine, cosine))
+                for (fact, said), cosine in zip(pairs, cosines, strict=True)
+            ]
+        )
 
     def _by_numbers(self, cases: Sequence[Case]) -> list[list[Finding]]:
         calculations = [[claim_calculations(scenario, claim) for claim in claims] for scenario, claims in cases]
@@ -113,15 +124,17 @@ def _shortlist(fact: str, claims: Sequence[Claim], encoder: SentenceEncoder) -> 
     closeness = (vectors[1:] @ vectors[0]).reshape(len(claims), 2).astype(float).mean(axis=1)
     for index in np.argsort(-closeness, kind="stable")[:_RIVALS].tolist():
         if closeness[index] >= max(_LEAST_COSINE, closeness.max() - _FARTHEST_BEHIND):
-            claim = claims[index]
-            shared = content_stems(fact) & content_stems(f"{claim.question} {claim.quote}")
-            cues = {
-                "closeness": 5 * (closeness[index] - 0.4),
-                "behind_rival": 5 * (closeness.max() - closeness[index]),
-                "shared_words": float(np.log1p(len(shared))),
-                "has_limit": float(bool(find_quantities(claim.question))),
-            }
-            yield index, cues
+            yield index, _cues(fact, claims[index], closeness[index], closeness.max())
+
+
+def _cues(fact: str, claim: Claim, closeness: float, closest: float) -> dict[str, float]:
+    shared = content_stems(fact) & content_stems(f"{claim.question} {claim.quote}")
+    return {
+        "closeness": 5 * (closeness - 0.4),
+        "behind_rival": 5 * (closest - closeness),
+        "shared_words": float(np.log1p(len(shared))),
+        "has_limit": float(bool(find_quantities(claim.question))),
+    }
 
 
 def _texts_to_encode(scenario: str, claims: Sequence[Claim]) -> list[str]:
@@ -134,7 +147,5 @@ def _both_wordings(claims: Sequence[Claim]) -> list[str]:
 
 
 def _surest(findings: Sequence[Finding]) -> Finding:
-    """Of several sentences, the surest counts. It must be `SURE`, and no other may dispute it."""
-    surest = max(findings, key=lambda finding: max(finding.true, finding.false))
-    is_disputed = any((finding.false if surest.holds else finding.true) >= _DISPUTES for finding in findings)
-    return surest if max(surest.true, surest.false) >= SURE and not is_disputed else Finding()
+    words = max(findings, key=lambda finding: max(finding.true, finding.false)).words
+    return Finding(max(finding.true for finding in findings), max(finding.false for finding in findings), words)

@@ -60,7 +60,14 @@ REPLIES = {
         False: ["only 34", "I turn 60 next month", "I'm not over 50", "I'm 61, sorry, I mean 51"],
         None: ["I'm 60", "my wife is 65", "I was 55", "born in 1990", "I'm not 30", "I'm 70 in 15 years"],
     },
-    "Are you 18 or over?": {True: ["18"], False: ["17 and a half", "I'll be 18 in May", "18 next week"]},
+    "Have you turned seventy?": {True: ["I'm 83", "I had my 70th birthday last week"], False: ["68"]},
+    "Have you had the card for the last 6 months?": {True: ["2 years"], False: ["3 months"]},
+    "Is their pay at least £200 a week?": {True: ["I pay him £300 a week"]},
+    "Is your turnover under £90,000?": {CHECKED: ["we turn over £60,000"]},
+    "Are you 18 or over?": {
+        True: ["18", "I turned 18 in May", "I had my twenty-first birthday"],
+        False: ["17 and a half", "I'll be 18 in May", "18 next week"],
+    },
     "Are you 17 or under?": {True: ["17 and a half"]},
     "Are you under 18 or over 65?": {True: ["I'm 70"], False: ["I'm 40"]},
     "Are you over 60 and retired?": {False: ["I'm 40"], None: ["I'm 70"], CHECKED: ["I'm 70 and retired"]},
@@ -91,7 +98,7 @@ REPLIES = {
     "Do you work 16 or more hours a week?": {
         True: ["three 12-hour shifts a week", "8 hours a day, 3 days a week", "about 40", "I do 37 hours a week"],
         False: ["40 hours/month", "2 hours a day, Monday to Friday", "2 shifts of 6 hours"],
-        None: ["3 days a week", "8 hours a day", "9 to 5", "12-hour shifts"],
+        None: ["3 days a week", "8 hours a day", "9 to 5", "12-hour shifts", "9 hours on Monday and Friday"],
     },
     "Are there at least 4 people in your household?": {
         True: ["I live with 3 other people", "me, my wife and two kids", "there are five of us"],
@@ -159,7 +166,7 @@ def test_values_settle_a_limit_only_without_a_guess(question, cases, is_reply):
 def test_a_check_states_the_condition_with_the_persons_own_value():
     scenario = "I have a dog. The shop brings me £400 a week."
     check = ("The shop brings me £400 a week.", "My income is £400 a week.")
-    assert calculate("Is your annual income under £18,000?", scenario) == [Calculation(False, (check,))]
+    assert calculate("Is your annual income under £18,000?", scenario) == [Calculation(False, (check,), check[0])]
     (both,) = calculate(HOUSEHOLD, "I clear up for £22,000 and my wife nurses for £19,000", is_reply=True)
     assert [stated for _, stated in both.checks] == ["I get £22,000.", "My wife gets £19,000."]
 

@@ -48,7 +48,8 @@ class Alike:
         (OWNER, "bought it in May", {"bought": YES}, True),
         (OWNER, "we lodge", {"lodge": NO}, False),
         (OWNER, "we lodge", {"lodge": (0.1, 0.6)}, "not understood"),
-        (OWNER, "yes, bought it in May", {"bought": (0.6, 0.1)}, True),
+        (OWNER, "yes, bought it in May", {"bought": YES}, True),
+        (OWNER, "yes, bought it in a way", {"bought": (0.8, 0.1)}, "says both"),
         (OWNER, "yes, my uncle does", {}, "says both"),
         (OWNER, "yes, we lodge", {"lodge": NO}, "says both"),
         # The judge says whether the number is the rent, and never how it compares.
@@ -68,7 +69,7 @@ def test_a_reply_is_read_only_where_the_judge_accounts_for_its_words(question, r
     ("scenario", "words", "expected"),
     [
         ("I am 72.", {}, [True, None]),
-        ("I am 59.", {"59": (0.6, 0.1)}, [False, None]),
+        ("I am 59.", {"59": (0.55, 0.1)}, [False, None]),
         ("My lodger is 72.", {}, [None, None]),
         ("I am 72. We bought the place.", {"bought": YES}, [True, False]),
         ("I am 72. We bought the place. We lodge.", {"bought": YES, "lodge": NO}, [True, True]),
@@ -77,7 +78,7 @@ def test_a_reply_is_read_only_where_the_judge_accounts_for_its_words(question, r
     ],
 )
 def test_a_sentence_settles_a_condition_unless_others_undo_or_dispute_it(scenario, words, expected):
-    (findings,) = ScenarioReader(Alike(), Scripted(**words)).read([(scenario, CLAIMS)])
+    findings = [f.if_sure() for f in ScenarioReader(Alike(), Scripted(**words)).read([(scenario, CLAIMS)])[0]]
     assert [finding.holds for finding in findings] == expected
     assert all(
         finding.probability < 1 and finding.words in scenario for finding in findings if finding.holds is not None
@@ -104,7 +105,7 @@ def test_a_model_that_no_heads_were_fitted_to_is_read_by_its_logits_alone():
     judge = Judge.of(PairEncoder.shared("tiny"))
     assert not any("state" in head for head in judge.heads.values())
     reader = ScenarioReader(SentenceEncoder.shared("tiny"), judge)
-    assert [finding.holds for finding in reader.read([("I own my home.", CLAIMS)])[0]] == [None, None]
+    assert [finding.if_sure().holds for finding in reader.read([("I own my home.", CLAIMS)])[0]] == [None, None]
 
 
 def test_heads_learn_from_the_state_what_the_logits_do_not_show(monkeypatch):

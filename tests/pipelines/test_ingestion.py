@@ -187,7 +187,7 @@ BAD = {
         as_xlsx(LOG, [["id", *HEADER[1:]]]),
         "sheet 'Sheet2', has no column 'dialogue_id'",
     ),
-    "unknown reply": ("a.json", json.dumps([record("a", history=[turn("Q?", "eh")])]), "'history', turn 1.*'eh'"),
+    "unknown reply": ("a.json", json.dumps([record("a", evidence=[turn("Q?", "eh")])]), "'evidence', turn 1.*'eh'"),
     "no rule text": ("a.json", json.dumps([record("a", " ")]), "record 1: field 'rule_text'"),
     "wrong type": ("a.json", json.dumps([record("a", question=["Q?"])]), "field 'question' should be text"),
     "not a record": ("a.json", "[1]", "record 1: a record should be a JSON object"),

@@ -473,7 +473,8 @@ def test_the_model_is_in_the_key_only_where_a_reply_needs_it(tmp_path, monkeypat
         meaning, "judged_replies", lambda said, _: batches.append([r[:2] for r in said]) or [Finding(0.9)] * len(said)
     )
     monkeypatch.setattr(EvidenceReader, "_judge", None)
-    build(store, data=str(save(tmp_path / "plain.jsonl", as_lines([WHOLE]))), reply_model=str(model))
+    plain = chat(ASKED, f"> {OWNER}", "yes I do", "> Yes.")
+    build(store, data=str(save(tmp_path / "plain.jsonl", as_lines([plain]))), reply_model=str(model))
     assert not batches
 
     chats = [chat(ASKED, f"> {OWNER}", "I bought it in May", "> Yes.", dialogue_id=name) for name in "ab"]

@@ -68,3 +68,26 @@ def test_both_answers_have_one_subject(question, subject):
 @pytest.mark.parametrize(("is_chat", "count"), [(False, 2), (True, 3)])
 def test_only_in_chat_does_a_sentence_begin_without_a_capital(is_chat, count):
     assert len(sentence_spans("I see Dr. Lee. she is my GP.Can I apply?", is_chat=is_chat)) == count
+
+
+@pytest.mark.parametrize(
+    ("question", "yes", "no"),
+    [
+        ("Are you or your wife ill?", "I or my wife are ill.", "Neither I nor my wife are ill."),
+        ("Did your son or daughter pay?", "My son or daughter did pay.", "Neither my son nor daughter did pay."),
+        ("Do you and your partner rent?", "I and my partner rent.", "I and my partner do not rent."),
+        (
+            "Does the repair shop take cards?",
+            "The repair shop does take cards.",
+            "The repair shop does not take cards.",
+        ),
+        ("Does the club fund people who work?", "The club does fund people who work.", None),
+        ("Is the renewal letter unsigned?", "The renewal letter is unsigned.", None),
+        ("Is it in Kent, Fife or Powys?", "It is in Kent, Fife or Powys.", None),
+        ("Is your weekly rent high?", "My weekly rent is high.", "My weekly rent is not high."),
+        ("When it broke, were you at home?", "I was at home when it broke.", "I was not at home when it broke."),
+    ],
+)
+def test_a_questions_whole_subject_comes_before_its_verb(question, yes, no):
+    assert yes_and_no(question)[0].lower() == yes.lower()
+    assert no in (None, yes_and_no(question)[1])

@@ -29,7 +29,8 @@ def lone_limit(case: Case) -> Span | None:
         for limit in find_quantities(case.rule.text)
         if limit.range.low < limit.range.high and asked.dimension == limit.dimension and can_compare(asked, limit)
     }
-    return limits.pop() if len(limits) == 1 else None
+    has_words = any(word.form.isalpha() for word in case.words)
+    return limits.pop() if len(limits) == 1 and has_words else None
 
 
 def has_same_limit(asked: Quantity, stated: Quantity) -> bool:

@@ -27,7 +27,7 @@ from segmenter.units import Span
 UserFunction = Callable[..., Any]
 """A `LabelingFunction`, or any callable of `(rule_text, question)` that answers as one does."""
 _MOST_CONFIDENCE = 0.999
-"""Only a person's correction is certain."""
+"""Only a person's correction is certain. Under the paper's rule a confidence is a likeness, and no probability."""
 SAMPLE_SIZE = 60
 
 
@@ -162,7 +162,7 @@ class Labeler:
     def _unless_unsure(self, alignment: Alignment) -> Alignment:
         if alignment.span is None:
             return alignment
-        confidence = min(alignment.confidence or 0, _MOST_CONFIDENCE)
+        confidence = min(alignment.confidence or 0, 1 if self.entailment_rule == "paper" else _MOST_CONFIDENCE)
         if confidence < self.min_confidence:
             return Alignment(alignment.question, votes=alignment.votes)
         return alignment._replace(confidence=confidence, relation=alignment.known_relation)

@@ -9,13 +9,15 @@ from typing import Any, ClassVar, Self
 from clausewise.answer_file import AnswerFile, recalled
 from clausewise.errors import ClausewiseError
 from clausewise.networks.hub import pinned_name
-from clausewise.networks.text_models import EntailmentModel, SentenceEncoder
+from clausewise.networks.text_models import EntailmentModel, PairEncoder, SentenceEncoder
 from labeling.alignment.functions.case import Case
 from labeling.alignment.functions.meaning import MEANING_FUNCTIONS, meaning_votes
+from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.checks import check_min_confidence
 from labeling.alignment.labelers.combined import CombinedLabeler, is_vouched_for
 from labeling.alignment.placing import placed, related
 from labeling.alignment.ranking.choice import fitted_coefficients
+from labeling.alignment.ranking.near_copies import checked
 from labeling.alignment.ranking.ranker import Ranker, Ranking
 from labeling.alignment.ranking.reading import is_copied, pairs_to_read, span_in, steps_by_meaning
 from labeling.alignment.records import Alignment, Vote
@@ -24,6 +26,10 @@ from labeling.alignment.relations.substitution import asks_it_of_another_person
 from labeling.alignment.siblings import QuestionPath, share_out
 from labeling.alignment.user_votes import with_user_details
 from labeling.alignment.voting import Candidate
+from labeling.evidence.finding import Finding
+from labeling.evidence.judge import Judge
+from labeling.evidence.reader import EvidenceReader
+from labeling.evidence.scenarios import ScenarioReader
 from labeling.rule import Rule
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, MODEL_OPTIONS
 from segmenter.units import Span
@@ -165,4 +171,21 @@ class SemanticLabeler(CombinedLabeler):
             steps = steps_by_meaning(ranking, unit_index, by_words, self._ranker.read_pairs, fitted_coefficients())
             return by_words._replace(denies=steps.denies) if is_vouched and not steps.link else steps
 
-        return related(ranking.case, with_user_details(place, ranking.user_votes, is_stated=True), compare)
+        alignment = related(ranking.case, with_user_details(place, ranking.user_votes, is_stated=True), compare)
+        is_settled = is_vouched or confidence < self.min_confidence
+        return alignment if is_settled else checked(ranking.case, alignment, self._judge_pairs)
+
+    def _judge_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Finding]:
+        def read(new: list[tuple[str, str, str]]) -> list[Any]:
+            judge = Judge.of(PairEncoder.shared(self.entailment_model, self.device))
+            found = ScenarioReader(self._ranker.encoder, judge).judge_pairs([pair[1:] for pair in new])
+            return [finding[:2] for finding in found]
+
+        return [Finding(*odds) for odds in recalled(self._readings, [("judged", *pair) for pair in pairs], read)]
+
+
+def evidence_reader_of(labeler: Labeler) -> EvidenceReader:
+    """Return the evidence reader that has a labeller's own models, if it has any, and so needs no other download."""
+    if not isinstance(labeler, SemanticLabeler):
+        return EvidenceReader(None)
+    return EvidenceReader(labeler.entailment_model, labeler.device, labeler.embedding_model)

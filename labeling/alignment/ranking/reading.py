@@ -20,6 +20,8 @@ from labeling.alignment.relations.steps import Steps, steps_between
 from segmenter.units import Span
 
 _LEAST_RECALL_FOR_VOTED_SPAN = 0.7
+_LONG_UNIT = 2
+"""A unit with more than this many times the question's words says more than the condition."""
 _SURE_VOTE = 0.75
 _LEAST_PROBABILITY_OF_A_COPY = 0.1
 
@@ -49,7 +51,8 @@ def span_in(ranking: Ranking, unit_index: int) -> Span:
         if vote.is_trusted and main_unit(rule, vote.span) == unit_index:
             return vote.span
     has_the_words = ranking.features["recall_in_rule"][unit_index] >= _LEAST_RECALL_FOR_VOTED_SPAN
-    if voted.span and voted.unit_index == unit_index and has_the_words:
+    is_long = len(ranking.texts[unit_index].words.split()) > _LONG_UNIT * len(ranking.case.question.split())
+    if voted.span and voted.unit_index == unit_index and (has_the_words or is_long):
         return voted.span
     return ranking.texts[unit_index].span
 

@@ -3,24 +3,29 @@
 import itertools
 from collections.abc import Sequence
 
+from rapidfuzz.distance import OSA
+
 from labeling.alignment.functions.case import Case
 from labeling.alignment.relations.detail import details, is_condition
 from labeling.alignment.relations.parts import stems
 from labeling.quantities import find_quantities
-from segmenter.english.lexicon import COORDINATORS, DETERMINERS, SUBJECTS
+from segmenter.english.lexicon import AUXILIARIES, COORDINATORS, DETERMINERS, SUBJECTS
 from segmenter.english.person import CHILDREN, OTHER_PEOPLE, PARENTS, PARTNERS
 from segmenter.english.words import Word
 
 _DEFINITE = {"the", "this", "that"}
 _ROLES = {name: min(names) for names in (PARTNERS, CHILDREN, PARENTS) for name in names}
 _SHORT = 4
+_LONG = 5
+"""Stems of this many letters seldom differ in one letter, or only at their ends, by chance."""
 _PRONOUNS = {"he", "she", "they", "his", "her", "their"}
 _UNKNOWN_PEOPLE = _PRONOUNS | {"relative", "family", "household", "someone", "anyone"}
 
 
 def is_about_something_else(case: Case, unit_index: int) -> bool:
     """Whether the question's words, taken at face value, are about another person or thing than the unit's."""
-    return any(test(case, unit_index) for test in (names_another_person, swaps_a_word, shares_only_a_quantity))
+    tests = names_another_person, has_another_subject, swaps_a_modifier, shares_only_a_quantity
+    return any(test(case, unit_index) for test in tests)
 
 
 def names_another_thing(case: Case) -> bool:
@@ -56,19 +61,49 @@ def _link(words: Sequence[Word], verb: int) -> list[str] | None:
     return None
 
 
-def swaps_a_word(case: Case, unit_index: int) -> bool:
-    """Whether the question lacks a word of a short condition, and has one that the rule text lacks.
-
-    "Is your car insured?" is not about "your home is insured". Only meaning can tell that from a paraphrase.
-    """
-    rule = case.rule
-    stated = [word for word in details(rule.unit_words[unit_index]) if word.form not in OTHER_PEOPLE]
-    if len(stated) > _SHORT or not is_condition(rule, unit_index):
+def has_another_subject(case: Case, unit_index: int) -> bool:
+    """Whether the question says of one thing what the unit says of another: "your car", and "your home is insured"."""
+    asked, stated = case.words, case.rule.unit_words[unit_index]
+    if (
+        len(asked) < 4
+        or asked[0].form not in AUXILIARIES
+        or asked[1].form != "your"
+        or asked[2].stem in case.rule.stems
+    ):
         return False
-    limits = [quantity.phrase for quantity in find_quantities(rule.text, *rule.units[unit_index][:2])]
-    left_out = stems([word for word in stated if not any(start <= word.start < end for start, end in limits)])
-    own = stems([w for w in details(case.words) if not case.is_in_quantity(w) and w.form not in OTHER_PEOPLE])
-    return bool(left_out - case.content and own - set(rule.stems))
+    subject = next((i + 1 for i, word in enumerate(stated[:-1]) if word.form == "your"), None)
+    if subject is None or stems(stated[:subject]) or {asked[2].form, stated[subject].form} <= OTHER_PEOPLE:
+        return False
+    return stated[subject].stem not in case.content
+
+
+def swaps_a_modifier(case: Case, unit_index: int) -> bool:
+    """Whether the question has a new word where a short condition has another: "part time" for "full time"."""
+    rule = case.rule
+    if len(details(rule.unit_words[unit_index])) > _SHORT or not is_condition(rule, unit_index):
+        return False
+    asked, stated = _modifiers(case.words), _modifiers(rule.unit_words[unit_index])
+    return any(
+        stated[head] not in case.content and _is_new(asked[head], rule.stems) for head in asked.keys() & stated.keys()
+    )
+
+
+def _modifiers(words: Sequence[Word]) -> dict[str, str]:
+    """By stem, the stem that stands just before it, unless that follows a subject and so is a verb."""
+    kept = [word for word in words if word.form != "-"]
+    return {
+        head.stem: word.stem
+        for before, word, head in zip(kept, kept[1:], kept[2:], strict=False)
+        if word.is_content and head.is_content and word.form.isalpha() and before.form not in SUBJECTS
+    }
+
+
+def _is_new(stem: str, known: Sequence[str]) -> bool:
+    """A slip of the keys, or another ending, makes no other word: "authorizatio" beside "authorized"."""
+    return stem not in known and not any(
+        min(len(stem), len(other)) >= _LONG and (stem[:_LONG] == other[:_LONG] or OSA.distance(stem, other) == 1)
+        for other in known
+    )
 
 
 def shares_only_a_quantity(case: Case, unit_index: int) -> bool:

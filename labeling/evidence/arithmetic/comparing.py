@@ -19,6 +19,8 @@ _QUALIFIES = (
     r"so far|to date|pro rata|fte|share|behind|without|excluding|not (?:counting|including)|# (?:after|before)"
     r"|fahrenheit|celsius"
 )
+_SEVERAL_DAYS = r"(?i)\bweek(?:day|end)s?\b|[a-z]days?(?:,| and| &| to) \w+days?\b"
+"""Hours "on Monday and Tuesday" may be those of each day."""
 _YEARLY_FROM = 10_000
 """An income limit this large that names no period is for a year."""
 _MOST_GROSS = 1.6
@@ -73,6 +75,8 @@ def _is_qualified(value: Value, condition: Condition) -> bool:
     words = without(f"{GROSS}|{NET}", value.clause)
     limit = condition.limits[0]
     if limit.per and not value.quantity.per and has(r"(?:this|last) (?:week|month|quarter)|# shifts?", words):
+        return True
+    if limit.per and not value.quantity.per and re.search(_SEVERAL_DAYS, value.passage):
         return True
     if condition.tense == "perfect" and limit.dimension == "duration" and has("^in #$|left|ended|stopped", words):
         return True

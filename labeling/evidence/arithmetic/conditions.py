@@ -7,10 +7,12 @@ from typing import NamedTuple
 from labeling.evidence.arithmetic.measures import HOUSEHOLD, Measure, has, measure_of, without
 from labeling.evidence.arithmetic.people import CHILD, PERSON, SELF, THEY, WE, kind_of, people_in
 from labeling.evidence.replies.clauses import plain_text
-from labeling.quantities import Quantity, find_quantities, same_value
+from labeling.quantities import Quantity, Range, find_quantities, same_value
 from labeling.quantities.periods import PERIOD
 from segmenter.english.lexicon import AUXILIARIES, NEGATIONS
-from segmenter.english.questions import yes_and_no
+from segmenter.english.person import in_first_person
+from segmenter.english.questions import as_sentence, opens_predicate, yes_and_no
+from segmenter.english.verbs import is_participle
 
 BOTH, EITHER, ANY, ALL = "both", "either", "any", "all"
 _SLOT = "00"
@@ -83,10 +85,29 @@ def _condition(question: str, quote: str, limits: list[Quantity], others: list[Q
     tense = next((tense for tense, verbs in _TENSES.items() if re.match(rf"(?:{verbs})\b", words)), "present")
     asked = f"{question[:start]}{_SLOT}{question[end:]}"
     asked = re.sub(r"(?i) not\b|n['’]t\b", "", asked, count=1) if filled[0].negated else asked
-    frame = re.sub(rf"(?<![\d,.]){_SLOT}(?!\d)", "#", yes_and_no(asked)[0], count=1)
+    frame = re.sub(rf"(?<![\d,.]){_SLOT}(?!\d)", "#", _stated(asked), count=1)
+    if tense == "perfect" and len(filled[0].values) == 1 and _is_least(question[:end], filled[0]):
+        filled = (filled[0]._replace(range=Range(low=filled[0].values[0])), *filled[1:])
     looks_back = tense == "perfect" or has("ago", words) or bool(_WINDOW.search(question, start, end))
     person, scope = _whose(words, lower_quote, dimension == "age", bool(measure and measure.parts))
     return Condition(filled, words, lower_quote, frame, measure, person, scope, tense, tuple(others), looks_back)
+
+
+def _stated(asked: str) -> str:
+    """In "Is your debt to the fund over £900?" all that stands before the limit is the subject."""
+    whole = re.fullmatch(rf"(?i)(is|are|was|were) ((?:your|their|the) .+ (\w+)) {_SLOT}\W*", asked)
+    is_subject = whole and (whole[3] == "due" or not opens_predicate(whole[3]))
+    if whole and is_subject and not any(map(is_participle, whole[2].split())):
+        return in_first_person(as_sentence(f"{whole[2]} {whole[1].lower()} {_SLOT}"))
+    return yes_and_no(asked)[0]
+
+
+def _is_least(up_to_limit: str, limit: Quantity) -> bool:
+    """Whoever has had something for three years has had it "for the last 6 months", and at 80 has "turned 70"."""
+    if limit.dimension == "age":
+        return not limit.range.direction and has("turned|reached", up_to_limit) and not has("just", up_to_limit)
+    is_throughout = re.search(r"\bfor the (?:last|past) (?:\S+ )?\w+$", up_to_limit)
+    return limit.dimension == "duration" and bool(is_throughout)
 
 
 def _filled_in(limit: Quantity, named: Quantity, quote: str, before: str) -> Quantity:

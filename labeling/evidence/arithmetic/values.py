@@ -187,9 +187,8 @@ def _turning(value: Value) -> Value:
     is_soon = has(_SOON, clause) or any(each.values[-1] * DAYS_IN[each.unit] < 365 for each in waits)
     is_soon |= any(each.unit.endswith("of the year") for each in value.further)
     is_soon &= not has("next year", clause)
-    if (has(_WILL_TURN, clause) or has(f"# (?:{_SOON}|next year)|# in$", clause)) and not has(
-        "when|if|until|once|after", clause
-    ):
+    is_to_come = has(_WILL_TURN, clause) or has(f"# (?:{_SOON}|next year)|# in$", clause)
+    if is_to_come and not has("when|if|until|once|after|turned|was|were", clause):
         extent = Range(age - 1 if is_soon else 0, age - 1)
         left = without(f"{_WILL_TURN}|{_SOON}|next year", clause)
         return value._replace(quantity=with_range(value.quantity, extent), clause=left, words="", further=())

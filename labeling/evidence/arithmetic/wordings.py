@@ -4,7 +4,7 @@ import itertools
 import re
 
 from labeling.evidence.arithmetic.counting import with_children_counted, with_household_counted
-from labeling.evidence.arithmetic.measures import HOUSEHOLD_SIZE, PROFIT, Measure
+from labeling.evidence.arithmetic.measures import HOUSEHOLD_SIZE, INCOME, PROFIT, Measure
 from labeling.evidence.arithmetic.passages import CHANGE
 from labeling.quantities import Quantity
 from segmenter.english.contractions import spelled_out
@@ -20,6 +20,8 @@ _IN_DECADE = re.compile(
 )
 _PARTS_OF_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (6, 9), "": (0, 9)}
 _SOMETHING = re.compile(r"(?i)\b(\w+ty|[2-9]0)[ -]?(?:something|odd)\b")
+_BIRTHDAY = re.compile(r"(?i)\b(?:had|celebrated) (?:my|his|her|their) ([\w-]+) birthday")
+_PAYS_ANOTHER = re.compile(r"(?i)\b(?:I|we)(?:['’]ve| have)? (?:pay|paid) (him|her|them)\b")
 _SHIFT = re.compile(r"(?i)\b([6-9]|1[01]) ?(?:am)? ?(?:to|till|til|-) ?([1-8])(?: ?pm)?\b(?! ?h)")
 _OUT_OF = re.compile(r"(?i)\b(\d+) (?:out of|in) (\d+)\b")
 _TIMES_THAT = re.compile(r"(?i)(?:(double|twice)|half(?: of)?) that\W*$")
@@ -33,6 +35,7 @@ _NO_YEAR = "".join(rf"(?<!\b{word} )" for word in ("in", "since", "until", "befo
 def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
     """Return `text` with "no savings" as "zero savings", and a rent of "seven fifty" as "750"."""
     if wanted.dimension == "age":
+        text = _BIRTHDAY.sub(_turned, text)
         return _SOMETHING.sub(_or_so, _IN_DECADE.sub(_ages, text))
     if wanted.dimension == "date":
         return text
@@ -63,6 +66,10 @@ def in_plain_terms(text: str, wanted: Quantity, measure: Measure | None) -> str:
         rules.append((r"\bpounds?\b", "lb"))
     if wanted.dimension == "duration":
         rules.append((r"^\W*after\b", "in"))
+    if measure is INCOME:
+        text = _PAYS_ANOTHER.sub(_is_paid, text)
+    if wanted.dimension == "money":
+        rules.append((r"(?<=\bturn)(s|ed|ing)? over(?= \W?\d)", r"\1"))  # That "over" compares nothing.
     if measure is PROFIT:
         rules.append((r"\bbroke even\b", "made zero"))
     text = spelled_out(text) if re.search(r"(?i)n['’]?t (?:\w+ )any", text) else text
@@ -75,6 +82,17 @@ def _ages(match: re.Match[str]) -> str:
     decade = int(match[3] or _DECADES.index(match[2].lower()) + 2)
     first, last = _PARTS_OF_DECADE[(match[1] or "").lower()]
     return f"{decade}{first} to {decade}{last} years old"
+
+
+def _turned(match: re.Match[str]) -> str:
+    age = re.fullmatch(r"(\d+)(?:st|nd|rd|th)", with_figures(match[1]))
+    return f"turned {age[1]}" if age else match[0]
+
+
+def _is_paid(match: re.Match[str]) -> str:
+    subject = {"him": "he", "her": "she", "them": "they"}[match[1].lower()]
+    is_past = match[0].lower().split()[:2] in (["i", "paid"], ["we", "paid"])
+    return f"{subject} {'earned' if is_past else 'earn' if subject == 'they' else 'earns'}"
 
 
 def _or_so(match: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from labeling.records import Reading, Reply
 from segmenter.english.questions import yes_and_no
 
 SURE = 0.75
-_STANDS = 0.5
+_STANDS = 0.9
 """A plain yes or no stands if the whole reply is this likely to mean it."""
 
 

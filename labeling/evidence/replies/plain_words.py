@@ -51,6 +51,7 @@ _NO_TROUBLE = re.compile(r"(?:no|not a) (?:problem|probs?|worries|trouble|bother
 _WILLING = re.compile(r"ok|okay|alright|all right|fine|(?:that|it) is fine|will do|can do|gladly|happy to|go ahead")
 _REQUEST = r"^(?:can|could|will|would) you|(?:able|willing|happy|prepared) to"
 _PAPERS = r"^(?:do|have) you (?:still )?(?:have |got )?(?:\w+ ){0,3}(?:receipt|proof|id|passport|copy)"
+_OF_SEVERAL = r"you (?:both|all|and your)|(?:both|all|each) of you"
 _AT_HAND = re.compile(
     r"\b(?:(?:it is|they are) (?:right )?(?:here|in my|with me|in front)|(?:got|have) (?:it|them|one))\b"
 )
@@ -171,8 +172,8 @@ def _fact(question: Question, clause: str) -> bool | None:
         is_same_tense &= verbs != {"do", "have"} or question.auxiliary == "have" or question.has("have")
         is_same_tense |= echo["auxiliary"] == "can" and question.has("able to")
         holds = not (echo["never"] or echo["denied"])
-        # "I'm not" leaves "you or your partner" open.
-        is_whole = holds or echo["subject"] == "we" or not question.has("you or")
+        # "I'm not" leaves "you or your partner" open, and "I am" leaves "you both" open.
+        is_whole = echo["subject"] in ("we", "they") or not question.has(_OF_SEVERAL if holds else "you or")
         return holds if is_same_tense and is_whole and _is_same_subject(question, echo["subject"]) else None
     by_fragment = fragment_answer(question, clause)
     return _restated(question, clause) if by_fragment is None else by_fragment
