@@ -75,6 +75,11 @@ class Utterance(NamedTuple):
     simulated: bool = False
     """Whether it was made from a rulebook's logic, and said by nobody."""
 
+    @property
+    def needs_scenario_labels(self) -> bool:
+        """Whether it has a scenario, and nobody recorded what that settles."""
+        return self.evidence is None and bool(self.scenario)
+
     def with_turns(self, turns: Sequence[Turn | Reply]) -> Self:
         """Return this utterance with the `history` and the `replies` that these turns give."""
         if all(type(turn) is Turn for turn in turns):

@@ -10,3 +10,4 @@ COEFFICIENTS_FILE = Path(__file__).parent / "alignment" / "ranking" / "coefficie
 EVIDENCE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 """The entailment model that reads what people say."""
 HEADS_FOLDER = Path(__file__).parent / "evidence" / "heads"
+SCENARIO_WEIGHTS_FILE = Path(__file__).parent / "scenario" / "weights.json"

@@ -12,7 +12,7 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.networks.descriptions import check_files, check_keys, damaged, read_description
 from clausewise.plugins import Plugin
 from labeling.alignment.labelers.base import Labeler, UserFunction
-from labeling.alignment.labelers.semantic import SemanticLabeler
+from labeling.alignment.labelers.semantic import evidence_reader_of
 from labeling.alignment.labelers.storing import open_labeler
 from labeling.evidence.reader import EvidenceReader
 from labeling.quality.corrections import Corrections, corrections_from_json
@@ -75,7 +75,11 @@ class Reader:
         labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
         fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None, device)
         self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
-        runtime = Runtime(device, self._aligner, _scenario_reader(fitted_labeler, entailment_model, device))
+        # A scenario is read with the bundle's own models, since the reader was trained on what they find.
+        is_refused = entailment_model == "none"
+        runtime = Runtime(
+            device, self._aligner, EvidenceReader(None) if is_refused else evidence_reader_of(fitted_labeler)
+        )
         self._decider = _decider(folder, description, reader, runtime)
         reply_model = entailment_model or str(description.get("reply_model", EVIDENCE_MODEL))
         self.evidence = EvidenceReader(reply_model, device)
@@ -252,13 +256,6 @@ def _corrections(folder: Path, description: dict[str, Any]) -> Corrections:
         return corrections_from_json(json.loads((folder / "corrections.json").read_bytes()))
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise damaged(folder, "bundle", f"corrections.json cannot be read: {error}") from error
-
-
-def _scenario_reader(labeler: Labeler, entailment_model: str | None, device: str) -> EvidenceReader:
-    """It has the models that the bundle holds for its labeller, so that a scenario never needs a download."""
-    if not isinstance(labeler, SemanticLabeler):
-        return EvidenceReader(None)
-    return EvidenceReader(entailment_model or labeler.entailment_model, device, labeler.embedding_model)
 
 
 def _unread(dialogue: Dialogue) -> tuple[UnreadReply, ...]:

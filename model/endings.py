@@ -4,10 +4,10 @@ import dataclasses
 
 from clausewise.limits import TURNS
 from labeling.rulebook.logic import still_open
+from labeling.rulebook.unit_tree import UnitTree
 from model.answers import Answer, Reason, UnitState, Verdict
 from model.history import HistoryAligner
 from model.protocol import Case
-from model.readers.factored.tree import UnitTree
 
 _LEAST_TURNS_ALLOWED = 6
 

@@ -21,7 +21,7 @@ class Example(NamedTuple):
     span: Span | None = None
     tuning: bool = False
     settled_by_scenario: frozenset[int] = frozenset()
-    """Indices of the units whose state comes from the evidence."""
+    """Indices of the units whose state comes from the evidence, or from the scenario's weak labels."""
     settled_by_history: frozenset[int] = frozenset()
     """Indices of the units whose state comes from a turn of the history."""
     augmentation: str | None = None
@@ -32,8 +32,8 @@ class Example(NamedTuple):
         units = [(unit["start"], unit["end"]) for unit in row["units"]]
         span = None if row["span_start"] is None else (row["span_start"], row["span_end"])
         by_scenario, by_history = (
-            frozenset(source["unit_index"] for source in row["sources"] if source["origin"] == origin)
-            for origin in ("evidence", "history")
+            frozenset(source["unit_index"] for source in row["sources"] if (source["origin"] == "history") == side)
+            for side in (False, True)
         )
         utterance = Utterance.from_row(row)
         return cls(

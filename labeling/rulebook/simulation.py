@@ -31,7 +31,8 @@ def simulate(rules: Sequence[BookRule]) -> Iterator[Utterance]:
                 break
 
 
-def _turn(rule: BookRule, condition_id: str, holds: bool) -> Turn:
+def turn_for(rule: BookRule, condition_id: str, holds: bool) -> Turn:
+    """Return the turn that gives a condition this truth."""
     condition = rule.condition(condition_id)
     return Turn(condition.question, holds != condition.negated)
 
@@ -40,16 +41,16 @@ def _volunteered(rule: BookRule, generator: random.Random) -> tuple[tuple[str, b
     """One or two conditions that a person might state unasked, each with its truth."""
     chosen = generator.sample(rule.conditions, min(len(rule.conditions), generator.choice((1, 1, 2))))
     told = sorted((condition.id, generator.random() < 0.6) for condition in chosen)
-    return tuple(fact for fact in told if retell(*_turn(rule, *fact)))
+    return tuple(fact for fact in told if retell(*turn_for(rule, *fact)))
 
 
 def _states(rule: BookRule, told: dict[str, bool]) -> Iterator[Utterance]:
     """Every point of every dialogue, the shortest first. Each turn asks the first condition that still matters."""
-    evidence = tuple(_turn(rule, *fact) for fact in told.items())
+    evidence = tuple(turn_for(rule, *fact) for fact in told.items())
     scenario = " ".join(retell(*turn) or "" for turn in evidence)
     waiting: list[dict[str, bool]] = [{}]
     for answered in waiting:
-        history = tuple(_turn(rule, *fact) for fact in answered.items())
+        history = tuple(turn_for(rule, *fact) for fact in answered.items())
         state = Utterance(rule.rule_text, rule.question, scenario, history, evidence, simulated=True)
         if (outcome := verdict(rule.logic, told | answered)) is not None:
             yield state._replace(decision="yes" if outcome else "no")

@@ -32,6 +32,7 @@ LOG_NEEDS = (["dialogue_id"], *RECORD_NEEDS)
 MESSAGE_NEEDS = (["dialogue_id"], ["role"], ["content"])
 REPLY_NEEDS = (["question"], ["reply"], ["answer"])
 CORRECTION_NEEDS = (["question"], ["quote", "spans"])
+SCENARIO_NEEDS = (["scenario"], ["condition"], ["holds"])
 
 _ALIASES = {
     "snippet": "rule_text",
@@ -58,6 +59,8 @@ class FieldNames(dict[str, str]):
 
     def needs_of(self, present: Collection[str]) -> Needs:
         """The columns that a table must have, given those that it has: a transcript needs others than a log."""
+        if self.needs == CORRECTION_NEEDS and "holds" in present:
+            return SCENARIO_NEEDS
         if self.needs not in (LOG_NEEDS, RECORD_NEEDS):
             return self.needs
         if "messages" in present:

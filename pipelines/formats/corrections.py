@@ -55,7 +55,7 @@ class Entry(NamedTuple):
 def read_entries(files: Sequence[Path], warn: Callable[[str], None] = warnings.warn) -> list[Entry]:
     """Return the rows that have a quote or spans. `warn` is told of any other row that a person has worked on."""
     entries = []
-    for row in (row for file in files for row in _rows(file)):
+    for row in correction_rows(files):
 
         def warn_in_file(warning: str, name: str = row.source.path.name) -> None:
             warn(f"{name}, {warning}" if len(files) > 1 else warning)
@@ -74,8 +74,9 @@ def read_entries(files: Sequence[Path], warn: Callable[[str], None] = warnings.w
     return entries
 
 
-def _rows(path: Path) -> Iterator[Row]:
-    for source, input_format in data_sources([path], {}, needs=CORRECTION_NEEDS):
+def correction_rows(files: Sequence[Path]) -> Iterator[Row]:
+    """Yield every row of the files, whatever it corrects."""
+    for source, input_format in (pair for path in files for pair in data_sources([path], {}, needs=CORRECTION_NEEDS)):
         if input_format.rows == "records":
             with source.text() as file:
                 if not file.read(4096).strip():
@@ -91,7 +92,7 @@ def _entry(row: Row) -> Entry:
     fields = row.fields
     if row.problem:
         raise ClausewiseError(row.problem)
-    if "quote" not in fields and "spans" not in fields:
+    if "quote" not in fields and "spans" not in fields and "holds" not in fields:
         raise ClausewiseError("the row has neither 'quote' nor 'spans'. Add one of them.")
     quote, spans = text_field(fields, "quote", limits.RULE_TEXT_CHARACTERS).strip(), _spans(fields.get("spans"))
     if quote and spans:
@@ -100,7 +101,9 @@ def _entry(row: Row) -> Entry:
     negated = truth_field(fields, "negated") if text_field(fields, "negated") else None
     rule_text = text_field(fields, "rule_text", limits.RULE_TEXT_CHARACTERS) or None
     identity, sampled = text_field(fields, "rule_id").strip().lower(), bool(truth_of(text_field(fields, "sampled")))
-    return Entry(row, question, identity, quote, spans, negated, _relation(fields), rule_text, sampled, _time(fields))
+    return Entry(
+        row, question, identity, quote, spans, negated, _relation(fields), rule_text, sampled, checked_time(fields)
+    )
 
 
 def _relation(fields: dict[str, Any]) -> str | None:
@@ -113,7 +116,13 @@ def _relation(fields: dict[str, Any]) -> str | None:
     return relation or None
 
 
-def _time(fields: dict[str, Any]) -> datetime | None:
+def iso_time(time: datetime | None) -> str | None:
+    """Return a time as a browser writes it, in which form times sort as text."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z") if time else None
+
+
+def checked_time(fields: dict[str, Any]) -> datetime | None:
+    """Return a row's `checked_at`, in UTC."""
     with contextlib.suppress(ValueError, OverflowError):  # It only breaks ties, and a spreadsheet may rewrite it.
         time = datetime.fromisoformat(text_field(fields, "checked_at").strip())
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)

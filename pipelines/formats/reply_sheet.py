@@ -43,7 +43,7 @@ def has_replies(path: Path) -> bool:
 def is_reply_sheet(path: Path) -> bool:
     """Whether a file has the columns of `replies.csv`, and not those of `review.csv`."""
     columns = _columns(path)
-    return "reply" in columns and columns.isdisjoint({"quote", "spans"})
+    return "reply" in columns and columns.isdisjoint({"quote", "spans", "holds"})
 
 
 def read_reply_sheets(paths: Sequence[Path]) -> dict[tuple[str, str], Reply]:

@@ -5,8 +5,9 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from labeling.alignment.records import Correction
-from labeling.records import Turn
+from labeling.records import Turn, Utterance
 from labeling.rulebook.file.reading import parse_rulebook, sound_rules
+from labeling.rulebook.rules import BookRule
 from labeling.rulebook.simulation import simulate
 from pipelines.formats.rows import OtherContent, Row
 from pipelines.formats.sources import Source, check_text
@@ -27,22 +28,27 @@ def rulebook_rows(source: Source) -> Iterator[Row]:
         )
     # By content, since two folders may each hold a rules.yaml, and moving them should change no id.
     book_id = rule_id(f"{source.path.name} {source.folder_split} {text}")[:8]
+    add_quotes(source, rules)
+    for number, utterance in enumerate(simulate(rules), 1):
+        fields = record_of(utterance) | {"utterance_id": f"simulated-{book_id}-{number}"}
+        yield Row(source, f"simulated utterance {number}", fields)
+
+
+def add_quotes(source: Source, rules: Sequence[BookRule]) -> None:
+    """Note in `source.quotes` where each question's quote stands, which makes its labels exact."""
     for rule in rules:
         places = source.quotes.setdefault(rule_id(rule.rule_text), {})
         places |= {c.question: Correction([rule.span_of(c)], c.negated, "same") for c in rule.conditions}
-    for number, utterance in enumerate(simulate(rules), 1):
-        fields = {
-            "utterance_id": f"simulated-{book_id}-{number}",
-            "rule_text": utterance.rule_text,
-            "question": utterance.question,
-            "scenario": utterance.scenario,
-            "history": _turns(utterance.history),
-            "evidence": _turns(utterance.evidence or ()),
-            "decision": utterance.decision,
-            "follow_up": utterance.follow_up,
-            "simulated": True,
-        }
-        yield Row(source, f"simulated utterance {number}", fields)
+
+
+def record_of(utterance: Utterance) -> dict[str, Any]:
+    """Return a simulated utterance as a record, which has no id yet."""
+    return {
+        **{name: getattr(utterance, name) for name in ("rule_text", "question", "scenario", "decision", "follow_up")},
+        "history": _turns(utterance.history),
+        "evidence": _turns(utterance.evidence or ()),
+        "simulated": True,
+    }
 
 
 def _turns(turns: Sequence[Turn]) -> list[dict[str, Any]]:

@@ -44,12 +44,13 @@ def dataset_sections(splits: BySplit, ingestion: Mapping[str, Any], has_logs: bo
     if not any(figures["sources"] for figures in splits.values()):  # The data does not say, which is not to have none.
         captions = {key: caption for key, caption in captions.items() if key != "sources"}
     note = "A dialogue of n turns gives n + 1 utterances. " * has_logs + "What two splits share counts in both."
+    parts_of_labels = (_labels, _quality, _coverage, _functions, _scenario_labels)
     return [
         Section("overview", "Overview", [_listed("sizes", "Size", note, splits, captions), _ingestion(ingestion)]),
         Section("warnings", "Warnings", list(_shortcuts(splits))),
         Section("dialogues", "Utterances", list(_dialogues(splits))),
         Section("rules", "Rule texts", list(_rules(splits))),
-        Section("labels", "Labels", [*_labels(splits), *_quality(splits), *_coverage(splits), *_functions(splits)]),
+        Section("labels", "Labels", [e for part in parts_of_labels for e in part(splits)]),
     ]
 
 
@@ -119,6 +120,19 @@ def _functions(splits: BySplit) -> Iterator[Exhibit]:
             title = f"Labeling functions on {split}"
             header = ["function", *measures]
             yield Exhibit(f"functions_{split}", title, note, header, rows, "percents", is_wide=True, split=split)
+
+
+def _scenario_labels(splits: BySplit) -> Iterator[Exhibit]:
+    told = {split: figures["scenario_labels"] for split, figures in splits.items() if figures["scenario_labels"]}
+    note = "One label for each pair of a unit and a scenario that has no evidence."
+    for exhibit in _chart({split: {**figures, "means": {}} for split, figures in told.items()}, "states", "", note):
+        yield exhibit._replace(name="scenario_labels", title="Labels from scenarios")
+    note = "Coverage: the pairs that a function votes on. Agreement: its votes whose likeliest state was chosen."
+    for split, figures in told.items():
+        rows = [[name, *shares.values()] for name, shares in figures["functions"].items()]
+        title, header = f"Votes on scenarios in {split}", ["function", "coverage", "agreement"]
+        if rows:
+            yield Exhibit(f"scenario_votes_{split}", title, note, header, rows, "percents", is_wide=True, split=split)
 
 
 def _ingestion(ingestion: Mapping[str, Any]) -> Exhibit:

@@ -10,6 +10,7 @@ from labeling.records import Reply, Turn, Utterance
 from pipelines.report.labeler_figures import Gold
 from pipelines.report.page import state_letters
 from pipelines.report.rule_texts import RuleText
+from pipelines.tables.records import is_worth_checking
 
 MOST_UTTERANCES = 40_000
 MOST_CHARACTERS = 25_000_000
@@ -51,8 +52,13 @@ def _rule(rule: RuleText, gold: Mapping[str, Correction], max_dialogues: int) ->
             for question, alignment in rule.alignments.items()
         ],
         "dialogues": shown,
+        "scenarios": [dialogues.pack_scenario(row) for row in rule.scenarios if _is_shown(row, dialogues)],
         "strings": list(dialogues.strings),
     }
+
+
+def _is_shown(row: Mapping[str, Any], dialogues: "_Dialogues") -> bool:
+    return row["scenario"] in dialogues.strings and is_worth_checking(row)
 
 
 def _question(alignment: Alignment, utterances: int, gold: Correction | None) -> dict[str, Any]:
@@ -88,7 +94,7 @@ class _Dialogues:
 
     def pack(self, utterance: Utterance) -> list[Any]:
         # Only these fields decide a label.
-        label_inputs = Utterance("", "", utterance.scenario, evidence=utterance.evidence)
+        label_inputs = Utterance("", "", utterance.scenario, evidence=utterance.evidence, split=utterance.split)
         steps = [
             self._state(label_inputs._replace(history=utterance.history[:turns]))
             for turns in range(len(utterance.history) + 1)
@@ -103,6 +109,12 @@ class _Dialogues:
                 int(self._rule.label(utterance).has_conflict),
             ),
         ]
+
+    def pack_scenario(self, row: Mapping[str, Any]) -> list[Any]:
+        """A row of `scenarios/`. `assets/scenarios.js` reads it."""
+        votes = [[self._string(vote["function"]), vote["entailment"], vote["contradiction"]] for vote in row["votes"]]
+        texts = [self._string(row[name] or "") for name in ("scenario", "words")]
+        return [*texts, row["unit_index"], state_letters([row["suggested"]]), row["probability"], votes]
 
     def _string(self, text: str) -> int:
         return self.strings.setdefault(text, len(self.strings))

@@ -1,16 +1,17 @@
-"""Joins the four tables, one rule text at a time."""
+"""Joins the tables, one rule text at a time."""
 
 import heapq
 import itertools
 import operator
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from labeling.alignment.records import Alignment
 from labeling.dialogue.entailment import EntailmentRule, Label, label_utterance
 from labeling.records import Utterance
-from pipelines.tables.records import alignments_by_rule, units_by_rule
+from pipelines.tables.records import alignments_by_rule, scenario_states, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files
 from segmenter.units import Unit
 
@@ -27,6 +28,8 @@ class Tables(NamedTuple):
     labels: Path
     documents: Path | None = None
     """`rule_texts/`, if some rule texts came from files."""
+    scenarios: Path | None = None
+    """`scenarios/`, if some scenarios have no evidence."""
 
 
 class Labelled(NamedTuple):
@@ -52,6 +55,9 @@ class RuleText(NamedTuple):
     """The ids of the utterances that ingestion made from the beginnings of logged dialogues."""
     documents: list[list[str]]
     """The file and headings of each place where a document has the text."""
+    scenarios: list[_Row]
+    """Its rows of `scenarios/`."""
+    scenario_states: Mapping[tuple[str, str, str], Sequence[str | None]]
 
     def sources_of(self, utterance: Utterance) -> list[str]:
         """The page that an utterance names, or else the documents that have its rule text."""
@@ -63,7 +69,8 @@ class RuleText(NamedTuple):
 
     def label(self, utterance: Utterance) -> Label:
         """The stored labels say neither where answers conflict nor how things stood at an earlier turn."""
-        return label_utterance(utterance, len(self.units), self.alignments, self.entailment_rule)
+        told = self.scenario_states.get((self.rule_id, utterance.split, utterance.scenario), ())
+        return label_utterance(utterance, len(self.units), self.alignments, self.entailment_rule, told)
 
 
 def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool = False) -> Iterator[RuleText]:
@@ -73,9 +80,10 @@ def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool =
         _tagged("alignments", read_rows(shard_files(tables.alignments))),
         _tagged("documents", read_rows(shard_files(tables.documents) if tables.documents else [])),
         *(_tagged("labels", _labelled_rows(tables, split)) for split in SPLITS),
+        *(_tagged("scenarios", read_rows(shard_files(tables.scenarios, s))) for s in SPLITS if tables.scenarios),
     ]
     for rule_id, group in itertools.groupby(heapq.merge(*streams, key=_RULE_ID), _RULE_ID):
-        rows: dict[str, list[_Row]] = {"units": [], "alignments": [], "documents": [], "labels": []}
+        rows: dict[str, list[_Row]] = defaultdict(list)
         for row in group:
             rows[row["table"]].append(row)
         if rows["labels"]:
@@ -91,6 +99,8 @@ def rule_texts(tables: Tables, entailment_rule: EntailmentRule, has_logs: bool =
                 {row["question"]: row.get("check") for row in rows["alignments"]},
                 _prefixes([row.utterance for row in labelled]) if has_logs else set(),
                 [[row["source"], *row["headings"]] for row in rows["documents"]],
+                rows["scenarios"],
+                scenario_states(rows["scenarios"]),
             )
 
 

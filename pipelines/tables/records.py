@@ -9,6 +9,7 @@ from labeling.alignment.records import Alignment, Vote
 from labeling.dialogue.trees import logical_type
 from labeling.quality.corrections import Corrections, corrections_from_json
 from labeling.records import Utterance
+from labeling.scenario.corrections import ScenarioCorrection
 from pipelines.engine.store.files import read_json
 from pipelines.tables import schemas
 from pipelines.tables.shards import read_rows, shard_files
@@ -38,6 +39,24 @@ def alignments_by_rule(rows: Rows) -> dict[str, dict[str, Alignment]]:
         alignment = Alignment(row["question"], span_of(row), row["unit_index"], row["unit_indices"] or (), *rest)
         alignments[row["rule_id"]][row["question"]] = alignment
     return alignments
+
+
+def scenario_states(rows: Rows) -> dict[tuple[str, str, str], list[str | None]]:
+    """From rows of `scenarios/`: each unit's state, by (`rule_id`, split, scenario)."""
+    states = defaultdict(list)
+    for row in rows:
+        states[row["rule_id"], row["split"], row["scenario"]].append(row["state"])
+    return dict(states)
+
+
+def is_worth_checking(row: Mapping[str, Any]) -> bool:
+    """Whether a row of `scenarios/` is about a condition, or else was not simply left open."""
+    return row["corrected"] or [vote["function"] for vote in row["votes"]] != ["no_condition"]
+
+
+def load_scenario_corrections(path: Path | None) -> list[ScenarioCorrection]:
+    """A `scenario_corrections.json`; nothing, without one."""
+    return [ScenarioCorrection(*row) for row in (read_json(path) if path else ())]
 
 
 def dialogue_of(row: dict[str, Any]) -> Utterance:

@@ -82,6 +82,19 @@ TREES = pa.schema(
         ("outcome", _TEXT),
     ]
 )
+SCENARIOS = pa.schema(
+    [
+        *(_required(name) for name in ("rule_id", "split", "scenario")),
+        _required("unit_index", _INTEGER),
+        ("state", _TEXT),
+        _required("suggested"),
+        _required("probability", pa.float64()),
+        ("words", _TEXT),
+        _required("votes", _list_of(function=_TEXT, entailment=pa.float64(), contradiction=pa.float64())),
+        _required("corrected", _FLAG),
+        _required("utterances", _INTEGER),
+    ]
+)
 LABEL_COLUMNS = pa.schema(
     [
         _required("units", _list_of(start=_INTEGER, end=_INTEGER)),

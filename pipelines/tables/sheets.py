@@ -3,17 +3,28 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeling.quotes import find_quote
 from pipelines.engine.store.files import read_json
 from pipelines.formats.corrections import NO_CONDITION, WITHDRAWN
 from pipelines.formats.reply_sheet import SPELLED, read_reply_sheets
-from pipelines.tables.records import load_corrections
+from pipelines.formats.scenario_rows import SPELLED_STATES
+from pipelines.tables.records import load_corrections, load_scenario_corrections
 from pipelines.tables.shards import read_rules
 from segmenter.units import Span
 
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
+
+
+class PersonsFiles(NamedTuple):
+    """The files that hold what a person has checked, where the run has them."""
+
+    gold: Path | None = None
+    corrections: Path | None = None
+    checks: Path | None = None
+    replies: Path | None = None
+    scenario_corrections: Path | None = None
 
 
 def text_cell(text: str) -> str:
@@ -45,6 +56,15 @@ def reply_rows(sheet: Path | None) -> list[dict[str, Any]]:
     """A row for each answer that a person has given in a run's `replies.csv`."""
     replies = read_reply_sheets([sheet] if sheet else []).values()
     return [{"question": reply.question, "reply": reply.text, "answer": SPELLED[reply.answer]} for reply in replies]
+
+
+def scenario_rows(corrections: Path | None) -> list[dict[str, Any]]:
+    """A row for each correction in a run's `scenario_corrections.json`, whether or not the data has its scenario."""
+    names = ("rule_id", "scenario", "condition", "checked_at")
+    return [
+        {name: getattr(correction, name) for name in names} | {"holds": SPELLED_STATES[correction.state]}
+        for correction in load_scenario_corrections(corrections)
+    ]
 
 
 def _place_cells(text: str, spans: Sequence[Span]) -> dict[str, str]:

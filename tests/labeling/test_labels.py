@@ -46,9 +46,9 @@ def test_answers_that_conflict_give_an_unknown():
     ]
 
 
-def test_a_scenario_without_evidence_leaves_open_units_unknown():
+def test_a_scenario_without_evidence_leaves_an_open_condition_unknown():
     asked = {"scenario": "I moved last year.", "history": [Turn(OWNER, True)]}
-    assert labelled(**asked).entailment == [None, None, "entailment"]
+    assert labelled(**asked).entailment == ["neutral", None, "entailment"]
     assert labelled(**asked, evidence=[]).entailment == ["neutral", "neutral", "entailment"]
 
 

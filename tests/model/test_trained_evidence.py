@@ -2,7 +2,9 @@
 
 import pytest
 
+from labeling import CombinedLabeler, Rule, Turn, Utterance
 from model import Reader
+from model.history import HistoryAligner
 from segmenter import segment
 
 TEXT, BEES = "You can join if you are over 62 and you keep bees.", ("Do you keep bees?", True)
@@ -48,3 +50,10 @@ def test_a_limit_is_settled_only_by_the_persons_own_number_in_the_limits_period(
     ]:
         units = reader.answer(f"You can join {condition}.", "Can I join?", scenario).units
         assert [unit.state for unit in units if "or " in unit.text] == [state], scenario
+
+
+@pytest.mark.parametrize(("joiner", "is_seen"), [("or", True), ("and", False)])
+def test_a_question_over_several_units_counts_if_it_joins_them_as_the_rule_does(joiner, is_seen):
+    text = f"You can join if you keep bees {joiner} you grow apples."
+    utterance = Utterance(text, "Can I join?", history=[Turn("Do you keep bees or do you grow apples?", True)])
+    assert bool(HistoryAligner(CombinedLabeler()).settling(Rule(text, segment(text)), utterance)) == is_seen

@@ -152,5 +152,5 @@ def test_a_rebuild_is_explained_by_the_same_users_last_run_of_the_same_data(tmp_
         assert built(build(store, labeler="edit-distance"))["AlignQuestions"] == "first run"
     capsys.readouterr()
     assert built(build(store, conditions="paper"))["SegmentRules"] == "changed: setting conditions"
-    line = f"[4/7] SegmentRules: building (changed: setting conditions, since run {first.name})"
+    line = f"[4/8] SegmentRules: building (changed: setting conditions, since run {first.name})"
     assert line in capsys.readouterr().err

@@ -4,13 +4,14 @@ import itertools
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.plugins import guarded
 from labeling.alignment.labelers.checks import checked_span, is_relation
+from labeling.records import STATES
 from segmenter.units import Span
 
 Pair = tuple[str, str]
@@ -34,7 +35,10 @@ class Proposal(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelingFunction:
-    """A named `function` of `(rule_text, question)`, which returns a quote, a `(start, end)`, a `Proposal` or None."""
+    """A named `function` of `(rule_text, question)`, which returns a quote, a `(start, end)`, a `Proposal` or None.
+
+    One that is `about` scenarios takes `(scenario, unit_text)`, and returns one of `STATES`, True, False or None.
+    """
 
     name: str
     function: Callable[..., Any]
@@ -49,8 +53,11 @@ class LabelingFunction:
     batch_size: int = 256
     cache: bool = True
     """Whether a run keeps its answers in the store."""
+    about: str = "questions"
 
     def __post_init__(self) -> None:
+        if self.about not in ("questions", "scenarios"):
+            raise ClausewiseError(f"{self.name} can be about 'questions' or 'scenarios', not {shorten(self.about)}.")
         if not (isinstance(self.weight, numbers.Real) and 0 < float(self.weight) < math.inf):
             raise ClausewiseError(f"The weight of {self.name} should be a number above 0, not {shorten(self.weight)}.")
         if not (isinstance(self.batch_size, int) and self.batch_size > 0):
@@ -67,6 +74,15 @@ class LabelingFunction:
 
     def proposals(self, pairs: Sequence[Pair], names_failures: bool = False) -> Iterator[Proposal | None]:
         """Yield the checked answer for each pair. `names_failures` turns an exception into a `ClausewiseError`."""
+        return self._answers(pairs, _checked, names_failures)
+
+    def states(self, pairs: Sequence[Pair], names_failures: bool = False) -> Iterator[str | None]:
+        """As `proposals`, for a function about scenarios."""
+        return self._answers(pairs, _checked_state, names_failures)
+
+    def _answers(
+        self, pairs: Sequence[Pair], check: Callable[[Any, Pair, str], Any], names_failures: bool
+    ) -> Iterator[Any]:
         author = f"The labeling function {self.name}"
         ask: Callable[..., Any] = self._ask_batch if self.batch else self.__call__
         ask = guarded(ask, author) if names_failures else ask
@@ -79,7 +95,7 @@ class LabelingFunction:
                     f"{author} gave {shorten(answers)} for a batch of {len(batch)}. It should give a list, with an "
                     "answer or None for each pair."
                 )
-            yield from map(_checked, answers, batch, itertools.repeat(author))
+            yield from map(check, answers, batch, itertools.repeat(author))
 
     def _ask_batch(self, batch: list[Pair]) -> Any:
         answers = self(list(batch))
@@ -97,6 +113,7 @@ def labeling_function(
     batch: bool = False,
     batch_size: int = 256,
     cache: bool = True,
+    about: str = "questions",
 ) -> Any:
     """Decorate a function, to make it a `LabelingFunction` with these fields. `name` is by default the function's."""
 
@@ -104,7 +121,7 @@ def labeling_function(
         if not callable(decorated):
             raise ClausewiseError(f"labeling_function takes keywords only, as in name={shorten(decorated)}.")
         return LabelingFunction(
-            name or _name_of(decorated), decorated, weight, files, resources or {}, batch, batch_size, cache
+            name or _name_of(decorated), decorated, weight, files, resources or {}, batch, batch_size, cache, about
         )
 
     return decorate if function is None else decorate(function)
@@ -119,11 +136,16 @@ def as_labeling_function(source: Any) -> LabelingFunction:
     if not callable(source):
         raise ClausewiseError(f"{shorten(source)} should be a function of (rule_text, question), or a list of them.")
     fields: dict[str, Any] = {
-        name: getattr(source, name) for name in ("weight", "files", "batch_size") if hasattr(source, name)
+        name: getattr(source, name) for name in ("weight", "files", "batch_size", "about") if hasattr(source, name)
     }
     # An object may well have a method `batch`, or a dict `cache`, of its own.
     fields |= {name: value for name in ("batch", "cache") if isinstance(value := getattr(source, name, None), bool)}
     return LabelingFunction(_name_of(source), source, **fields)
+
+
+def functions_about(subject: str, sources: Iterable[Any]) -> list[LabelingFunction]:
+    """Return those of a user's functions that are about `subject`: `questions` or `scenarios`."""
+    return [function for function in map(as_labeling_function, sources) if function.about == subject]
 
 
 def _name_of(source: Any) -> str:
@@ -156,3 +178,13 @@ def _checked(answer: Any, pair: Pair, author: str) -> Proposal | None:
     if not confidence or not (span or any(map(str.isalnum, quote or ""))):
         return None
     return Proposal(quote, span, float(confidence), None if negated is None else bool(negated), relation)
+
+
+def _checked_state(answer: Any, pair: Pair, author: str) -> str | None:
+    if answer is None or (isinstance(answer, str) and answer in STATES):
+        return answer
+    if not isinstance(answer, str | Iterable) and answer in (True, False):
+        return STATES[not answer]
+    raise ClausewiseError(
+        f"{author} gave {shorten(answer)} for {shorten(pair[1])}. It should give True, False, 'neutral' or None."
+    )

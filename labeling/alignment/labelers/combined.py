@@ -14,13 +14,16 @@ from labeling.alignment.labelers.base import SAMPLE_SIZE, Labeler, TrainingData,
 from labeling.alignment.placing import related, voted_alignment
 from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import Alignment, Correction, Vote
+from labeling.alignment.relations.links import SAME
 from labeling.alignment.relations.parts import stems
+from labeling.alignment.relations.steps import Steps, steps_between
 from labeling.alignment.relations.substitution import is_about_something_else, names_another_thing
 from labeling.alignment.siblings import QuestionPath, place_in_tree, share_out
 from labeling.alignment.user_votes import Answers, UserVote, ask, cast_votes, weigh, with_user_details
 from labeling.alignment.voting import Candidate, agree, candidates
 from labeling.alignment.weighing import Trust, indiscriminate, learn_trust, sure_answers
 from labeling.rule import Rule
+from segmenter.units import Span
 
 _BUILT_IN_WEIGHTS = {function.__name__: weight for function, weight in BUILT_IN.items()}
 _LEAST_MATCH = 0.2
@@ -41,6 +44,8 @@ class CombinedLabeler(Labeler):
     """What `functions` said about the last batch that was prepared."""
 
     def __post_init__(self) -> None:
+        if others := [function.name for function in self._user_functions if function.about != "questions"]:
+            raise ClausewiseError(f"{others[0]} is about scenarios. Pass it to `label`, as scenario_functions.")
         if len(self.weights) < len(BUILT_IN) + len(self.functions):
             names = ", ".join([*_BUILT_IN_WEIGHTS, *self._user_names])
             raise ClausewiseError(f"Two labeling functions have the same name, among {names}. Rename yours.")
@@ -94,8 +99,10 @@ class CombinedLabeler(Labeler):
         for question, place in self.vote(cases, paths, user_votes).items():
             case, index = cases[question], place.unit_index
             is_other = index is not None and is_about_something_else(case, index)
-            is_dropped = is_other and not is_vouched_for(place, user_votes[question])
-            alignments[question] = Alignment(question, votes=place.votes) if is_dropped else related(case, place)
+            if is_vouched_for(place, user_votes[question]):
+                alignments[question] = related(case, place, _never_unrelated)
+            else:
+                alignments[question] = Alignment(question, votes=place.votes) if is_other else related(case, place)
         return alignments
 
     def user_votes(self, cases: Mapping[str, Case]) -> dict[str, list[UserVote]]:
@@ -192,6 +199,11 @@ def _without_chance_matches(case: Case, places: list[Candidate]) -> list[Candida
     if not (limit := lone_limit(case)):
         return places
     return [p for p in places if agree(p.span, limit) or not case.content.isdisjoint(stems(case.rule.words_in(p.span)))]
+
+
+def _never_unrelated(case: Case, span: Span, unit_index: int) -> Steps:
+    steps = steps_between(case, span, unit_index)
+    return steps if steps.link else steps._replace(from_whole=SAME, asked_detail=SAME, limits=SAME, stated_detail=SAME)
 
 
 def is_vouched_for(place: Alignment, user_votes: Sequence[UserVote]) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from clausewise.errors import ClausewiseError, shorten
+from labeling.alignment.functions.user import as_labeling_function
 from labeling.alignment.labelers.base import Labeler, TrainingData, UserFunction
 from labeling.alignment.labelers.checks import naming_failures
 from labeling.dialogue.entailment import EntailmentRule
@@ -22,7 +23,7 @@ _RESERVED_KEYS = ("name", "files", "min_confidence")
 def make_labeler(source: Any, functions: Sequence[UserFunction] | None = None) -> Labeler:
     """Return an unfitted labeller. `source` is a subclass of `Labeler`, or an instance of one.
 
-    Unless `functions` is None, they are added, and a labeller that takes none is refused.
+    Unless `functions` is None, those about questions are added, and a labeller that takes none is refused.
     """
     labeler_class = source if isinstance(source, type) else type(source)
     if not issubclass(labeler_class, Labeler):
@@ -41,7 +42,8 @@ def make_labeler(source: Any, functions: Sequence[UserFunction] | None = None) -
             raise ClausewiseError(f"The entailment_rule of {name} should be {' or '.join(allowed)}.")
         if functions is None:
             return labeler
-        return _returned(labeler, "with_functions", labeler.with_functions(functions))
+        voters = [function for function in functions if as_labeling_function(function).about == "questions"]
+        return _returned(labeler, "with_functions", labeler.with_functions(voters))
 
 
 def fit_and_store(

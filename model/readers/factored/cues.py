@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from labeling.alignment.rarity import Rarity
 from labeling.rule import Rule
-from model.readers.factored.tree import UnitTree
+from labeling.rulebook.unit_tree import UnitTree
 from segmenter.english.lexicon import NEGATIONS
 from segmenter.english.negations import negations
 from segmenter.english.words import Word, words_of

@@ -2,49 +2,34 @@
 
 from collections.abc import Sequence
 
-from labeling.evidence.finding import Claim, Finding
 from labeling.evidence.reader import EvidenceReader
 from labeling.quantities import find_quantities
-from labeling.question_writers import PatternWriter, Topic
-from labeling.rulebook.polarity import is_denied_by_frame
-from model.readers.factored.cues import Cues
+from labeling.scenario.claims import UnitClaim
+from model.readers.factored.dialogue_state import DialogueState
 
 
-def limit_topics(cues: Cues, units: Sequence[int]) -> dict[int, Topic]:
-    """Return, for each of these units that sets a limit, the words that state it."""
-    rule, topics = cues.rule, {}
-    for index in units:
-        in_tree = [
-            t._replace(span=rule.shared(t.span, index)) for t in cues.tree.topics if index in rule.units_in(t.span)
-        ]
-        for topic in in_tree or [Topic(rule.text, rule.units[index][:2])]:
-            if any(found.range.low < found.range.high for found in find_quantities(rule.text[slice(*topic.span)])):
-                topics[index] = topic
-    return topics
-
-
-def read_limits(
-    evidence: EvidenceReader, cases: Sequence[tuple[Cues, str, dict[int, Topic]]]
-) -> list[dict[int, Finding]]:
-    """Return, for each (cues, scenario, `limit_topics`), what the scenario says of those units as written.
+def with_limits(evidence: EvidenceReader, told: Sequence[tuple[DialogueState, str]]) -> list[DialogueState]:
+    """Return each state of these (state, scenario), with the evidence reader's findings for the units that set limits.
 
     With no models it goes by arithmetic alone, and leaves a scenario that has no number to the scenario model.
     """
-    read = evidence.scenarios(
-        [
-            (scenario, list(map(_claim, topics.values())) if evidence.has_models or find_quantities(scenario) else [])
-            for _, scenario, topics in cases
-        ]
-    )
-    return [
-        {
-            index: finding.reversed_if(is_denied_by_frame(cues.rule, topic.span))
-            for (index, topic), finding in zip(topics.items(), findings, strict=False)
-        }
-        for (cues, _, topics), findings in zip(cases, read, strict=True)
+    limits = [_limits(state) if evidence.has_models or find_quantities(scenario) else {} for state, scenario in told]
+    cases = [
+        (scenario, [unit.claim for unit in units.values()]) for (_, scenario), units in zip(told, limits, strict=True)
     ]
+    states = []
+    for (state, _), units, found in zip(told, limits, evidence.scenarios(cases), strict=True):
+        findings = {index: unit.of_unit(finding) for (index, unit), finding in zip(units.items(), found, strict=True)}
+        states.append(state._replace(findings={**state.findings, **findings}))
+    return states
 
 
-def _claim(topic: Topic) -> Claim:
-    ((question, negated),) = PatternWriter().write([topic])
-    return Claim(question, topic.rule_text[slice(*topic.span)].lstrip("*-• "), bool(negated))
+def _limits(state: DialogueState) -> dict[int, UnitClaim]:
+    rule = state.cues.rule
+    with_numbers = (index for index in state.findings if find_quantities(rule.text, *rule.units[index][:2]))
+    claims = {index: UnitClaim.worded(rule, state.cues.tree, index) for index in with_numbers}
+    return {
+        index: unit
+        for index, unit in claims.items()
+        if any(found.range.low < found.range.high for found in find_quantities(unit.claim.quote))
+    }

@@ -11,12 +11,13 @@ from labeling.rule import Rule
 from labeling.rulebook.logic import COMBINATIONS, Logic
 from model.answers import UnitState, Verdict, likeliest
 from model.certainty import of_reply
+from model.history import HistoryAligner
 from model.protocol import Case, Runtime
 from model.readers.factored.calibration import calibrate
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.cues import Cues
 from model.readers.factored.dialogue_state import DialogueState
-from model.readers.factored.limits import limit_topics, read_limits
+from model.readers.factored.limits import with_limits
 from model.readers.factored.scenario import ScenarioModel, finding_of, pair_of
 
 
@@ -40,9 +41,14 @@ class FactoredDecider:
         """Return each case's decision, with its units' states, the rule's logic and the units to ask about next."""
         self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
-        states = self._with_limits(cases, states)
+        states = with_limits(self.evidence, [(state, case.scenario) for state, case in zip(states, cases, strict=True)])
         return [
-            Verdict(*decided, _unit_states(case, state), _logic(state), next_units=self.combiner.next_units(state))
+            Verdict(
+                *decided,
+                _unit_states(case, state, self.aligner),
+                _logic(state),
+                next_units=self.combiner.next_units(state),
+            )
             for case, state, decided in zip(cases, states, self.combiner.decide(states), strict=True)
         ]
 
@@ -69,18 +75,11 @@ class FactoredDecider:
             scored_states.append(state._replace(findings=findings))
         return scored_states
 
-    def _with_limits(self, cases: Sequence[Case], states: Sequence[DialogueState]) -> list[DialogueState]:
-        asked = [
-            (s.cues, c.scenario, limit_topics(s.cues, list(s.findings))) for c, s in zip(cases, states, strict=True)
-        ]
-        read = read_limits(self.evidence, asked)
-        return [s._replace(findings={**s.findings, **found}) for s, found in zip(states, read, strict=True)]
 
-
-def _unit_states(case: Case, state: DialogueState) -> list[UnitState]:
+def _unit_states(case: Case, state: DialogueState, aligner: HistoryAligner) -> list[UnitState]:
     rule = state.cues.rule
     # Where two turns bear on one unit, the later one counts.
-    turns = {index: turn for turn in state.history for index in turn.alignment.unit_indices}
+    turns = {index: turn for turn in aligner(rule, case.utterance) for index in turn.alignment.unit_indices}
     as_said = {(said.question, said.reply.holds): said for said in case.turns}
     unit_states = []
     for index, (start, end, *_) in enumerate(rule.units):

@@ -85,7 +85,8 @@ class CombinerTrainer:
                 pairs = {index: pair_of(utterance, example.units[index]) for index in read}
                 scores = {index: finding_of(self.pair_scores, pair) for index, pair in pairs.items()}
                 state = state._replace(findings=scores)
-            kind = "settling" if example.settled_by_scenario else "idle" if utterance.scenario else "absent"
+            is_settling = example.settled_by_scenario - example.settled_by_history
+            kind = "settling" if is_settling else "idle" if utterance.scenario else "absent"
             labeled_states.append(LabeledState(example, state, kind))
         return labeled_states
 

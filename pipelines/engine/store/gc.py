@@ -76,7 +76,7 @@ def _unused_votes(store: Path, kept: Iterable[Run]) -> list[Path]:
         if not facts and run.status != "succeeded" and run.description.get("settings", {}).get("functions"):
             return []  # It has not got far enough to say which are its own.
         used.update(facts.get("votes", ()))
-        for task in ("SegmentRules", "AlignQuestions"):
+        for task in ("SegmentRules", "AlignQuestions", "LabelScenarios"):
             used.add(run.facts(task).get("readings") or "")
     return [file for file in vote_files(store) if file.name.removesuffix("-journal") not in used]
 

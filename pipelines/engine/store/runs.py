@@ -20,7 +20,12 @@ from pipelines.formats.discovery import STORE_MARKER
 
 _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _LIBRARIES = "clausewise luigi apache-beam pyarrow pandas nltk rapidfuzz torch transformers lightgbm spacy"
-SHEETS = {"review.csv": "ReviewLabels", "replies.csv": "ReadReplies", "rulebook.yaml": "DraftRules"}
+SHEETS = {
+    "review.csv": "ReviewLabels",
+    "scenarios.csv": "ReviewLabels",
+    "replies.csv": "ReadReplies",
+    "rulebook.yaml": "DraftRules",
+}
 """The files that people type into, each with the stage that writes it."""
 _IF_COPIED = (
     "If the store was copied without its links, copy it again with `cp -a` or `tar`. Or move `latest` and the named "

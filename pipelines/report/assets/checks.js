@@ -105,15 +105,16 @@ function sheetRow({ rule, question, key }) {
 }
 
 // In the form that --corrections reads: the `listed` questions, every other check, on this page or not, and the
-// answers that a person gave to replies.
+// answers that a person gave to replies and about scenarios.
 function sheetRows(listed, all) {
   const items = new Map([...listed, ...all.filter(hasRow)].map((item) => [item.key, item]));
   const elsewhere = [...applied].filter(([key]) => !items.has(key)).map(([, row]) => row);
-  const columns = [...SHEET.split(" "), ...(replyRows.length ? ["reply", "answer"] : [])];
-  const rows = [...Array.from(items.values(), sheetRow), ...elsewhere, ...replyRows];
+  const carried = [...replyRows, ...scenarioRows()];
+  const columns = [...new Set([...SHEET.split(" "), ...carried.flatMap(Object.keys)])];
+  const rows = [...Array.from(items.values(), sheetRow), ...elsewhere, ...carried];
   return [columns, ...rows.map((row) => columns.map((name) => row[name]))];
 }
 
 addEventListener("beforeunload", (event) => {
-  if ([...unstored.keys()].some((name) => name.includes(CHECK))) event.preventDefault();
+  if ([...unstored.keys()].some((name) => name.includes(CHECK) || name.includes(SCENARIO_CHECK))) event.preventDefault();
 });

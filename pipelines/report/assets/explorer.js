@@ -14,6 +14,7 @@ for (const rule of rules) {
 const itemsOf = (rule) => rule.questions.map((question) => ({ rule, question, key: keyOf(rule.id, question.text) }));
 const reviewItems = rules.flatMap(itemsOf);
 const bringUp = reviewQueue(reviewItems);
+if (byId("scenario-queue")) scenarioQueue(rules.flatMap(scenarioItems));
 const review = (question) => bringUp(reviewItems.find((item) => item.question === question));
 
 function describeRule(rule) {

@@ -200,18 +200,11 @@ function reviewQueue(items) {
     d: ["Download all checks", save],
   };
 
-  function perform(key) {
-    if (item || "ud".includes(key)) commands[key][1]();
-    card.focus({ preventScroll: true });
-  }
-
+  const buttons = keyCommands(card, commands, (key) => item || "ud".includes(key));
   card.addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
+    const key = keyFor(event);
     const [unitStep, wordStep] = [{ arrowup: -1, arrowdown: 1 }[key], { arrowleft: -1, arrowright: 1 }[key]];
-    const isForControl = event.target === order || (key === "enter" && event.target.matches("button"));
-    if (isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (Object.hasOwn(commands, key)) event.repeat || perform(key);
-    else if (item && unitStep) mark(marks.byUnit(marked.span, unitStep));
+    if (item && unitStep) mark(marks.byUnit(marked.span, unitStep));
     else if (item && wordStep) mark(marks.byWord(marked.span, Number(event.shiftKey), wordStep));
     else if (item && /^[1-9]$/.test(key)) mark(marks.unit(key - 1) ?? marked.span);
     else return;
@@ -227,10 +220,6 @@ function reviewQueue(items) {
   });
   addEventListener("storage", show);
 
-  const keycap = (name) => element("kbd", {}, name);
-  const buttons = Object.entries(commands).map(([key, [label]]) =>
-    button({ onclick: () => perform(key) }, keycap(capital(key)), " ", label),
-  );
   fill(
     card,
     element("header", {}, progress, order),

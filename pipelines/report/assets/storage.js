@@ -1,6 +1,7 @@
 // What the browser keeps for this report. Pages that are opened as files all share one localStorage.
 
-const { weights, checked: appliedRows, replies: replyRows, dataset } = JSON.parse(byId("labelling").textContent);
+const labelling = JSON.parse(byId("labelling").textContent);
+const { weights, checked: appliedRows, replies: replyRows, dataset } = labelling;
 
 // A report is one data set in one place. All the runs of a store are one place, so that a rebuild keeps its checks.
 const PLACE = location.pathname.replace(/\/(latest|(runs|cache)\/[^/]+)\/report\.html$/, "");

@@ -82,6 +82,7 @@ def align_questions(
     note = f"Alignments: {', '.join(f'{count:,} {name}' for name, count in facts.items())}."
     vote_files, vote_notes = vote_facts(functions, counts)
     notes = [note, *fit_notes, *vote_notes]
+    facts["without_evidence"] = counts["without_evidence"]
     facts["readings"] = setup.readings and setup.readings.path.name
     weights = unfitted.weights if isinstance(unfitted, CombinedLabeler) else {}
     facts["weights"] = weights and weights | read_json(out / "labeler.json").get("weights", {})
@@ -110,8 +111,10 @@ class AlignShard:
         units, corrections = units_by_rule(read_rows([self.units])), load_corrections(self.corrections)
         quotes = load_corrections(self.quotes)
         dialogues: dict[str, Dialogues] = defaultdict(Dialogues)
+        without_evidence = 0
         for row in read_range(self.utterances, self.held, DIALOGUE_COLUMNS):
-            dialogues[row["rule_id"]].add(dialogue_of(row))
+            dialogues[row["rule_id"]].add(utterance := dialogue_of(row))
+            without_evidence += utterance.needs_scenario_labels
         rules = {row["rule_id"]: Rule(row["rule_text"], units[row["rule_id"]]) for row in read_rows([self.rules])}
         with naming_failures(labeler):
             labeler.prepare([(rule, dialogues[identity].questions) for identity, rule in rules.items()])
@@ -143,6 +146,7 @@ class AlignShard:
             "abstained": sum(alignment.span is None and not alignment.corrected for alignment in alignments),
             "negated": sum(bool(alignment.negated) for alignment in alignments),
             "corrected": sum(alignment.corrected for alignment in alignments),
+            "without_evidence": without_evidence,
             **count_misquotes(misquotes),
         }
 

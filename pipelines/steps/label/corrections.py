@@ -11,7 +11,8 @@ from labeling.quotes import loosely
 from pipelines.engine.store.files import write_json
 from pipelines.formats.correction_files import correction_files
 from pipelines.formats.correction_matching import EarlierTexts, match_entries
-from pipelines.formats.corrections import Entry, read_entries
+from pipelines.formats.corrections import Entry, correction_rows, iso_time, read_entries
+from pipelines.formats.scenario_rows import scenario_corrections
 from pipelines.tables.records import asked_questions, load_corrections
 from pipelines.tables.shards import read_rules
 from segmenter.units import Span
@@ -30,17 +31,26 @@ def read_corrections(out: Path, name: str, files: list[Path], utterances: Path, 
         entries, asked_questions(utterances), name == "corrections", _earlier_texts(runs, f"{name}.json")
     )
     write_json(out / f"{name}.json", corrections_to_json(matched))
+    of_scenarios, overruled = scenario_corrections(correction_rows(files) if name == "corrections" else ())
     if name == "corrections":
         _write_checks(out / "checks.json", holding)
+        write_json(out / "scenario_corrections.json", of_scenarios)
     count = sum(map(len, matched.values()))
     notes = [f"Questions with a row in --{name}: {count:,}."]
     if withdrawn := sum(question not in matched.get(identity, {}) for identity, question in holding):
         notes.append(f"Questions whose check is withdrawn: {withdrawn:,}.")
-    elif not count:
+    elif not count and not of_scenarios:
         notes = [
             f"Warning: the --{name} file {'measures' if name == 'gold' else 'corrects'} nothing, since no row has a "
             "quote or spans. Type the right words into the column `quote`, not `suggested`, and save the file."
         ]
+    if of_scenarios:
+        notes.append(f"Rows of --{name} about scenarios: {len(of_scenarios):,}.")
+    if overruled:
+        notes.append(
+            f"Rows about scenarios that gave way to a later check, or to scenarios.csv: {len(overruled):,}, such as "
+            f"{overruled[0].source.path.name}, {overruled[0].position}."
+        )
     notes += [f"Warning: in --{name}, {warning}" for warning in skipped[:_MOST_WARNINGS]]
     if more := skipped[_MOST_WARNINGS:]:
         (out / f"{name}_warnings.txt").write_text("".join(f"{warning}\n" for warning in skipped), encoding="utf-8")
@@ -68,7 +78,7 @@ def _write_checks(path: Path, holding: Mapping[tuple[str, str], Entry]) -> None:
     """When and how each question was checked. This changes no label, so it is kept apart from the corrections."""
     checks: dict[str, dict[str, Any]] = {}
     for (identity, question), entry in sorted(holding.items()):
-        time = entry.checked_at and entry.checked_at.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        time = iso_time(entry.checked_at)
         checks.setdefault(identity, {})[question] = {"sampled": entry.sampled or None, "checked_at": time}
     write_json(path, checks)
 

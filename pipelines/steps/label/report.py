@@ -14,18 +14,13 @@ from pipelines.report.labeler_figures import Gold, function_figures, gold_qualit
 from pipelines.report.page import write_page
 from pipelines.report.review_figures import review_figures
 from pipelines.report.rule_texts import Tables, rule_texts
+from pipelines.report.scenario_figures import scenario_figures
 from pipelines.report.shortcuts import shortcut_figures
 from pipelines.tables.records import load_corrections
-from pipelines.tables.sheets import checked_rows, reply_rows
+from pipelines.tables.shards import shard_files
+from pipelines.tables.sheets import PersonsFiles, checked_rows, reply_rows, scenario_rows
 
-
-class PersonsFiles(NamedTuple):
-    """`gold.json`, `corrections.json`, `checks.json` and `replies.csv`, where the run has them."""
-
-    gold: Path | None = None
-    corrections: Path | None = None
-    checks: Path | None = None
-    replies: Path | None = None
+_SCRIPTS = "storage keys questions dialogues checks marking review scenarios explorer"
 
 
 class Origin(NamedTuple):
@@ -65,15 +60,17 @@ def write_dataset_report(out: Path, tables: Tables, files: PersonsFiles, origin:
         "is_sample": is_sample,
     }
     write_json(out / "stats.json", stats)
+    carried = {"replies": reply_rows(files.replies), "scenarios": scenario_rows(files.scenario_corrections)}
     write_page(
         out / "report.html",
         "dataset.html",
-        ["storage.js", "questions.js", "dialogues.js", "checks.js", "marking.js", "review.js", "explorer.js"],
+        [f"{name}.js" for name in _SCRIPTS.split()],
         stats=stats,
         splits=list(splits),
         sections=dataset_sections(splits, stats["ingestion"], has_logs),
         has_logs=has_logs,
-        labelling={"checked": checked, "replies": reply_rows(files.replies), "weights": weights, "dataset": dataset},
+        labelling={"checked": checked, **carried, "weights": weights, "dataset": dataset},
+        has_scenario_labels=bool(tables.scenarios),
         checks=checks,
         limits={"utterances": explorer.MOST_UTTERANCES, "characters": explorer.MOST_CHARACTERS},
         data=rules,
@@ -99,6 +96,7 @@ def _by_split(tables: Tables, frames: Frames, gold: Gold) -> dict[str, dict[str,
             **split_figures(frames.of(split)),
             "shortcuts": shortcut_figures(frames.utterances, split),
             "functions": functions.get(split, {}),
+            "scenario_labels": scenario_figures(shard_files(tables.scenarios, split)) if tables.scenarios else None,
             **quality.get(split, {"label_quality": None, "accuracy_by_confidence": None}),
         }
         for split in frames.splits

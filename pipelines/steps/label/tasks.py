@@ -10,11 +10,12 @@ from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
-from labeling.semantic_models import COEFFICIENTS_FILE
+from labeling.semantic_models import COEFFICIENTS_FILE, HEADS_FOLDER, SCENARIO_WEIGHTS_FILE
 from pipelines.engine.chat_choice import CHAT_VOTES
 from pipelines.engine.labeler_choice import labeler_models
 from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.stage import Facts, Stage, model_content
+from pipelines.engine.store.files import read_json
 from pipelines.engine.store.votes import StoredFunctions
 from pipelines.formats.correction_files import correction_files
 from pipelines.formats.registry import format_code
@@ -65,6 +66,11 @@ class ReadCorrections(Stage):
         """The file that says when and how each corrected question was checked."""
         return stage.product(cls, "checks.json") if cls.if_given(stage) else None
 
+    @classmethod
+    def of_scenarios(cls, stage: Stage) -> Path | None:
+        """The rows that correct the labels of scenarios."""
+        return stage.product(cls, "scenario_corrections.json") if cls.if_given(stage) else None
+
 
 class ReadGold(ReadCorrections):
     """The same for --gold."""
@@ -108,7 +114,13 @@ def chosen_labeler(stage: Stage) -> Plugin:
 def labeler_model_contents(stage: Stage) -> dict[str, Content]:
     """The revision or folder of each pretrained model that the labeller reads, and the coefficients that weigh them."""
     contents = {role: model_content(name) for role, name in labeler_models(stage.options).items()}
-    return contents | {"coefficients": COEFFICIENTS_FILE} if contents else {}
+    return contents | {"coefficients": COEFFICIENTS_FILE, "heads": HEADS_FOLDER} if contents else {}
+
+
+def model_readings(stage: Stage) -> AnswerFile | None:
+    """For `build`: a file for what the labeller's models read, if it has any."""
+    models = labeler_models(stage.options)
+    return stage.reading_file({*models, "heads"}.__contains__) if models else None
 
 
 def labeler_entailment_rule(stage: Stage) -> Any:
@@ -164,7 +176,7 @@ class AlignQuestions(Stage):
         from pipelines.steps.label.alignments import align_questions
         from pipelines.steps.label.labelers import LabelerSetup
 
-        readings = self.reading_file(self.model_names.__contains__) if self.model_names else None
+        readings = model_readings(self)
         return align_questions(
             out,
             self.utterances,
@@ -180,6 +192,44 @@ class AlignQuestions(Stage):
         )
 
 
+class LabelScenarios(Stage):
+    """What each scenario that has no evidence says of each unit, into scenarios/."""
+
+    model_contents = Input(labeler_model_contents)
+    model_names = property(lambda stage: labeler_models(stage.options))
+    weights = Input(lambda _: SCENARIO_WEIGHTS_FILE)
+    utterances = product(HoldOutDev, "utterances")
+    rules = product(HoldOutDev, "rules")
+    units = product(SegmentRules, "units")
+    alignments = product(AlignQuestions, "alignments")
+    functions = Input(user_functions)
+    corrections = Input(ReadCorrections.of_scenarios)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [AlignQuestions]
+
+    def passes_through(self) -> type[Stage] | None:
+        if labeler_entailment_rule(self) == "paper":
+            return AlignQuestions
+        is_needed = self.outcome(AlignQuestions)["facts"]["without_evidence"]
+        return None if is_needed or (self.corrections and read_json(self.corrections)) else AlignQuestions
+
+    @classmethod
+    def table(cls, stage: Stage) -> Path | None:
+        """This stage's `scenarios/`, if it wrote any."""
+        table = stage.product(cls, "scenarios")
+        return table if table.exists() else None
+
+    def build(self, out: Path) -> Facts:
+        from labeling.evidence.reader import EvidenceReader
+        from pipelines.steps.label.scenarios import ScenarioVoters, label_scenarios
+
+        models = self.model_names
+        evidence = EvidenceReader(**models, device=self.device) if models else EvidenceReader(None)
+        voters = ScenarioVoters(evidence, model_readings(self), self.functions, self.corrections)
+        return label_scenarios(out, self.utterances, self.rules, self.units, self.alignments, voters, self.runner)
+
+
 class BuildLabels(Stage):
     """Each utterance's labels, into labels/."""
 
@@ -188,25 +238,32 @@ class BuildLabels(Stage):
     units = product(SegmentRules, "units")
     alignments = product(AlignQuestions, "alignments")
     trees = product(AlignQuestions, "trees")
+    scenarios = Input(LabelScenarios.table)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [AlignQuestions]
+        return [LabelScenarios]
 
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.labels import build_labels
 
         return build_labels(
-            out, self.utterances, self.units, self.alignments, self.trees, self.entailment_rule, self.runner
+            out,
+            self.utterances,
+            self.units,
+            self.alignments,
+            self.trees,
+            self.scenarios,
+            self.entailment_rule,
+            self.runner,
         )
 
 
-class ReviewLabels(Stage):
-    """review.csv, and the labels' quality when there is gold."""
+class ShowsLabels(Stage):
+    """A stage that shows the labels to a person, beside what they have checked."""
 
     priority = 1
-    rules = product(HoldOutDev, "rules")
-    units = product(SegmentRules, "units")
-    alignments = product(AlignQuestions, "alignments")
+    scenarios = Input(LabelScenarios.table)
+    scenario_corrections = Input(ReadCorrections.of_scenarios)
     corrections = Input(ReadCorrections.matched)
     checks = Input(ReadCorrections.checks)
     gold = Input(ReadGold.matched)
@@ -215,12 +272,24 @@ class ReviewLabels(Stage):
     def needs(self) -> Sequence[type[Stage]]:
         return [BuildLabels, *ReadGold.if_given(self)]
 
+    @property
+    def persons_files(self) -> tuple[Path | None, ...]:
+        return self.gold, self.corrections, self.checks, self.replies, self.scenario_corrections
+
+
+class ReviewLabels(ShowsLabels):
+    """review.csv and scenarios.csv, and the labels' quality when there is gold."""
+
+    rules = product(HoldOutDev, "rules")
+    units = product(SegmentRules, "units")
+    alignments = product(AlignQuestions, "alignments")
+
     def build(self, out: Path) -> Facts:
         from pipelines.steps.label.review import write_review
+        from pipelines.tables.sheets import PersonsFiles
 
-        return write_review(
-            out, self.rules, self.units, self.alignments, self.corrections, self.checks, self.gold, self.replies
-        )
+        files = PersonsFiles(*self.persons_files)
+        return write_review(out, self.rules, self.units, self.alignments, self.scenarios, files)
 
 
 class Page(Stage):
@@ -233,10 +302,9 @@ class Page(Stage):
         return self.options["data"] == "sample"
 
 
-class DatasetReport(Page):
+class DatasetReport(Page, ShowsLabels):
     """report.html and stats.json."""
 
-    priority = 1
     labeler = Setting(lambda stage: labeler_name(chosen_labeler(stage)))
     entailment_rule = Input(labeler_entailment_rule)
     utterances = product(HoldOutDev, "utterances")
@@ -245,13 +313,6 @@ class DatasetReport(Page):
     labels = product(BuildLabels, "labels")
     weights = Setting(lambda stage: stage.outcome(AlignQuestions)["facts"]["weights"])
     has_logs = Setting(lambda stage: stage.outcome(IngestSharc)["facts"]["dialogues"] > 0)
-    corrections = Input(ReadCorrections.matched)
-    checks = Input(ReadCorrections.checks)
-    gold = Input(ReadGold.matched)
-    replies = Input(ReadReplies.written_sheet)
-
-    def needs(self) -> Sequence[type[Stage]]:
-        return [BuildLabels, *ReadGold.if_given(self)]
 
     @Setting
     def dataset(self) -> str:
@@ -274,12 +335,13 @@ class DatasetReport(Page):
 
     def build(self, out: Path) -> Facts:
         from pipelines.report.rule_texts import Tables
-        from pipelines.steps.label.report import Origin, PersonsFiles, write_dataset_report
+        from pipelines.steps.label.report import Origin, write_dataset_report
+        from pipelines.tables.sheets import PersonsFiles
 
         return write_dataset_report(
             out,
-            Tables(self.utterances, self.units, self.alignments, self.labels, self.rule_texts),
-            PersonsFiles(self.gold, self.corrections, self.checks, self.replies),
+            Tables(self.utterances, self.units, self.alignments, self.labels, self.rule_texts, self.scenarios),
+            PersonsFiles(*self.persons_files),
             Origin(
                 self.labeler,
                 self.entailment_rule,

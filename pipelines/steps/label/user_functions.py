@@ -50,6 +50,7 @@ def load_functions(plugin: Plugin | None, misquotes: Misquotes | None = None) ->
             function.weight,
             batch=True,
             batch_size=max(function.batch_size, 10_000),
+            about=function.about,
         )
         for function in functions
     ]
@@ -127,7 +128,7 @@ def _vote_files(plugin: Plugin | None) -> dict[str, AnswerFile]:
 
 def _answers(
     function: LabelingFunction, file: AnswerFile | None, plugin: Plugin, misquotes: Misquotes | None, pairs: list[Pair]
-) -> list[Proposal | None]:
+) -> list[Any]:
     def ask(new: list[Pair], keep: Keep) -> None:
         for answered in _in_parts(function, new):
             if file and not _file_digests(plugin, _paths(function)).items() <= as_loaded.items():
@@ -135,18 +136,22 @@ def _answers(
             keep(answered)
 
     as_loaded = _loaded[plugin.module, plugin.name].file_digests if file else {}
-    proposals = [Proposal(*answer) if answer else None for answer in recalled_in_parts(file, pairs, ask)]
+    answers = recalled_in_parts(file, pairs, ask)
+    if function.about == "scenarios":
+        return answers
+    proposals = [Proposal(*answer) if answer else None for answer in answers]
     for pair, proposal in zip(pairs, proposals, strict=True):
         if misquotes is not None and proposal and proposal.quote and not find_quote(pair[0], proposal.quote):
             misquotes.add((function.name, pair))
     return proposals
 
 
-def _in_parts(function: LabelingFunction, pairs: list[Pair]) -> Iterator[list[tuple[Pair, Proposal | None]]]:
+def _in_parts(function: LabelingFunction, pairs: list[Pair]) -> Iterator[list[tuple[Pair, Any]]]:
     """The pairs with their answers, in parts that each took about `_SAVE_SECONDS`, or one batch."""
     part, started, step = [], time.monotonic(), function.batch_size if function.batch else 1
+    ask = function.states if function.about == "scenarios" else function.proposals
     try:
-        for answered in zip(pairs, function.proposals(pairs, names_failures=True), strict=True):
+        for answered in zip(pairs, ask(pairs, names_failures=True), strict=True):
             part.append(answered)
             if len(part) % step == 0 and time.monotonic() - started > _SAVE_SECONDS:
                 yield part

@@ -1,0 +1,1 @@
+"""Weak labels for what a scenario says of each unit, where nobody recorded its evidence."""
