@@ -6,8 +6,9 @@ import statistics
 
 import pandas as pd
 import pytest
-from commands import built, clausewise, luigi_command, luigi_error, run, start, wait_for
+from commands import built, clausewise, luigi, luigi_command, luigi_error, run, start, wait_for
 from flow_data import TURNS, quac, write_splits
+from records import RECORDS, save
 
 from model import Reader
 from model.metrics.subsets import subsets_of
@@ -114,6 +115,24 @@ def test_a_stopped_flowdelta_sweep_goes_on_and_averages_its_seeds(tmp_path):
 def test_a_mistake_gets_one_message_for_the_whole_sweep(tmp_path, options, message):
     assert message in luigi_error("PaperTables", tmp_path, *options)
     assert not list(tmp_path.glob("cache/Train*"))
+
+
+def test_readers_are_compared_by_their_labels_alone(tmp_path):
+    data, store = save(tmp_path / "test.json", json.dumps(RECORDS)), tmp_path / "store"
+    luigi(
+        "PaperTables", store, "--paper", "labels", "--data", data, "--segmenter", "rules", "--decision-max-steps", "3"
+    )
+    runs = {name.partition(",")[0]: folder for name, folder in cells(store).items()}
+    found = pd.read_csv(store / "latest" / "tables" / "labels.csv", encoding="utf-8-sig")
+    right = [statistics.fmean(d["own"] == d["gold"] for d in stored(runs[r], "decisions.json")) for r in ROWS["labels"]]
+    assert found.Micro.tolist() == pytest.approx([100 * share for share in right], abs=0.01)
+    assert found["Gain over edit distance"][2] == pytest.approx(100 * (right[2] - right[1]), abs=0.01)
+
+    labels = {row: pd.read_parquet(folder / "labels") for row, folder in runs.items()}
+    origins = {row: {s["origin"] for sources in table.sources for s in sources} for row, table in labels.items()}
+    assert origins["edit-distance"] == {"history"} and origins["exact"] == {"history", "evidence"}
+    assert origins["default"] == {"history", "scenario"}
+    assert len({tuple(table.scenario + table.decision) for table in labels.values()}) == 1
 
 
 @pytest.mark.parametrize(

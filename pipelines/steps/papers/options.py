@@ -11,7 +11,11 @@ def _names(given: Any) -> str:
 
 
 class SweepOptions:
-    paper = Option("discern", "Whose tables to make.", choices=list(ROWS))
+    paper = Option(
+        "discern",
+        "Whose tables to make. `labels` compares readers by the labels that they learnt from.",
+        choices=list(ROWS),
+    )
     seeds = Option(1, "Runs of each row, with seeds from --seed up.", whole_number(1))
     rows = Option(None, "Some rows, between commas; all by default.", _names)
     dialogue = Option(None, "The id of the dialogue for FlowDelta's Table 5.")

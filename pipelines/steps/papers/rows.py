@@ -1,6 +1,7 @@
 """The rows of each paper's tables, and the options that make each. It imports little, since a cached run reads it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
@@ -15,6 +16,15 @@ _BERT = "google-bert/bert-base-uncased"
 _DISCERN = {"reader": "discern"}
 # The paper reports no questions for these ablations, so they train no span model and no rephraser.
 _ABLATION = {**_DISCERN, "ask_about": "nothing"}
+_LOG: dict[str, Any] = {
+    **_DISCERN,
+    **dict.fromkeys(["corrections", "gold", "replies", "rules"]),
+    "data": str(Path(__file__).parents[2] / "sample" / "agent_rules.jsonl"),
+    "format": "pipelines.sample.agent_log:log_rows",
+    "columns": {},
+    # Retold turns would give every row exact labels for scenarios.
+    "augment": "none",
+}
 
 ROWS = {
     "discern": {
@@ -31,6 +41,12 @@ ROWS = {
         ),
         "factored": Row("Factored", {"reader": "factored"}),
         "shortcuts": Row("Shortcut", {}),
+    },
+    "labels": {
+        "no-loss": Row("None: no entailment loss", {**_LOG, "decision_entailment_weight": 0.0}),
+        "edit-distance": Row("The paper's, by edit distance", {**_LOG, "labeler": "edit-distance", "functions": None}),
+        "default": Row("Ours", _LOG),
+        "exact": Row("Exact", {**_LOG, "format": "pipelines.sample.agent_log:exact_rows"}),
     },
     "flowdelta": {
         variant: Row(title, {"variant": variant})

@@ -9,7 +9,15 @@ import luigi
 
 from clausewise.errors import ClausewiseError
 from pipelines.engine.command import Command, upstream
-from pipelines.engine.options import CommonOptions, EvaluationOptions, FlowOptions, declared_by, resolve
+from pipelines.engine.options import (
+    CommonOptions,
+    DecisionOptions,
+    EvaluationOptions,
+    FlowOptions,
+    UnitOptions,
+    declared_by,
+    resolve,
+)
 from pipelines.engine.reads import Input, Setting, option
 from pipelines.engine.stage import Facts, Stage, TrainingStage
 from pipelines.engine.store.digests import digest_of
@@ -20,13 +28,14 @@ from pipelines.steps.ingest.tasks import HoldOutDev, IngestSharc
 from pipelines.steps.label.tasks import AlignQuestions, ReviewLabels
 from pipelines.steps.papers.options import SweepOptions
 from pipelines.steps.papers.rows import ANALYSED, ROWS, chosen_rows, row_options
-from pipelines.steps.papers.tasks import ScoreCeiling, ScoreShortcuts, ScoreSubsets
+from pipelines.steps.papers.tasks import DecideOtherData, ScoreCeiling, ScoreShortcuts, ScoreSubsets
 
 _CELL_OPTIONS = {
     "discern": declared_by(CommonOptions, EvaluationOptions),
+    "labels": declared_by(CommonOptions, DecisionOptions),
     "flowdelta": declared_by(CommonOptions, FlowOptions),
 }
-_FIGURES = ("metrics.json", "subsets.json", "ceiling.json", "shortcuts.json", "transcripts.json")
+_FIGURES = ("metrics.json", "subsets.json", "ceiling.json", "shortcuts.json", "transcripts.json", "decisions.json")
 
 
 def _cell_options(sweep: Mapping[str, Any], row: str, seed: int) -> dict[str, Any]:
@@ -52,6 +61,8 @@ class Cell(Command):
         return _cell_options(self.sweep.description["settings"], self.row, self.cell_seed)
 
     def requires(self) -> list[Stage]:
+        if self.sweep.description["settings"]["paper"] == "labels":
+            return [DecideOtherData(self.output().path, self.sweep_folder)]
         last: list[type[Stage]] = [ReviewLabels, EvaluationReport]
         if self.row in ROWS["flowdelta"]:
             last = [EvaluateFlow]
@@ -91,13 +102,20 @@ class WriteTables(Stage):
 
     @Setting
     def split(self) -> str:
-        return next(iter(self._runs().values())).description["settings"]["split"]
+        return next(iter(self._runs().values())).description["settings"].get("split", "")
 
     @Setting
     def note(self) -> str:
         """What the tables say of their data."""
         run = next(iter(self._runs().values()))
         options, seeds = run.description["settings"], self.options["seeds"]
+        spread = f"mean ± deviation over {seeds} seeds." if seeds > 1 else "one seed."
+        if self.options["paper"] == "labels":
+            size = run.facts(IngestSharc.__name__)["utterances"]["train"]
+            trained = (
+                f"DISCERN, trained on a simulated log of {size:,} utterances, with the {options['profile']} profile."
+            )
+            return f"{trained} Percentages on all of --data; {spread}"
         if self.options["paper"] == "discern":
             what = "The model-written sample" if options["data"] == "sample" else "Utterances"
             counts = run.facts(HoldOutDev.__name__).get("utterances") or run.facts(IngestSharc.__name__)["utterances"]
@@ -106,8 +124,7 @@ class WriteTables(Stage):
             counts = run.facts(IngestFlow.__name__)["splits"]
         return (
             f"{what}: {', '.join(f'{count:,} {split}' for split, count in counts.items())}. Percentages on "
-            f"{options['split']}, with the {options['profile']} profile; "
-            + (f"mean ± deviation over {seeds} seeds." if seeds > 1 else "one seed.")
+            f"{options['split']}, with the {options['profile']} profile; {spread}"
         )
 
     def build(self, out: Path) -> Facts:
@@ -128,9 +145,12 @@ class Sweep(Command):
         for name in (name for name, value in self.param_kwargs.items() if value is not None):
             if name in ("reader", "variant"):
                 raise ClausewiseError(f"Each row sets --{name}. Pick rows with --rows.")
-            if name not in {*of_sweep, *declared} or (name, paper) == ("dialogue", "discern"):
+            if name not in {*of_sweep, *declared} or (name == "dialogue" and paper != "flowdelta"):
                 raise ClausewiseError(f"--{name.replace('_', '-')} has no bearing on --paper {paper}.")
         shared = {name: value for name, value in resolve(declared, given).items() if name in given}
+        if paper == "labels":  # The sweep's own run reads --data, on which every cell is tested.
+            options |= resolve(declared_by(CommonOptions, UnitOptions), given)
+            shared["edu_corpus"] = options["edu_corpus"]
         options |= {"rows": chosen_rows(paper, options["rows"]), "shared": shared}
         for row in options["rows"]:
             _cell_options(options, row, options["seed"])

@@ -8,12 +8,32 @@ from clausewise.errors import ClausewiseError
 from pipelines.engine.store.files import read_json
 from pipelines.steps.papers.discern import discern_tables
 from pipelines.steps.papers.flowdelta import Transcripts, dialogue_table, variants_table
+from pipelines.steps.papers.labels import labels_table
+from pipelines.steps.papers.table import Table
 
 
 def write_tables(
     out: Path, paper: str, split: str, note: str, dialogue: str | None, cells: dict[str, list[Path]]
 ) -> dict[str, Any]:
     """`cells` has each run's files under "ROW SEED"."""
+    tables = (
+        [_labels_table(note, cells)] if paper == "labels" else _published_tables(paper, split, note, dialogue, cells)
+    )
+    for table in tables:
+        table.write(out / "tables")
+    return {"notes": [table.markdown() for table in tables if table.name in ("table-4", "labels")]}
+
+
+def _labels_table(note: str, cells: dict[str, list[Path]]) -> Table:
+    results: dict[str, list[Any]] = defaultdict(list)
+    for cell, files in cells.items():
+        results[cell.split()[0]] += [read_json(file) for file in files if file.stem == "decisions"]
+    return labels_table(results, note)
+
+
+def _published_tables(
+    paper: str, split: str, note: str, dialogue: str | None, cells: dict[str, list[Path]]
+) -> list[Table]:
     results: dict[str, list[dict[str, Any]]] = defaultdict(list)
     transcripts: dict[str, Transcripts] = {}
     for cell, files in cells.items():
@@ -29,6 +49,4 @@ def write_tables(
         tables = [variants_table(results, note), dialogue_table(transcripts, dialogue)]
     if not tables:
         raise ClausewiseError(f"The {split} split has no answers to score. Pass another --split.")
-    for table in tables:
-        table.write(out / "tables")
-    return {"notes": [table.markdown() for table in tables if table.name == "table-4"]}
+    return tables

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import luigi
+
 from pipelines.engine.reads import Input, option, product
 from pipelines.engine.stage import Facts, Stage
 from pipelines.steps.evaluate.tasks import Evaluate, OnSplit
 from pipelines.steps.ingest.tasks import HoldOutDev
+from pipelines.steps.segment.tasks import SegmentRules
+from pipelines.steps.train.tasks import TrainDecision
 
 
 class ScoreSubsets(OnSplit):
@@ -50,3 +54,21 @@ class ScoreShortcuts(Stage):
         from pipelines.steps.papers.shortcuts import score_shortcuts
 
         return score_shortcuts(out, self.utterances, self.split)
+
+
+class DecideOtherData(Stage):
+    """The decision model's own decisions on the data of the run in `other_folder`. No labeller has a part in them."""
+
+    other_folder = luigi.Parameter()
+    model = product(TrainDecision, "decision")
+    utterances = Input(lambda stage: stage.segmented.product(HoldOutDev, "utterances"))
+    units = Input(lambda stage: stage.segmented.product(SegmentRules, "units"))
+    segmented = property(lambda stage: SegmentRules(stage.other_folder))
+
+    def requires(self) -> list[Stage]:
+        return [TrainDecision(self.run_folder), self.segmented]
+
+    def build(self, out: Path) -> Facts:
+        from pipelines.steps.papers.decisions import write_decisions
+
+        return write_decisions(out, self.model, self.utterances, self.units, self.device)
