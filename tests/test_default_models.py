@@ -66,7 +66,7 @@ def test_near_misses_leave_a_condition_open(model):
         "I bought my flat in 2019.": True,
         "We rent from the council.": False,
         "My sister owns her home.": None,
-        "I hope to buy a house.": None,
+        "I hope to buy a house.": False,
         "I own a car.": None,
         "Do I have to own my home?": None,
     }

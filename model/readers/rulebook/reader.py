@@ -13,6 +13,7 @@ from labeling.evidence.reader import EvidenceReader, fetched
 from labeling.records import STATES
 from labeling.rulebook.logic import deciding, outline, still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
+from labeling.semantic_models import ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model.answers import Answer, Reason, UnitState
 from model.certainty import inferred, of_reply
 from model.inputs import Dialogue
@@ -52,9 +53,11 @@ class RulebookAnswerer:
     def _labeler(self) -> Labeler:
         if not self.evidence.has_models:
             return CombinedLabeler()
+        # The labeller's weights were fitted to its own default model, and suit the judge's less.
+        named = self.evidence.entailment_model
         return SemanticLabeler(
             embedding_model=fetched(self.evidence.embedding_model),
-            entailment_model=fetched(self.evidence.entailment_model),
+            entailment_model=fetched(ENTAILMENT_MODEL if named == EVIDENCE_MODEL else named),
             device=self.evidence.device,
         )
 
