@@ -149,4 +149,4 @@ def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
         "right" if answer.decision == utterance.decision else "asked" if answer.decision == "inquire" else "wrong"
         for utterance, answer in zip(utterances, Reader.from_rulebook(book).answer_many(utterances), strict=True)
     )
-    assert counts["right"] >= 0.75 * counts.total() and counts["wrong"] <= 0.08 * counts.total(), counts
+    assert counts["right"] >= 0.65 * counts.total() and counts["wrong"] <= 0.025 * counts.total(), counts
