@@ -75,7 +75,7 @@ class Reader:
         labeler_source = Plugin.find(labeler).load() if isinstance(labeler, str) else labeler
         fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None, device)
         self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
-        # A scenario is read with the bundle's own models, since the reader was trained on what they find.
+        # A scenario is read with the bundle's own models, so that it never needs a download.
         is_refused = entailment_model == "none"
         runtime = Runtime(
             device, self._aligner, EvidenceReader(None) if is_refused else evidence_reader_of(fitted_labeler)

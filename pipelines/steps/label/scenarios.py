@@ -12,7 +12,7 @@ from labeling.alignment.functions.user import functions_about
 from labeling.evidence.reader import EvidenceReader
 from labeling.records import STATES
 from labeling.rule import Rule
-from labeling.scenario.cases import ScenarioCases
+from labeling.scenario.cases import ScenarioCase, scenario_cases
 from labeling.scenario.corrections import ScenarioCorrections
 from labeling.scenario.labeler import ScenarioLabeler
 from pipelines.engine.beam import run_shards
@@ -36,6 +36,7 @@ from pipelines.tables.shards import (
     table_of,
     write_table,
 )
+from segmenter.units import rule_id
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,7 @@ class ScenarioShard:
     out: Path
 
     def run(self) -> dict[str, int]:
-        gathered = self._gathered()
-        cases = [(key, case) for key in sorted(gathered) for case in gathered.pop(key).cases()]
+        cases = self._cases()
         functions = functions_about("scenarios", load_functions(self.voters.functions))
         labeler = ScenarioLabeler(self.voters.evidence, functions, self.voters.readings)
         given = load_scenario_corrections(self.voters.corrections)
@@ -102,15 +102,16 @@ class ScenarioShard:
             write_table(file, table_of(of_split, schemas.SCENARIOS))
         return {**counts, **{f"correction {n}": 1 for n, row in enumerate(given) if row in corrections.applied}}
 
-    def _gathered(self) -> dict[tuple[str, str], ScenarioCases]:
-        """By (`rule_id`, split), so that no other split can change a training label."""
+    def _cases(self) -> list[tuple[tuple[str, str], ScenarioCase]]:
+        """Each case with its `rule_id` and split, in the table's order."""
         units = units_by_rule(read_rows([self.units]))
         alignments = alignments_by_rule(read_rows([self.alignments] if self.alignments.exists() else []))
-        rules = {row["rule_id"]: Rule(row["rule_text"], units[row["rule_id"]]) for row in read_rows([self.rules])}
-        gathered: dict[tuple[str, str], ScenarioCases] = {}
-        for row in read_range(self.utterances, self.held, [*DIALOGUE_COLUMNS, "question"]):
-            identity = row["rule_id"]
-            if (key := (identity, row["split"])) not in gathered:
-                gathered[key] = ScenarioCases(rules[identity], alignments[identity])
-            gathered[key].add(dialogue_of(row)._replace(question=row["question"]))
-        return gathered
+        texts = {row["rule_id"]: row["rule_text"] for row in read_rows([self.rules])}
+        utterances = (
+            dialogue_of(row)._replace(rule_text=texts[row["rule_id"]], question=row["question"])
+            for row in read_range(self.utterances, self.held, [*DIALOGUE_COLUMNS, "question"])
+        )
+        rules = {text: Rule(text, units[identity]) for identity, text in texts.items()}
+        cases = scenario_cases(utterances, rules, {text: alignments[identity] for identity, text in texts.items()})
+        keyed = [((rule_id(text), split), case) for (text, split, _), case in cases.items()]
+        return sorted(keyed, key=lambda pair: pair[0])
