@@ -21,8 +21,10 @@ from labeling.rule import Rule
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
 from model.answers import Answer, UnitState, UnreadReply, Verdict
+from model.caution import Caution
 from model.certainty import inferred, of_reply
 from model.endings import as_answer, unless_spent, unless_unanswered
+from model.familiarity import Familiarity
 from model.history import HistoryAligner
 from model.inputs import Dialogue, read_dialogues
 from model.protocol import Case, Decider, Runtime
@@ -76,10 +78,8 @@ class Reader:
         fitted_labeler = open_labeler(folder / "labeler.json", labeler_source, functions or None, device)
         self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         # A scenario is read with the bundle's own models, so that it never needs a download.
-        is_refused = entailment_model == "none"
-        runtime = Runtime(
-            device, self._aligner, EvidenceReader(None) if is_refused else evidence_reader_of(fitted_labeler)
-        )
+        own_models = EvidenceReader(None) if entailment_model == "none" else evidence_reader_of(fitted_labeler)
+        runtime = Runtime(device, self._aligner, own_models, Caution(_familiarity(folder, description), own_models))
         self._decider = _decider(folder, description, reader, runtime)
         reply_model = entailment_model or str(description.get("reply_model", EVIDENCE_MODEL))
         self.evidence = EvidenceReader(reply_model, device)
@@ -256,6 +256,13 @@ def _corrections(folder: Path, description: dict[str, Any]) -> Corrections:
         return corrections_from_json(json.loads((folder / "corrections.json").read_bytes()))
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise damaged(folder, "bundle", f"corrections.json cannot be read: {error}") from error
+
+
+def _familiarity(folder: Path, description: dict[str, Any]) -> Familiarity | None:
+    try:
+        return Familiarity(**description["familiarity"]) if "familiarity" in description else None
+    except TypeError as error:
+        raise damaged(folder, "bundle", "clausewise.json has no valid familiarity") from error
 
 
 def _unread(dialogue: Dialogue) -> tuple[UnreadReply, ...]:

@@ -9,7 +9,7 @@ from labeling.alignment.labelers.checks import naming_failures
 from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import Alignment
 from labeling.quality.corrections import Corrections
-from labeling.records import Utterance
+from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from segmenter.english.words import words_of
 from segmenter.units import rule_id
@@ -70,6 +70,12 @@ class HistoryAligner:
         alignments = [(self.align(rule, question), answer) for question, answer in utterance.history]
         turns = [AlignedTurn(_as_group(rule, alignment), answer) for alignment, answer in alignments]
         return [turn for turn in turns if turn.truth is not None]
+
+    def as_seen(self, rule: Rule, utterance: Utterance) -> Utterance:
+        """Return the utterance with only its `settling` turns."""
+        return utterance._replace(
+            history=[Turn(t.alignment.question, t.answer) for t in self.settling(rule, utterance)]
+        )
 
 
 def _as_group(rule: Rule, alignment: Alignment) -> Alignment:

@@ -9,6 +9,7 @@ from labeling.quotes import loosely
 from labeling.records import Turn, Utterance
 from labeling.rule import Rule
 from model.answers import Verdict
+from model.caution import Caution
 from model.history import HistoryAligner
 from model.inputs import ReadTurn
 from segmenter.cutting import units_from_offsets
@@ -74,6 +75,8 @@ class Runtime(NamedTuple):
     """`aligner(case.rule, case.utterance)` ties each turn of the history to its units, with the bundle's labeller."""
     evidence: EvidenceReader = EvidenceReader(None)
     """Reads scenarios, with the models that the bundle's labeller has, if any."""
+    caution: Caution = Caution()
+    """Makes the built-in readers' decisions on text unlike their training data."""
 
 
 class Decider(Protocol):

@@ -12,5 +12,5 @@ READERS = Registry(
     others=[CHAT],
 )
 
-DEFAULT_AUGMENTATIONS = {"factored": ["history_order"], "discern": ["retold"]}
+DEFAULT_AUGMENTATIONS = {"discern": ["retold"]}
 """What `--augment` is for a reader when it is left out. A reader that is not listed gets no augmented rows."""

@@ -34,17 +34,25 @@ class Combiner:
 
     def decide(self, states: Sequence[DialogueState]) -> list[tuple[str, float]]:
         """Return, for each dialogue state, one of `DECISIONS` and its probability."""
-        rows = [decision_features(state) for state in states]
-        return [self._choose(*pair) for pair in zip(self.decision.probabilities(rows), rows, strict=True)]
+        return list(map(self.choose, self.probabilities(states)))
 
-    def _choose(self, learnt: Sequence[float], features: Features) -> tuple[str, float]:
+    def probabilities(self, states: Sequence[DialogueState]) -> list[list[float]]:
+        """Return, for each dialogue state, the probability of each of `DECISIONS`."""
+        rows = [decision_features(state) for state in states]
+        return [self._with_tree(*pair) for pair in zip(self.decision.probabilities(rows), rows, strict=True)]
+
+    def choose(self, probabilities: Sequence[float]) -> tuple[str, float]:
+        """Return the decision to give, and its probability. Yes and No count against each other."""
+        yes, no, *others = probabilities
+        decision, _ = likeliest(DECISIONS, [yes - self.caution * no, no - self.caution * yes, *others])
+        return decision, probabilities[DECISIONS.index(decision)]
+
+    def _with_tree(self, learnt: Sequence[float], features: Features) -> list[float]:
         fits = not features["turns_outside_tree"] and features["tree_decided_early"] < 0.5
         weight = self.tree_weight * features["tree_certainty"] * fits
         relevant = 1 - learnt[3]
         by_tree = (features["tree_yes"], features["tree_no"], 1 - features["tree_decided"])
-        yes, no, inquire = ((1 - weight) * p + weight * relevant * q for p, q in zip(learnt, by_tree, strict=False))
-        decision, _ = likeliest(DECISIONS, [yes - self.caution * no, no - self.caution * yes, inquire, learnt[3]])
-        return decision, (yes, no, inquire, learnt[3])[DECISIONS.index(decision)]
+        return [*((1 - weight) * p + weight * relevant * q for p, q in zip(learnt, by_tree, strict=False)), learnt[3]]
 
     def next_units(self, state: DialogueState) -> dict[int, float]:
         """Return, by unit index, the probability that the unit is the one to ask about."""

@@ -28,7 +28,7 @@ class FactoredDecider:
 
     def __init__(self, scenario_model: Callable[[], ScenarioModel], combiner: Combiner, runtime: Runtime) -> None:
         self.scenario_model, self.combiner = scenario_model, combiner
-        self.aligner, self.evidence = runtime.aligner, runtime.evidence
+        self.aligner, self.evidence, self.caution = runtime.aligner, runtime.evidence, runtime.caution
         self._initial_state = functools.lru_cache(10_000)(self._state_before_dialogue)
 
     @classmethod
@@ -42,6 +42,8 @@ class FactoredDecider:
         self.aligner.read_ahead([(case.rule, case.utterance) for case in cases])
         states = self._with_scenarios(cases, [self._state_after_history(case) for case in cases])
         states = with_limits(self.evidence, [(state, case.scenario) for state, case in zip(states, cases, strict=True)])
+        utterances = [self.aligner.as_seen(case.rule, case.utterance) for case in cases]
+        decisions = self.caution.decide(utterances, self.combiner.probabilities(states), self.combiner.choose)
         return [
             Verdict(
                 *decided,
@@ -49,7 +51,7 @@ class FactoredDecider:
                 _logic(state),
                 next_units=self.combiner.next_units(state),
             )
-            for case, state, decided in zip(cases, states, self.combiner.decide(states), strict=True)
+            for case, state, decided in zip(cases, states, decisions, strict=True)
         ]
 
     def _state_before_dialogue(self, rule: Rule, question: str) -> DialogueState:

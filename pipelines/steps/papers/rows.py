@@ -25,6 +25,8 @@ _LOG: dict[str, Any] = {
     # Retold turns would give every row exact labels for scenarios.
     "augment": "none",
 }
+LOG_TRAINING = {"decision_batch_size": 4, "decision_frozen_layers": 7, "decision_head_learning_rate": 1e-4}
+"""Defaults for the `labels` table. Its log is so small that larger batches give too few updates to learn from."""
 
 ROWS = {
     "discern": {

@@ -27,7 +27,7 @@ from pipelines.steps.flow.tasks import EvaluateFlow, IngestFlow
 from pipelines.steps.ingest.tasks import HoldOutDev, IngestSharc
 from pipelines.steps.label.tasks import AlignQuestions, ReviewLabels
 from pipelines.steps.papers.options import SweepOptions
-from pipelines.steps.papers.rows import ANALYSED, ROWS, chosen_rows, row_options
+from pipelines.steps.papers.rows import ANALYSED, LOG_TRAINING, ROWS, chosen_rows, row_options
 from pipelines.steps.papers.tasks import DecideOtherData, ScoreCeiling, ScoreShortcuts, ScoreSubsets
 
 _CELL_OPTIONS = {
@@ -150,7 +150,7 @@ class Sweep(Command):
         shared = {name: value for name, value in resolve(declared, given).items() if name in given}
         if paper == "labels":  # The sweep's own run reads --data, on which every cell is tested.
             options |= resolve(declared_by(CommonOptions, UnitOptions), given)
-            shared["edu_corpus"] = options["edu_corpus"]
+            shared = LOG_TRAINING | shared | {"edu_corpus": options["edu_corpus"]}
         options |= {"rows": chosen_rows(paper, options["rows"]), "shared": shared}
         for row in options["rows"]:
             _cell_options(options, row, options["seed"])

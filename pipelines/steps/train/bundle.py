@@ -13,12 +13,20 @@ from clausewise.plugins import Plugin
 from clausewise.versions import PACKED_VERSION, RELATION_VERSION
 from labeling.alignment.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
+from model.familiarity import Familiarity
 from pipelines.engine.segmenter_choice import SegmenterChoice
 from pipelines.steps.model_card import write_model_card
+from pipelines.steps.train.examples import read_examples
 from pipelines.steps.train.fingerprints import fingerprint
 from pipelines.tables.records import load_corrections
 
 _LABELER_CLASSES = {"embedding_model": "AutoModel", "entailment_model": "AutoModelForSequenceClassification"}
+
+
+def familiarity_of(labels: list[Path]) -> dict[str, Any]:
+    """Return the bundle's setting that says what the dialogues in the files `labels` are like, if there are any."""
+    utterances = [example.utterance for example in read_examples(labels)]
+    return {"familiarity": Familiarity.fit(utterances)._asdict()} if utterances else {}
 
 
 def write_bundle(

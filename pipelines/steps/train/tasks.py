@@ -253,8 +253,13 @@ class BundleReader(UsesSegmenter):
     def models(self) -> dict[str, Path]:
         return {stage.network: self.product(stage, stage.network) for stage in self._trainers()}
 
+    @Input
+    def labels(self) -> list[Path]:
+        """What a built-in reader was trained on, by which it knows unfamiliar text."""
+        return [] if self.user_reader else _train_files(self.product(BuildLabels, "labels"))
+
     def build(self, out: Path) -> Facts:
-        from pipelines.steps.train.bundle import write_bundle
+        from pipelines.steps.train.bundle import familiarity_of, write_bundle
 
         return write_bundle(
             out,
@@ -262,7 +267,7 @@ class BundleReader(UsesSegmenter):
             self.functions,
             self.labeler,
             self.labeler_code,
-            self.inference,
+            self.inference | familiarity_of(self.labels),
             self.models,
             self.user_reader,
             self.corrections,
