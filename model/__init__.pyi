@@ -1,4 +1,4 @@
-from .answers import Answer, Logic, Reason, UnitState, UnreadReply, Verdict
+from .answers import Answer, Logic, Reason, Screening, UnitState, UnreadReply, Verdict
 from .bundle import Reader
 from .dataset import LabelCollator, LabelDataset
 from .flow.bundle import FlowReader
@@ -23,6 +23,7 @@ __all__ = [
     "Reply",
     "Retriever",
     "Runtime",
+    "Screening",
     "UnitState",
     "UnreadReply",
     "Verdict",

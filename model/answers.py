@@ -99,6 +99,22 @@ class Answer:
         }
 
 
+@dataclass(frozen=True)
+class Screening:
+    """Where every rule of a rulebook stands for one person."""
+
+    answers: Mapping[str, Answer]
+    """By each rule's id, or if it has none, its question."""
+    follow_up: str | None
+    """The question that is expected to settle most, or None if nothing is left to ask."""
+    unread: Sequence[UnreadReply] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return every field as plain JSON."""
+        answers = {name: answer.to_dict() for name, answer in self.answers.items()}
+        return {"answers": answers, "follow_up": self.follow_up, "unread": [reply._asdict() for reply in self.unread]}
+
+
 class Verdict(NamedTuple):
     """What a reader's `decide` says of one case. Only `decision` is needed."""
 

@@ -5,6 +5,7 @@ import functools
 import json
 import math
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,7 +21,7 @@ from labeling.records import Utterance
 from labeling.rule import Rule
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
-from model.answers import Answer, UnitState, UnreadReply, Verdict
+from model.answers import Answer, Screening, UnitState, Verdict
 from model.caution import Caution
 from model.certainty import inferred, of_reply
 from model.endings import as_answer, unless_spent, unless_unanswered
@@ -31,7 +32,7 @@ from model.protocol import Case, Decider, Runtime
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.reader import chat_answers
 from model.readers.chat.settings import ChatSettings
-from model.readers.rulebook.reader import RulebookAnswerer
+from model.readers.rulebook.reader import Facts, RulebookAnswerer
 from model.registry import READERS
 from model.retrieval import settings as retrieval
 from model.user_decider import UserDecider
@@ -42,6 +43,7 @@ from segmenter.segmenters.base import Segmenter, SegmenterSetup
 from segmenter.segmenters.making import make_segmenter
 from segmenter.units import Span, Unit
 
+History = Iterable[tuple[str, bool | str | float | date | None]]
 UserSegmenter = Callable[[str], Iterable[Span]] | type[Segmenter] | Segmenter
 
 
@@ -121,15 +123,15 @@ class Reader:
         embedding_model: str = EMBEDDING_MODEL,
         entailment_model: str = EVIDENCE_MODEL,
         retrieval_model: str = retrieval.DEFAULT_MODEL,
-    ) -> "Reader":
+    ) -> "RulebookReader":
         """Return a reader that answers from the rulebook at `path`, with no bundle.
 
         Its `answer` also takes an empty rule text, to search for the rule.
         Each model is a hub name, a folder or `none`, and loads when it is first needed.
         """
-        rules = sound_rules(read_rulebook(Path(path)), path)
+        book = read_rulebook(Path(path))
         evidence = EvidenceReader(entailment_model, device, embedding_model)
-        return _RulebookReader(RulebookAnswerer(rules, evidence, retrieval_model))
+        return RulebookReader(RulebookAnswerer(sound_rules(book, path), book.facts, evidence, retrieval_model))
 
     @staticmethod
     def from_chat(
@@ -149,7 +151,7 @@ class Reader:
         return ChatReader(chat, entailment_model)
 
     def answer(
-        self, rule_text: str, question: str, scenario: str = "", history: Iterable[tuple[str, bool | str | None]] = ()
+        self, rule_text: str, question: str, scenario: str = "", history: History = (), facts: Facts = None
     ) -> Answer:
         """Return the `Answer` to a question. `history` holds each follow-up question with its answer.
 
@@ -157,23 +159,31 @@ class Reader:
         cannot be read as yes or no settle nothing, and `Answer.unread` says why. No question is asked twice: an inquiry
         with nothing left to ask has no `follow_up`, and its `text` says what the answer depends on.
 
+        `facts` has, by name, those of a rulebook's facts that are known already. It may set `today`.
+
         The limits are ingestion's: 200,000 characters of rule text, 20,000 of scenario, 2,000 in each question, and 200
         turns. All within them is read, in windows if need be. More raises `ClausewiseError`.
         """
         turns: list[Any] = list(history)
-        return self.answer_many([Utterance(rule_text, question, scenario, turns)])[0]
+        return self._answer(Utterance(rule_text, question, scenario, turns), facts)
+
+    def screen(self, scenario: str = "", history: History = (), facts: Facts = None) -> Screening:
+        """Return the answer of each of a rulebook's rules, and the question that is expected to settle most of them."""
+        raise ClausewiseError("Only a rulebook's reader can screen, since it takes all the rules. Load a rulebook.")
+
+    def _answer(self, utterance: Utterance, facts: Facts) -> Answer:
+        if facts:
+            raise ClausewiseError("Only a rulebook's reader takes facts. Tell them in the scenario.")
+        return self.answer_many([utterance])[0]
 
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         """Return an `Answer` for each utterance, in order. Their labels and evidence are not read.
 
         With `always_ask`, every answer has the follow-up question that the reader would ask if it inquired.
         """
-        dialogues = self._read(utterances)
+        dialogues = read_dialogues(utterances, self.evidence)
         answers = self._answers(dialogues, always_ask) if dialogues else []
-        return [dataclasses.replace(a, unread=_unread(d)) for a, d in zip(answers, dialogues, strict=True)]
-
-    def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
-        return read_dialogues(utterances, self.evidence)
+        return [dataclasses.replace(a, unread=d.unread) for a, d in zip(answers, dialogues, strict=True)]
 
     def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
         cases = [Case(self._rule(utterance.rule_text), utterance, turns) for utterance, turns in dialogues]
@@ -200,19 +210,22 @@ class Reader:
         return self.asks or getattr(self._decider, "writes_questions", True)
 
 
-class _RulebookReader(Reader):
+class RulebookReader(Reader):
     """A `Reader` whose conditions, questions and logic are a rulebook's."""
 
     asks, may_ask = False, True
 
     def __init__(self, answerer: RulebookAnswerer) -> None:
-        self.description, self.evidence, self._answerer = {"reader": "rulebook"}, answerer.evidence, answerer
+        self.description, self.evidence, self.answerer = {"reader": "rulebook"}, answerer.evidence, answerer
 
-    def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
-        return read_dialogues(utterances, self.evidence, needs_rule_text=False)
+    def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
+        return self.answerer.answers(utterances)
 
-    def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
-        return self._answerer.answers(dialogues)
+    def screen(self, scenario: str = "", history: History = (), facts: Facts = None) -> Screening:
+        return self.answerer.screen(scenario, list(history), facts)
+
+    def _answer(self, utterance: Utterance, facts: Facts) -> Answer:
+        return self.answerer.answers([utterance], facts)[0]
 
     def units(self, rule_text: str) -> list[Unit]:
         return segment(rule_text)
@@ -263,11 +276,6 @@ def _familiarity(folder: Path, description: dict[str, Any]) -> Familiarity | Non
         return Familiarity(**description["familiarity"]) if "familiarity" in description else None
     except TypeError as error:
         raise damaged(folder, "bundle", "clausewise.json has no valid familiarity") from error
-
-
-def _unread(dialogue: Dialogue) -> tuple[UnreadReply, ...]:
-    unread = (turn for turn in dialogue.turns if turn.reply.holds is None)
-    return tuple(UnreadReply(number, question, reply.words, str(reply.reading)) for number, question, reply in unread)
 
 
 def _as_inferred(verdict: Verdict) -> Verdict:

@@ -1,6 +1,9 @@
 """What a reader may see of an utterance: checked against the limits, and with its replies read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
+from decimal import Decimal
+from numbers import Real
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
@@ -8,6 +11,7 @@ from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, SCENARI
 from labeling.evidence.finding import Finding
 from labeling.evidence.reader import EvidenceReader, SaidTurn
 from labeling.records import FOR_THE_MODEL, Reading, Reply, Turn, Utterance, history_of
+from model.answers import UnreadReply
 
 
 class ReadTurn(NamedTuple):
@@ -30,15 +34,22 @@ class Dialogue(NamedTuple):
     utterance: Utterance
     turns: Sequence[ReadTurn]
 
+    @property
+    def unread(self) -> tuple[UnreadReply, ...]:
+        """The replies that say neither yes nor no."""
+        unread = (turn for turn in self.turns if turn.reply.holds is None)
+        return tuple(UnreadReply(number, asked, reply.words, str(reply.reading)) for number, asked, reply in unread)
 
-def _checked(utterance: Utterance, needs_rule_text: bool) -> Utterance:
+
+def _checked(utterance: Utterance, needs_rule_text: bool, wants_value: Callable[[str], bool]) -> Utterance:
     """Return the rule text, question, scenario and history alone. The id stays only so that a refusal can name it."""
     rule_text = utterance.rule_text or ""
     if (needs_rule_text and not rule_text.strip()) or not utterance.question.strip():
         raise ClausewiseError("A reader needs a rule text and a question, and one of them is empty.")
     history = [Turn(*turn) for turn in utterance.history]
     for question, answer in history:
-        if not isinstance(answer, str | None) and answer not in (True, False):
+        is_value = isinstance(answer, Real | Decimal | date) and wants_value(question)
+        if not (is_value or isinstance(answer, str | None)) and answer not in (True, False):
             raise ClausewiseError(
                 f"The answer to {shorten(question)} should be True, False or text, not {shorten(answer)}."
             )
@@ -53,24 +64,42 @@ def _checked(utterance: Utterance, needs_rule_text: bool) -> Utterance:
 
 
 def read_dialogues(
-    utterances: Sequence[Utterance], evidence: EvidenceReader, needs_rule_text: bool = True
+    utterances: Sequence[Utterance],
+    evidence: EvidenceReader,
+    needs_rule_text: bool = True,
+    wants_value: Callable[[str], bool] = lambda question: False,
 ) -> list[Dialogue]:
-    """Return each utterance's inputs, checked and with their replies read. Every kind of reader begins here."""
+    """Return each utterance's inputs, checked and with their replies read. Every kind of reader begins here.
+
+    The reply to a question that `wants_value`, such as an age, is left unread, with its words.
+    """
     stored = [u.replies if u.replies and history_of(u.replies) == tuple(u.history) else () for u in utterances]
-    histories: list[Any] = [[_said(reply, evidence) for reply in replies] for replies in stored]
+    histories: list[Any] = [[_said(reply, evidence, wants_value) for reply in replies] for replies in stored]
     inputs = [
-        _checked(utterance._replace(history=history or utterance.history), needs_rule_text)
+        _checked(utterance._replace(history=history or utterance.history), needs_rule_text, wants_value)
         for utterance, history in zip(utterances, histories, strict=True)
     ]
+    yes_or_no = [[(asked, None if wants_value(asked) else said) for asked, said in u.history] for u in inputs]
     dialogues = []
-    for utterance, replies, found in zip(inputs, stored, evidence.histories([u.history for u in inputs]), strict=True):
-        for index, reply in enumerate(replies):
-            if not _is_for_the_model(reply, evidence):
-                found[index] = Finding.of(reply)
+    for utterance, replies, found in zip(inputs, stored, evidence.histories(yes_or_no), strict=True):
+        for index, (question, said) in enumerate(utterance.history):
+            if wants_value(question):
+                found[index] = _unread_value(question, said)
+            elif replies and not _is_for_the_model(replies[index], evidence):
+                found[index] = Finding.of(replies[index])
         turns = [ReadTurn(i + 1, turn.question, found[i]) for i, turn in enumerate(utterance.history)]
         history = [Turn(turn.question, turn.reply.holds) for turn in turns if turn.reply.holds is not None]
         dialogues.append(Dialogue(utterance._replace(history=history), turns))
     return dialogues
+
+
+def _unread_value(question: str, said: object) -> Finding:
+    """A number that a program gave is marked, since it is in the unit that was asked for."""
+    if said is None:
+        return Finding(reading=Reading.UNSURE)
+    check_limit(len(str(said)), SCENARIO_CHARACTERS, f"The reply to {shorten(question)}", "characters")
+    words = ("No", "Yes")[said] if isinstance(said, bool) else str(said)
+    return Finding(words=words, reading=Reading.NOT_UNDERSTOOD if isinstance(said, str) else Reading.NUMBERS)
 
 
 def _is_for_the_model(reply: Reply, evidence: EvidenceReader) -> bool:
@@ -78,5 +107,6 @@ def _is_for_the_model(reply: Reply, evidence: EvidenceReader) -> bool:
     return evidence.has_models and reply.reading in FOR_THE_MODEL | {Reading.ENTAILMENT}
 
 
-def _said(reply: Reply, evidence: EvidenceReader) -> SaidTurn:
-    return reply.question, reply.text if _is_for_the_model(reply, evidence) else reply.answer
+def _said(reply: Reply, evidence: EvidenceReader, wants_value: Callable[[str], bool]) -> SaidTurn:
+    is_read_again = wants_value(reply.question) or _is_for_the_model(reply, evidence)
+    return reply.question, reply.text if is_read_again else reply.answer

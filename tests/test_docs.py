@@ -18,7 +18,7 @@ from segmenter import rule_id, segment
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "rebuilding.md", "rulebooks.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "rebuilding.md", "rulebooks.md", "facts.md"])
 def test_a_pages_commands_run_in_order(tmp_path, page):
     (tmp_path / "luigi.cfg").write_text("[clausewise]\nprofile = smoke\n")
     blocks = re.findall(r"```(bash|python)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from labeling.quantities import Range
 from labeling.records import STATES, Reading, Reply
 
 MOST_INFERRED = 0.99
@@ -17,6 +18,14 @@ class Claim(NamedTuple):
     quote: str
     negated: bool
     """Whether Yes to the question makes the quote false."""
+
+
+class Amount(NamedTuple):
+    """The values that a person's `words` allow."""
+
+    extent: Range
+    words: str
+    probability: float
 
 
 class Finding(NamedTuple):

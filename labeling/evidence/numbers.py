@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from labeling.evidence.arithmetic.calculation import Calculation, Check, calculate
-from labeling.evidence.finding import MOST_INFERRED, SURE, Claim, Finding
+from labeling.evidence.finding import MOST_INFERRED, SURE, Amount, Claim, Finding
 from labeling.records import Reading
 
 _LIKELY = 0.5
@@ -20,14 +20,24 @@ def by_numbers(calculations: Sequence[Calculation], asserted: Mapping[Check, flo
 
     It is open unless one of them is sure, and no other likely one disagrees.
     """
-
-    def probability(calculation: Calculation) -> float:
-        return MOST_INFERRED * math.prod(asserted.get(check, 0) for check in calculation.checks)
-
-    likely = [calculation for calculation in calculations if probability(calculation) >= _LIKELY]
+    likely = _likely(calculations, asserted)
     if not likely:
         return Finding(reading=Reading.NOT_UNDERSTOOD)
-    best = max(likely, key=probability)
-    if best.answer is None or probability(best) < SURE or any(other.answer != best.answer for other in likely):
+    best = max(likely, key=likely.__getitem__)
+    if best.answer is None or likely[best] < SURE or any(other.answer != best.answer for other in likely):
         return Finding(reading=Reading.NUMBERS_IN_DOUBT)
-    return Finding(probability(best), 0, best.words, Reading.NUMBERS).reversed_if(not best.answer)
+    return Finding(likely[best], 0, best.words, Reading.NUMBERS).reversed_if(not best.answer)
+
+
+def amount_by_numbers(calculations: Sequence[Calculation], asserted: Mapping[Check, float]) -> Amount | None:
+    """As `by_numbers`, but return the value itself, whatever the limit."""
+    likely = _likely(calculations, asserted)
+    best = max(likely, key=likely.__getitem__, default=None)
+    if not (best and best.extent) or likely[best] < SURE or any(other.extent != best.extent for other in likely):
+        return None
+    return Amount(best.extent, best.words, likely[best])
+
+
+def _likely(calculations: Sequence[Calculation], asserted: Mapping[Check, float]) -> dict[Calculation, float]:
+    probabilities = {c: MOST_INFERRED * math.prod(asserted.get(check, 0) for check in c.checks) for c in calculations}
+    return {calculation: probability for calculation, probability in probabilities.items() if probability >= _LIKELY}

@@ -8,9 +8,10 @@ from clausewise.answer_file import AnswerFile, Keep, recalled_in_parts
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import SCENARIO_CHARACTERS, check_limit
 from clausewise.networks.hub import fetch_model
-from labeling.evidence.finding import Claim, Finding
-from labeling.evidence.numbers import by_numbers, claim_calculations
-from labeling.evidence.replies.reading import read_without_model
+from labeling.evidence.arithmetic.calculation import calculate
+from labeling.evidence.finding import Amount, Claim, Finding
+from labeling.evidence.numbers import amount_by_numbers, by_numbers, claim_calculations
+from labeling.evidence.replies.reading import asserted_part, read_without_model
 from labeling.records import FOR_THE_MODEL, Reading, Reply
 from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
 
@@ -109,6 +110,20 @@ class EvidenceReader:
 
         encoder = SentenceEncoder.shared(fetched(self.embedding_model), self.device)
         return ScenarioReader(encoder, self._judge).read(cases)
+
+    def amount(self, question: str, statement: str, is_reply: bool) -> Amount | None:
+        """Return the value that a reply or a scenario gives for the limit in a yes-or-no `question`, in its unit."""
+        calculations = calculate(question, asserted_part(statement) if is_reply else statement, is_reply=is_reply)
+        checks = [check for calculation in calculations for check in calculation.checks if self.has_models]
+        if not checks:
+            return amount_by_numbers(calculations, {})
+        from labeling.evidence import scenarios
+        from labeling.evidence.replies import meaning
+
+        reply = Reply(question, statement, None, Reading.NOT_UNDERSTOOD)
+        stated = [meaning.value_statement(reply, c) if is_reply else scenarios.value_statement(c) for c in checks]
+        judged = zip(checks, self._judge.findings(stated), strict=True)
+        return amount_by_numbers(calculations, {check: finding.true for check, finding in judged})
 
     def settle(self, replies: Iterable[Reply]) -> dict[Reply, Reply]:
         """Return each distinct stored reply as it is once the model has read what plain words left."""

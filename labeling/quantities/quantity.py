@@ -40,11 +40,16 @@ class Range(NamedTuple):
         starts_first = (self.low, not self.includes_low) <= (other.low, not other.includes_low)
         return starts_first and (other.high, other.includes_high) <= (self.high, self.includes_high)
 
-    def overlaps(self, other: "Range") -> bool:
-        """Whether some value is in both ranges."""
+    def shared_with(self, other: "Range") -> "Range | None":
+        """The values that are in both ranges, or None if there are none."""
         low, omits_low = max((self.low, not self.includes_low), (other.low, not other.includes_low))
         high, includes_high = min((self.high, self.includes_high), (other.high, other.includes_high))
-        return low < high or (low == high and includes_high and not omits_low)
+        has_any = low < high or (low == high and includes_high and not omits_low)
+        return Range(low, high, not omits_low, includes_high) if has_any else None
+
+    def overlaps(self, other: "Range") -> bool:
+        """Whether some value is in both ranges."""
+        return self.shared_with(other) is not None
 
     def complement(self) -> list["Range"]:
         """The ranges below and above this one, where there are any."""

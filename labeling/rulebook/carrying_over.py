@@ -35,9 +35,12 @@ def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule
     taken = [range(text.index(c.quote), text.index(c.quote) + len(c.quote)) for c in conditions.values()]
     added = [c for c in draft.conditions if not _standing(c, old.rule_text) and not _overlaps(draft, c, taken)]
     for lost in [condition for condition in old.conditions if condition.id not in conditions]:
-        was = f"{lost.id}: “{_one_line(lost.quote)}”, asked as “{_one_line(lost.question)}”{', negated' * lost.negated}"
+        how = f"tested by {lost.test.text}" if lost.test else f"asked as “{lost.question}”{', negated' * lost.negated}"
+        was = _one_line(f"{lost.id}: “{lost.quote}”, {how}")
         if rewording := _rewording(lost, text, added, taken):
-            conditions[lost.id] = dataclasses.replace(rewording, id=lost.id, extras=lost.extras)
+            # A test is the person's own work. `rules check` names a number in it that the new text lacks.
+            kept = lost if lost.test else rewording
+            conditions[lost.id] = dataclasses.replace(kept, id=lost.id, quote=rewording.quote, extras=lost.extras)
             comments[lost.id].append(f"# Was {was}")
         else:
             comments[None] += [f"# Removed {was}", *comments.pop(lost.id, [])]
@@ -138,7 +141,7 @@ def _with_condition(logic: Formula | None, drafted: Formula | None, name: str) -
     neighbour = next((part for part in gate.operands if isinstance(part, str) and part in ids_in(logic)), None)
     if neighbour is not None:
         edited = _gate_of(logic, neighbour)
-        operator = edited.operator if edited and neighbour in edited.operands else gate.operator
+        operator = edited.operator if edited and neighbour in edited.operands and not edited.least else gate.operator
         return with_ids(logic, lambda other: joined(operator, [other, operand]) if other == neighbour else other)
     alone = drafted and with_ids(drafted, lambda other: other if other == name else None)
     is_alternative = isinstance(drafted, Gate) and drafted.operator == "any"

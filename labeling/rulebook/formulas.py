@@ -1,14 +1,15 @@
-"""Trees of all, any and not over the ids of conditions."""
+"""Trees of all, any, not and at least over the ids of conditions."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 
 class Gate(NamedTuple):
-    """`all` or `any` of its operands, or `not` its only one."""
+    """`all` or `any` of its operands, `at_least` `least` of them, or `not` its only one."""
 
     operator: str
     operands: tuple["Formula", ...]
+    least: int = 0
 
 
 Formula = str | Gate
@@ -21,6 +22,12 @@ def joined(operator: str, operands: Iterable[Formula | None]) -> Formula | None:
     for operand in filter(None, operands):
         flat += operand.operands if isinstance(operand, Gate) and operand.operator == operator else [operand]
     return Gate(operator, tuple(flat)) if len(flat) > 1 else next(iter(flat), None)
+
+
+def at_least(least: int, operands: Iterable[Formula | None]) -> Formula | None:
+    """Return the formula that needs `least` of the operands that are not None, or all of them if they are fewer."""
+    parts = tuple(filter(None, operands))
+    return Gate("at_least", parts, least) if 1 < least < len(parts) else joined("any" if least == 1 else "all", parts)
 
 
 def negated(formula: Formula | None) -> Formula | None:
@@ -52,6 +59,8 @@ def with_ids(formula: Formula, replace: Callable[[str], Formula | None]) -> Form
     if isinstance(formula, str):
         return replace(formula)
     operands = [with_ids(operand, replace) for operand in formula.operands]
+    if formula.operator == "at_least":
+        return at_least(formula.least, operands)
     return negated(operands[0]) if formula.operator == "not" else joined(formula.operator, operands)
 
 
@@ -60,4 +69,6 @@ def as_data(formula: Formula) -> object:
     if isinstance(formula, str):
         return formula
     operands = [as_data(operand) for operand in formula.operands]
+    if formula.operator == "at_least":
+        return {"at_least": formula.least, "of": operands}
     return {formula.operator: operands[0] if formula.operator == "not" else operands}

@@ -5,8 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from labeling.rulebook.formulas import Formula, Gate, affirmed, ids_in, joined
-from labeling.rulebook.solving import verdict_and_open_ids
+from labeling.rulebook.formulas import Formula, Gate, affirmed, at_least, ids_in, joined
 
 Known = Mapping[str, bool]
 """By id, the truth of the conditions that are settled."""
@@ -30,7 +29,7 @@ class Logic(NamedTuple):
 def outline(formula: Formula, conditions: Iterable[int]) -> Logic:
     """Return the outline of a formula whose ids stand for the units `conditions`."""
     top, is_denied = affirmed(formula)
-    is_flat = isinstance(top, Gate) and all(isinstance(operand, str) for operand in top.operands)
+    is_flat = isinstance(top, Gate) and not top.least and all(isinstance(operand, str) for operand in top.operands)
     combination = "single" if isinstance(top, str) else top.operator if is_flat else "mixed"
     return Logic(list(conditions), combination, "no" if is_denied else "yes")
 
@@ -58,7 +57,7 @@ def deciding(formula: Formula, known: Known) -> list[str]:
 
 
 def chances_of(formula: Formula, of_ids: Mapping[str, Chances]) -> Chances:
-    """Return the formula's chances, were those of its ids independent."""
+    """Return the formula's chances, were those of its ids independent. It has no `at_least`."""
     if isinstance(formula, str):
         return of_ids.get(formula, (0.0, 0.0))
     trues, falses = zip(*(chances_of(operand, of_ids) for operand in dict.fromkeys(formula.operands)), strict=True)
@@ -83,6 +82,9 @@ def _given(formula: Formula, known: Known) -> Formula | bool:
     operands = [_given(operand, known) for operand in formula.operands]
     if formula.operator == "not":
         return not operands[0] if isinstance(operands[0], bool) else Gate("not", (operands[0],))
+    if formula.operator == "at_least":
+        needed, rest = formula.least - operands.count(True), [o for o in operands if not isinstance(o, bool)]
+        return needed < 1 or (needed <= len(rest) and at_least(needed, rest)) or False
     decisive = formula.operator == "any"
     if any(operand is decisive for operand in operands):
         return decisive
@@ -97,4 +99,7 @@ def _analyse(formula: Formula | bool) -> tuple[bool | None, tuple[str, ...]]:
     occurrences = tuple(ids_in(formula))
     if len(set(occurrences)) == len(occurrences):
         return None, occurrences
-    return verdict_and_open_ids(formula)
+    from labeling.rulebook.solving import solve  # Here, since few rules need the solver.
+
+    solution = solve(formula, {}, {}, {})
+    return solution.outcome, solution.open_ids

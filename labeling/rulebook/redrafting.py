@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from labeling.rulebook.carrying_over import carried_over, flagged
 from labeling.rulebook.drafting.drafts import Drafter, Passage, source_of
 from labeling.rulebook.file.reading import Rulebook
-from labeling.rulebook.file.typed import typed_rules
+from labeling.rulebook.file.typed import TypedBook, typed_book
 from labeling.rulebook.file.writing import HEADER, rule_yaml
 from labeling.rulebook.rules import BookRule
 from labeling.rulebook.successors import has_moved, successors
@@ -36,10 +36,10 @@ def drafted_yaml(
     known = {entry.rule.rule_text for entry in entries}
     outdated = [entry.rule for entry in entries if entry.rule.rule_text not in by_text]
     became = successors(outdated, [p for text, group in by_text.items() if text not in known for p in group])
-    chunks, header = typed_rules(earlier) if earlier else ([], HEADER)
+    book = typed_book(earlier) if earlier else TypedBook(HEADER)
     parts: dict[str, list[str]] = {"changed": [], "gone": [], "new": [], "kept": []}
     questions = defaultdict(list)
-    for entry, (typed, comments) in zip(entries, chunks, strict=True):
+    for entry, (typed, comments) in zip(entries, book.rules, strict=True):
         rule = entry.rule
         standing = by_text.get(rule.rule_text)
         if standing and has_moved(rule, standing[0], passages):
@@ -61,7 +61,7 @@ def drafted_yaml(
     drafts = [flagged(d, _SHARED) if "source" in d.extras and d.question in asked else d for d in drafts]
     parts["new"] = [rule_yaml(rule) for rule in sorted(drafts, key=lambda rule: rule.extras["certainty"])]
     counts = Counter({kind: len(texts) for kind, texts in parts.items()} | {"undecided": len(fresh) - len(drafts)})
-    return header + "".join(f"\n{text}" for texts in parts.values() for text in texts), counts
+    return book.with_rules(text for texts in parts.values() for text in texts), counts
 
 
 def _placed(rule: BookRule, passage: Passage) -> BookRule:

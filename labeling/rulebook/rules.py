@@ -1,9 +1,12 @@
 """One rule of a rulebook."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from labeling.rulebook.facts.fact import Fact
+from labeling.rulebook.facts.terms import Test
 from labeling.rulebook.formulas import Formula
 from segmenter.units import Span
 
@@ -19,6 +22,8 @@ class Condition:
     """Whether Yes to the question makes the condition false."""
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The keys of the file that are kept and not read."""
+    test: Test | None = None
+    """What settles it in place of a question, which is then empty."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,24 @@ class BookRule:
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @property
+    def id(self) -> str:
+        """Its name in a screening, or nothing."""
+        return str(self.extras.get("id", "")).strip()
+
+    @property
     def review(self) -> str:
         """What a person has yet to check, or nothing. Until they have, the rule gives no verdict."""
         return str(self.extras.get("review") or "")
+
+    @functools.cached_property
+    def tests(self) -> Mapping[str, Test]:
+        """By id, the tests of the conditions that have one."""
+        return {condition.id: condition.test for condition in self.conditions if condition.test}
+
+    @functools.cached_property
+    def facts(self) -> tuple[Fact, ...]:
+        """The facts that those tests need."""
+        return tuple(dict.fromkeys(fact for test in self.tests.values() for fact in test.facts))
 
     def span_of(self, condition: Condition) -> Span:
         """Return where the condition's quote first stands in the rule text."""

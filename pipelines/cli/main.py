@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
+from labeling.semantic_models import EVIDENCE_MODEL
 from model.readers.chat.settings import ChatSettings
 from model.retrieval.settings import ABOUT_MIN_MATCH, match_score
 
@@ -77,15 +78,32 @@ def _parser() -> argparse.ArgumentParser:
     rule.add_argument("--rules", type=Path, metavar="PATH", help="documents to search for the question's rule text")
     ask.add_argument("--question", help="asked for if it is left out")
     ask.add_argument("--scenario", help="asked for if it and --question are left out")
+    ask.add_argument("--screen", action="store_true", help="go through all of a rulebook's rules")
+    ask.add_argument(
+        "--fact",
+        action="append",
+        default=[],
+        dest="facts",
+        metavar="NAME=VALUE",
+        help="a rulebook's fact that is known",
+    )
 
-    rules = commands.add_parser("rules", help="check or show a rulebook").add_subparsers(
+    rules = commands.add_parser("rules", help="check, test or show a rulebook").add_subparsers(
         required=True, metavar="ACTION"
     )
-    for action, about in (("check", "name the line of each fault"), ("page", "write a page that shows each rule")):
-        on_file = rules.add_parser(action, help=about, description=about)
-        on_file.set_defaults(handler=f"rules:{action}")
-        on_file.add_argument("file", type=Path, metavar="FILE", help="a rulebook")
-    on_file.add_argument("--output", type=Path, default=Path("rulebook.html"), metavar="FILE")
+
+    def on_file(action: str, about: str) -> argparse.ArgumentParser:
+        added = rules.add_parser(action, help=about, description=about)
+        added.set_defaults(handler=f"rules:{action}")
+        added.add_argument("file", type=Path, metavar="FILE", help="a rulebook")
+        return added
+
+    on_file("check", "name the line of each fault")
+    test = on_file("test", "run each rule's examples")
+    test.add_argument("--entailment-model", default=EVIDENCE_MODEL, metavar="NAME", help="for scenarios, or none")
+    test.add_argument("--device", default="auto")
+    page = on_file("page", "write a page that shows each rule")
+    page.add_argument("--output", type=Path, default=Path("rulebook.html"), metavar="FILE")
 
     segment = command("segment:segment", "the units of a document, or of a folder or zip of them", as_json)
     segment.add_argument("path", type=Path, metavar="PATH", help="FILE#Heading names one section")
@@ -97,7 +115,7 @@ def _parser() -> argparse.ArgumentParser:
     segment.add_argument("--conditions", default="split", choices=["split", "paper"])
     segment.add_argument("--device", default="auto")
 
-    sample = command("sample:sample", "copy out the sample's pages and chat export, for the tutorial")
+    sample = command("sample:sample", "copy out the sample's pages, chat export and rulebook, for the tutorial")
     sample.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="FOLDER", help="default: this one")
 
     diff = command("diff:diff", "how two runs' labels differ", store, as_json)

@@ -4,40 +4,25 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from rich.text import Text
-
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from clausewise.user_cache import user_cache
-from labeling.quantities import find_quantities
-from labeling.records import Reading
 from labeling.registry import LABELERS
 from labeling.semantic_models import EVIDENCE_MODEL
-from model.answers import Answer
-from model.bundle import ChatReader, Reader, read_bundle_description
-from model.certainty import rounded
+from model.bundle import ChatReader, Reader, RulebookReader, read_bundle_description
 from model.readers.chat.asking import ChatModel
 from model.readers.chat.settings import CHAT
 from model.registry import READERS
 from model.retrieval.settings import DEFAULT_MODEL
 from pipelines.cli.choosing import choose_rule, open_rules
+from pipelines.cli.dialogue import NO_QUESTIONS, hold_dialogue, hold_screening
 from pipelines.cli.predictions import write_predictions
-from pipelines.cli.terminal import STATE_STYLES, plain, show
+from pipelines.cli.terminal import show
 from pipelines.engine.chat_choice import chat_settings
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.formats.documents.rule_file import read_named_rule
-from pipelines.formats.rows import truth_of
 from pipelines.steps.evaluate.readers import load_reader
 from pipelines.steps.retrieve.finder import RuleFinder
-
-_NO_QUESTIONS = "This bundle was made with --ask-about nothing, so it cannot hold a dialogue."
-_TRIES = 3
-_COMBINATIONS = {
-    "single": "its condition",
-    "all": "all its conditions",
-    "any": "any of its conditions",
-    "mixed": "a mix of its conditions",
-}
 
 
 def _reader(
@@ -109,82 +94,48 @@ def ask(
     min_match: float | None,
     question: str | None,
     scenario: str | None,
+    screen: bool,
+    facts: list[str],
     **bundle: Any,
 ) -> None:
     """Hold a dialogue in the terminal until the reader decides.
 
     It is about the rule text in the file `rule`, or the one that suits the question: among the documents at `rules`,
-    or else in the rulebook.
+    or else in the rulebook. With `screen`, it is about all of the rulebook's rules.
     """
     is_rulebook = bool(bundle.get("rulebook"))
+    if (screen or facts) and not is_rulebook:
+        raise ClausewiseError("--screen and --fact need a --rulebook.")
+    if screen and (rule or rules or question):
+        raise ClausewiseError("--screen goes through all the rules. Leave out --question, --rule and --rules.")
     if not (rule or rules or is_rulebook):
         raise ClausewiseError("The reader needs a rule text. Pass --rule FILE, or --rules PATH to search documents.")
     text = read_named_rule(rule).rule_text if rule else ""
     reader = _reader(**bundle, retrieval_model=retrieval_model)
     finder = _finder(rules, retrieval_model, min_match, bundle) if rules else None
     if not reader.may_ask:
-        raise ClausewiseError(_NO_QUESTIONS)
+        raise ClausewiseError(NO_QUESTIONS)
+    given = _typed_facts(reader, facts) if isinstance(reader, RulebookReader) else None
+    if screen:
+        hold_screening(reader, scenario or "", given)
+        return
     try:
         asks_scenario = question is None and scenario is None
         while not (question and question.strip()):
             question = input("Your question: ")
         scenario = (input("Your situation (optional): ") if asks_scenario else scenario) or ""
         if not finder or (text := choose_rule(finder, question, scenario) or ""):
-            _hold_dialogue(reader, text, question, scenario, is_rulebook)
+            hold_dialogue(reader, text, question, scenario, given)
     except EOFError:
         show("\nThe input ended before an answer.")
 
 
-def _hold_dialogue(reader: Reader, text: str, question: str, scenario: str, is_rulebook: bool) -> None:
-    history: list[tuple[str, Any]] = []
-    while True:
-        answer = reader.answer(text, question, scenario, history)
-        if not is_rulebook:
-            _explain(text, answer)
-        elif answer.rule and not history:
-            show("Rule: ", plain(answer.rule.question, "bold"), " ", plain(str(answer.rule.extras.get("source", ""))))
-        if answer.decision == "inquire" and answer.follow_up:
-            history.append((answer.follow_up, _reply(reader, answer.follow_up)))
-            continue
-        if answer.text == "Inquire" and isinstance(reader, ChatReader):
-            raise ClausewiseError(
-                f"The chat model's reply cannot be read: {', '.join(reader.chat.figures()['causes'])}."
-            )
-        if answer.text == "Inquire":
-            raise ClausewiseError(f"{_NO_QUESTIONS} Its reader wrote no follow-up question.")
-        show("Answer: ", plain(answer.text, "bold"))
-        for reason in answer.reasons:
-            show(plain(f"- “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
-        return
-
-
-def _explain(text: str, answer: Answer) -> None:
-    show()
-    for index, unit in enumerate(answer.units):
-        source = f"  ({unit.settled_by})" if unit.settled_by else ""
-        state = Text(f"{unit.state:<13} {rounded(unit.probability, 2):4.0%}", STATE_STYLES[unit.state])
-        show(f"{index:>3}  ", state, "  ", plain(unit.text), source)
-    if (logic := answer.logic) and logic.outcome and logic.combination:
-        units = ", ".join(map(str, logic.conditions))
-        show(f"Logic: the rule says {logic.outcome.title()} on {_COMBINATIONS[logic.combination]} (units {units}).")
-    if answer.span:
-        show("Asking about: ", plain(text[slice(*answer.span)], "underline"))
-
-
-def _reply(reader: Reader, question: str) -> bool | str:
-    """Return what the person types. They may try again after a reply that is not understood, but not for ever."""
-    show(plain(question, "bold"))
-    for tries_left in reversed(range(_TRIES)):
-        typed = input("Your reply: ")
-        # "1" may be how many children the person has.
-        if (truth := truth_of(typed)) is not None and not (typed.strip()[0].isdigit() and find_quantities(question)):
-            return truth
-        ((reply,),) = reader.evidence.histories([[(question, typed)]])
-        if reply.holds is not None:
-            show(f"Taken as {'yes' if reply.holds else 'no'}.")
-            break
-        if reply.reading == Reading.UNSURE or not tries_left:
-            show(f"That is left open ({reply.reading}).")
-            break
-        show(f"That cannot be read as yes or no ({reply.reading}). Put it another way, or type yes or no.")
-    return typed
+def _typed_facts(reader: RulebookReader, typed: list[str]) -> dict[str, object]:
+    gatherer, facts = reader.answerer.gatherer, dict[str, object]()
+    for name, sign, value in (text.partition("=") for text in typed):
+        if not sign:
+            raise ClausewiseError(f"--fact {name} has no value. Write it as in --fact age=70.")
+        fact = gatherer.facts.get(name.strip())
+        facts[name.strip()] = fact.typed(value) if fact else value
+    gatherer.given(facts)  # A slip is refused before the first question.
+    return facts

@@ -1,9 +1,15 @@
-"""`clausewise rules check` and `clausewise rules page`."""
+"""`clausewise rules`: check, test and page."""
 
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
+from labeling.evidence.reader import EvidenceReader
+from labeling.rulebook.checking import all_faults
+from labeling.rulebook.file.examples import read_examples
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
+from model.readers.rulebook.examples import run_example, untested
+from model.readers.rulebook.reader import RulebookAnswerer
+from pipelines.cli.dialogue import show_reasons
 from pipelines.cli.terminal import plain, show
 from pipelines.report.rulebook import write_rulebook_page
 
@@ -11,14 +17,39 @@ from pipelines.report.rulebook import write_rulebook_page
 def check(file: Path) -> None:
     """Print each fault with its line, and fail if there is any. A rule that awaits review is one."""
     book = read_rulebook(file)
-    for line, message, *_ in book.faults:
+    faults = all_faults(book)
+    for line, message, *_ in faults:
         show(plain(f"{file}, line {line}: {message}"))
-    if count := len(book.faults):
-        raise ClausewiseError(
-            f"{file} has {count:,} fault{'s' * (count > 1)}, the first at line {book.faults[0].line}."
-        )
+    if count := len(faults):
+        raise ClausewiseError(f"{file} has {count:,} fault{'s' * (count > 1)}, the first at line {faults[0].line}.")
     conditions = sum(len(entry.rule.conditions) for entry in book.entries)
     show(plain(f"{file} is sound. Rules: {len(book.entries):,}. Conditions: {conditions:,}."))
+
+
+def test(file: Path, device: str, entailment_model: str) -> None:
+    """Run each rule's examples. Print those that fail and the conditions that none depends on, and fail if any did."""
+    book = read_rulebook(file)
+    evidence = EvidenceReader(entailment_model, device)
+    answerer = RulebookAnswerer(sound_rules(book, file), book.facts, evidence, "none")
+    count = failed = 0
+    for entry in book.entries:
+        examples, faults = read_examples(entry, book.facts)
+        trials = [run_example(answerer, entry.rule, example) for example in examples]
+        name = entry.rule.id or entry.rule.question
+        for line, message, *_ in faults:
+            show(plain(f"{file}, line {line}: {name}: {message}"))
+        for example, answer in (failures := [trial for trial in trials if not trial.passed]):
+            got = answer.text if answer.decision != "inquire" else f"Inquire: {answer.text}"
+            show(plain(f"{file}, line {example.line}: {name}: expected {example.answer}, got {got}"))
+            show_reasons(answer)
+            for reply in answer.unread:
+                show(plain(f"- turn {reply.turn} was not read ({reply.reading}): {reply.words}"))
+        if idle := ", ".join(condition.id for condition in untested(entry.rule, trials)):
+            show(plain(f"{file}, line {entry.line}: {name}: no example depends on {idle}."))
+        count, failed = count + len(trials) + len(faults), failed + len(failures) + len(faults)
+    if failed:
+        raise ClausewiseError(f"{failed:,} of the {count:,} example{'s' * (count > 1)} in {file} failed.")
+    show(plain(f"{file}: {count:,} example{'s' * (count != 1)} passed." if count else f"{file} has no examples."))
 
 
 def page(file: Path, output: Path) -> None:

@@ -8,7 +8,7 @@ from labeling.alignment.records import Correction
 from labeling.records import Turn, Utterance
 from labeling.rulebook.file.reading import parse_rulebook, sound_rules
 from labeling.rulebook.rules import BookRule
-from labeling.rulebook.simulation import simulate
+from labeling.rulebook.simulation import simulate, with_questions
 from pipelines.formats.rows import OtherContent, Row
 from pipelines.formats.sources import Source, check_text
 from segmenter.units import rule_id
@@ -36,7 +36,7 @@ def rulebook_rows(source: Source) -> Iterator[Row]:
 
 def add_quotes(source: Source, rules: Sequence[BookRule]) -> None:
     """Note in `source.quotes` where each question's quote stands, which makes its labels exact."""
-    for rule in rules:
+    for rule in map(with_questions, rules):
         places = source.quotes.setdefault(rule_id(rule.rule_text), {})
         places |= {c.question: Correction([rule.span_of(c)], c.negated, "same") for c in rule.conditions}
 

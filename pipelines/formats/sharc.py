@@ -141,7 +141,8 @@ def parse_turn(fields: Mapping[str, Any], repairs: list[str]) -> Turn | Reply:
     if answer in ("Yes", "No"):
         return Turn(question, answer == "Yes")
     text = text_field(fields, "follow_up_answer")
-    if text and truth_of(text) is None:
+    is_count = text.isdigit() and question.lower().startswith(("how ", "what "))  # As 1 is to "How many?".
+    if text and (is_count or truth_of(text) is None):
         from labeling.evidence.replies.reading import read_without_model  # Here, since ShARC's files never need it.
 
         return read_without_model(question, text)

@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Any
 
+from labeling.rulebook.checking import all_faults
 from labeling.rulebook.file.reading import Entry, Fault, Rulebook
 from labeling.rulebook.formulas import as_data
+from labeling.rulebook.simulation import with_questions
 from pipelines.report.page import write_page
 
 
 def write_rulebook_page(path: Path, book: Rulebook) -> None:
     """Write the page of a rulebook that has no fault but harmless ones."""
+    faults = all_faults(book)
     ends = [*(entry.line for entry in book.entries[1:]), float("inf")]
     rules = [
-        _rule(entry, [fault for fault in book.faults if entry.line <= fault.line < end])
+        _rule(entry, [fault for fault in faults if entry.line <= fault.line < end])
         for entry, end in zip(book.entries, ends, strict=True)
     ]
     write_page(path, "rulebook.html", ["logic.js", "rulebook.js"], sections=[], data={"rules": rules})
@@ -30,7 +33,8 @@ def _rule(entry: Entry, faults: list[Fault]) -> dict[str, Any]:
         "warnings": [fault.message for fault in faults],
         "conditions": [
             {"id": c.id, "quote": c.quote, "question": c.question, "negated": c.negated, "span": rule.span_of(c)}
-            for c in rule.conditions
+            | {"test": c.test and c.test.text}
+            for c in with_questions(rule).conditions
         ],
         "logic": as_data(rule.logic),
     }

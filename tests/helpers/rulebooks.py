@@ -1,6 +1,7 @@
 """A small model-written rulebook, and random logic."""
 
 import itertools
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -27,6 +28,7 @@ RULEBOOK = f"""\
     - {{id: licence, quote: you hold a rod licence, question: "Do you hold a rod licence?"}}
   logic: licence
 """
+BENEFITS = Path(__file__).parents[2] / "pipelines" / "sample" / "council" / "benefits.yaml"
 OFFLINE = {"embedding_model": "none", "entailment_model": "none", "retrieval_model": "none"}
 IDS = "abcde"
 

@@ -36,7 +36,7 @@ def rules_in(text):
         ("{any: [age, carer]}", "{any: [age, {all: [age, carer]}]}", 5, "same answer either way"),
         ("logic: licence", "logic: {any: [licence, {not: licence}]}", 11, "can never matter"),
         ("id: carer", "id: age", 5, "used twice"),
-        ("{any:", "{either:", 7, "Write all, any or not"),
+        ("{any:", "{either:", 7, "Write all, any, not or at_least"),
         ("negated: true", "negated: perhaps", 6, "true or false"),
         ("negated: true", "negate: true", 6, "would be ignored"),
         ("quote: over 60", "quote: over 60, or so", 4, "a comma cuts a text short"),
@@ -71,7 +71,7 @@ def test_a_fault_is_named_with_its_line(old, new, line, message):
     ("text", "message"),
     [
         (RULEBOOK.replace("Can I get", "Note: can I get"), "line 2: the YAML is broken"),
-        ("rules: []", "is a list"),
+        ("rule: []", "is a list"),
         ('{"rule_text": "a"}\n{"rule_text"', "line 2: the JSON is broken"),
         ("- &a {rule_text: x, logic: {not: *a}}", "contains itself"),
         (RULEBOOK.replace("logic: licence", "logic: !not licence"), "line 12: '!not' is a YAML tag"),
@@ -132,7 +132,7 @@ def test_logic_that_repeats_two_hundred_ids_is_worked_out():
 
 
 def test_logic_too_tangled_to_work_out_is_refused(monkeypatch):
-    monkeypatch.setattr(solving, "_MOST_CONFLICTS", 100)
+    monkeypatch.setattr(solving, "_MOST_STEPS", 1_000)
     seats = [[f"p{person}s{seat}" for seat in range(7)] for person in range(8)]
     alone = [Gate("not", (Gate("all", pair),)) for seat in zip(*seats, strict=True) for pair in combinations(seat, 2)]
     with pytest.raises(ClausewiseError, match="too tangled"):

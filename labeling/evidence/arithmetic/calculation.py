@@ -11,6 +11,7 @@ from labeling.evidence.arithmetic.accounting import (
     names_measure,
     own_stems,
 )
+from labeling.evidence.arithmetic.comparing import extent_of
 from labeling.evidence.arithmetic.conditions import Condition, conditions_in, is_denied
 from labeling.evidence.arithmetic.hypotheses import hypothesis
 from labeling.evidence.arithmetic.measures import has, without
@@ -18,7 +19,7 @@ from labeling.evidence.arithmetic.people import PERSON
 from labeling.evidence.arithmetic.readings import readings
 from labeling.evidence.arithmetic.tenses import is_of_another_time
 from labeling.evidence.arithmetic.values import Value, find_values
-from labeling.quantities import find_quantities
+from labeling.quantities import Range, find_quantities
 from segmenter.english.asking import condition_question
 from segmenter.english.lexicon import AUXILIARIES
 from segmenter.english.words import content_stems
@@ -42,6 +43,8 @@ class Calculation(NamedTuple):
     """(premise, hypothesis) pairs for an entailment model to confirm. Empty only if every word is accounted for."""
     words: str = ""
     """The sentences that hold the values."""
+    extent: Range | None = None
+    """What the value may be, in the limit's unit and period."""
 
 
 def calculate(
@@ -76,7 +79,7 @@ def _of_several_limits(each: Sequence[list[Calculation]], conditions: Sequence[C
     decisive = [c for calculations in each for c in calculations if c.answer is decides]
     if decisive or not all(len(calculations) == 1 and calculations[0].answer is not None for calculations in each):
         return decisive or [Calculation(None)]
-    _, checks, words = zip(*(calculations[0] for calculations in each), strict=True)
+    _, checks, words, _ = zip(*(calculations[0] for calculations in each), strict=True)
     return [Calculation(not decides, tuple(itertools.chain(*checks)), " ".join(dict.fromkeys(words)))]
 
 
@@ -90,14 +93,16 @@ def _calculations(condition: Condition, statement: str, is_reply: bool) -> list[
     if not values or is_denied(condition):
         return [Calculation(None, ((value.passage, hypothesis(value, condition)),)) for value in found]
     calculations = []
-    for answer, used, are_parts in readings(values, condition, statement, is_reply):
+    for answer, used, are_parts, amount in readings(values, condition, statement, is_reply):
         if any(has_unknown_unit(value, condition) for value in used):
-            answer = None
+            answer = amount = None
         answer, is_whole = _beside_the_limit(answer, used, condition)
         unsure = [value for value in used if is_whole is None or not is_accounted_for(value, condition, is_reply)]
         checks = [(value.passage, hypothesis(value, condition, are_parts, is_whole is not False)) for value in unsure]
         words = " ".join(dict.fromkeys(value.passage for value in used))
-        calculations.append(Calculation(answer, tuple(dict.fromkeys(checks)), words))
+        calculations.append(
+            Calculation(answer, tuple(dict.fromkeys(checks)), words, amount and extent_of(amount, condition))
+        )
     return calculations
 
 

@@ -98,6 +98,19 @@ def meets(quantity: Quantity | None, condition: Condition, is_part: bool = False
     return True if True in answers else _agreed(answers)
 
 
+def extent_of(quantity: Quantity, condition: Condition) -> Range | None:
+    """Return all that `quantity` may be in the unit and period of the condition's limit, or None if that is unclear."""
+    limit = condition.limits[0]
+    pairs = [pair for sized in _sizes(quantity, limit) for pair in _readings(sized, limit, condition)]
+    converted = [in_unit_of(known, asked) if asked.per in ("", limit.per) else None for known, asked in pairs]
+    ranges = [each.range.complement() if each.negated else [each.range] for each in converted if each]
+    if not pairs or None in converted or any(len(parts) != 1 for parts in ranges):
+        return None
+    low, omits_low = min((part.low, not part.includes_low) for (part,) in ranges)
+    high, includes_high = max((part.high, part.includes_high) for (part,) in ranges)
+    return Range(low, high, not omits_low, includes_high)
+
+
 def _agreed(answers: set[bool | None]) -> bool | None:
     return answers.pop() if len(answers) == 1 else None
 

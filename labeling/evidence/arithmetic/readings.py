@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from labeling.evidence.arithmetic.accounting import names_measure, names_part, own_stems
-from labeling.evidence.arithmetic.combining import total
+from labeling.evidence.arithmetic.combining import or_more, total
 from labeling.evidence.arithmetic.comparing import amount_of, meets
 from labeling.evidence.arithmetic.conditions import ALL, BOTH, EITHER, Condition
 from labeling.evidence.arithmetic.measures import TOTAL, has
 from labeling.evidence.arithmetic.people import CHILD, PERSON, SELF, WE, kind_of
 from labeling.evidence.arithmetic.values import Value
+from labeling.quantities import Quantity
 
 _ADDS = r"and|plus|also|another|too|as well|on top|[&+]"
 _UNEARNED = r"pensions?|benefits?|allowance|credits?|interest|dividends?"
@@ -23,6 +24,8 @@ class Reading(NamedTuple):
     answer: bool | None
     values: Sequence[Value]
     are_parts: bool = False
+    amount: Quantity | None = None
+    """The one value, or the sum, that the answer is from."""
 
 
 def readings(values: Sequence[Value], condition: Condition, statement: str, is_reply: bool) -> list[Reading]:
@@ -62,8 +65,8 @@ def _beside(value: Value, values: Sequence[Value], condition: Condition) -> Read
         has(_ADDS, other.clause) for other in neighbours[1:]
     ):
         amounts = [each for other in neighbours if (each := amount_of(other, condition))]
-        answer = answer if amounts and meets(total(amounts), condition) is answer else None
-    return Reading(answer, [value])
+        return Reading(answer if amounts and meets(total(amounts), condition) is answer else None, [value])
+    return Reading(answer, [value], amount=amount)
 
 
 def _together(values: Sequence[Value], condition: Condition) -> Reading:
@@ -88,8 +91,9 @@ def _sum(parts: Sequence[Value], condition: Condition, statement: str) -> Readin
     if len(amounts) < len(parts):
         return Reading(None, parts, len(parts) > 1)
     is_part = not _is_all(parts, condition, statement)
-    answer = meets(total(amounts) if len(parts) > 1 else amounts[0], condition, is_part)
-    return Reading(answer, parts, is_part or len(parts) > 1)
+    amount = total(amounts) if len(parts) > 1 else amounts[0]
+    whole = amount if not (amount and is_part) else None if amount.negated else or_more(amount)
+    return Reading(meets(amount, condition, is_part), parts, is_part or len(parts) > 1, whole)
 
 
 def _is_all(parts: Sequence[Value], condition: Condition, statement: str) -> bool:

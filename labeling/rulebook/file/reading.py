@@ -2,40 +2,41 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from rapidfuzz import fuzz
+from yaml import Node, SequenceNode
 
 from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS, RULE_TEXT_CHARACTERS, TURNS, check_limit
 from labeling.quotes import loosely
-from labeling.rulebook.file.yaml_nodes import check_size, entries, key_name, line_of, plain_data, text_after, top_nodes
-from labeling.rulebook.formulas import Formula, Gate, ids_in
+from labeling.rulebook.facts import parsing
+from labeling.rulebook.facts.fact import Fact
+from labeling.rulebook.facts.terms import Test
+from labeling.rulebook.file.fact_nodes import read_names
+from labeling.rulebook.file.fields import CUT_SHORT, FLAGS, Fault, Unreadable, fields_of, text_of
+from labeling.rulebook.file.logic_nodes import formula_of
+from labeling.rulebook.file.yaml_nodes import (
+    check_size,
+    entries,
+    line_of,
+    plain_data,
+    root_of,
+    text_after,
+    top_nodes,
+)
+from labeling.rulebook.formulas import Formula, ids_in
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
-from segmenter.english.lexicon import DETERMINERS
 
+_SECTIONS = ("facts", "tables", "rules")
 _RULE_KEYS = ("rule_text", "question", "conditions", "logic")
 _CONDITION_KEYS = ("id", "quote", "question", "negated")
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "null": False, "": False}
-_CUT_SHORT = 'the {} is cut short, since " #" begins a comment. Put it in quotes.'
 _MOST_SHOWN = 20
 _MOST_CHARACTERS, _MOST_RULES, _MOST_IDS = 20_000_000, 20_000, 2_000
 """In a file, and for the last, in one rule's logic."""
-_MEANS_NEGATED = re.compile(r"(?:is.?)?(?:n[ea]g(?:[aetd]\w{0,4})?|not|inver(?:t|ted|se)|reversed?|opposite|flip)")
-_OPERATORS = ("all", "any", "not")
-
-
-class Fault(NamedTuple):
-    """Something wrong in a rulebook. A reader can still answer from one whose faults are all `is_harmless`."""
-
-    line: int
-    message: str
-    is_harmless: bool = False
 
 
 class Entry(NamedTuple):
@@ -45,6 +46,7 @@ class Entry(NamedTuple):
     line: int
     condition_lines: dict[str, range]
     """By id, the lines that each condition takes."""
+    examples: Node | None = None
 
 
 class Rulebook(NamedTuple):
@@ -53,10 +55,9 @@ class Rulebook(NamedTuple):
     text: str
     entries: list[Entry]
     faults: list[Fault]
-
-
-class _Unreadable(Exception):
-    """The rule cannot be read any further."""
+    facts: Mapping[str, Fact] = {}
+    root: Node | None = None
+    """The file's mapping of `facts`, `tables` and `rules`, unless it is a plain list of rules."""
 
 
 def read_rulebook(path: Path) -> Rulebook:
@@ -80,22 +81,34 @@ def parse_rulebook(text: str, name: str) -> Rulebook:
     faults: list[Fault] = []
     read: dict[tuple[str, str], Entry] = {}
     try:
-        nodes = top_nodes(text)
-        check_size(nodes)
+        check_size(nodes := top_nodes(text))
+        root, names = root_of(nodes), None
+        if root:
+            sections = fields_of(root, _SECTIONS, ("rules",), "the rulebook", faults)
+            names = read_names(sections, faults)
+            nodes = _rule_nodes(sections["rules"])
     except ClausewiseError as error:
         raise ClausewiseError(f"{name}, {error}") from None
+    except Unreadable as fault:
+        return Rulebook(text, [], [Fault(*fault.args)])
     check_limit(len(nodes), _MOST_RULES, f"The rulebook {name}", "rules")
+    if faults:  # Each test of a fact that was not read would give another.
+        return Rulebook(text, [], sorted(faults))
+    with_id: dict[str, Entry] = {}
     for node in nodes:
         try:
-            entry = _entry(node, faults)
-        except _Unreadable as fault:
+            entry = _entry(node, names, faults)
+        except Unreadable as fault:
             faults.append(Fault(*fault.args))
             continue
         if (first := read.setdefault((entry.rule.rule_text, entry.rule.question), entry)) is not entry:
             faults.append(Fault(entry.line, f"the rule at line {first.line} has the same text and question. Keep one."))
+        elif root and entry.rule.id and (first := with_id.setdefault(entry.rule.id, entry)) is not entry:
+            faults.append(Fault(entry.line, f"the rule at line {first.line} has the same id. Change one."))
     if not nodes:
         faults.append(Fault(1, "the rulebook has no rules."))
-    return Rulebook(text, list(read.values()), sorted(faults))
+    facts = {fact.name: fact for fact in (names or {}).values() if isinstance(fact, Fact)}
+    return Rulebook(text, list(read.values()), sorted(faults), facts, root)
 
 
 def sound_rules(book: Rulebook, name: object) -> list[BookRule]:
@@ -107,46 +120,61 @@ def sound_rules(book: Rulebook, name: object) -> list[BookRule]:
     return [entry.rule for entry in book.entries]
 
 
-def _entry(node: Node, faults: list[Fault]) -> Entry:
-    fields = _fields(node, (*_RULE_KEYS, "review"), _RULE_KEYS, "a rule", faults)
-    rule_text = _text(fields["rule_text"], "rule_text", RULE_TEXT_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
-    question, listed = _text(fields["question"], "question", QUESTION_CHARACTERS), fields["conditions"]
+def _rule_nodes(listed: Node) -> list[Node]:
+    if not isinstance(listed, SequenceNode) and listed.value != "":
+        raise Unreadable(line_of(listed), "rules should be a list. Begin each rule with '- '.")
+    return list(listed.value)
+
+
+def _entry(node: Node, names: parsing.Names | None, faults: list[Fault]) -> Entry:
+    """`names` are the facts and tables, and None in a plain list of rules."""
+    fields = fields_of(node, (*_RULE_KEYS, "review", "id", "examples"), _RULE_KEYS, "a rule", faults)
+    rule_text = (
+        text_of(fields["rule_text"], "rule_text", RULE_TEXT_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
+    )
+    question, listed = text_of(fields["question"], "question", QUESTION_CHARACTERS), fields["conditions"]
     if not isinstance(listed, SequenceNode) or not 0 < len(listed.value) <= TURNS:
-        raise _Unreadable(line_of(listed), f"conditions should be a list of 1 to {TURNS} conditions.")
+        raise Unreadable(line_of(listed), f"conditions should be a list of 1 to {TURNS} conditions.")
     conditions: dict[str, Condition] = {}
     lines: dict[str, range] = {}
     asked: dict[str, str] = {}
     for item in listed.value:
-        condition = _condition(item, rule_text, faults)
+        condition = _condition(item, rule_text, names, faults)
         if condition.id in conditions:
-            raise _Unreadable(line_of(item), f"the id {shorten(condition.id)} is used twice in this rule.")
-        if (other := asked.setdefault(loosely(condition.question), condition.id)) != condition.id:
+            raise Unreadable(line_of(item), f"the id {shorten(condition.id)} is used twice in this rule.")
+        other = asked.setdefault(loosely(condition.question), condition.id)
+        if condition.question and other != condition.id:
             message = f"{shorten(other)} has the same question. Reword one, or use one id twice in the logic."
             faults.append(Fault(line_of(item), message, is_harmless=True))
         conditions[condition.id] = condition
         lines[condition.id] = range(line_of(item), max(line_of(value) for value in entries(item).values()) + 1)
     count = len(faults)
-    logic = _formula(fields["logic"], list(conditions), faults)
+    logic = formula_of(fields["logic"], list(conditions), faults)
     if len(faults) == count:
         try:
             check_limit(len(list(ids_in(logic))), _MOST_IDS, "the logic", "ids")
             faults += _needless(logic, lines, line_of(fields["logic"]))
         except ClausewiseError as error:
-            raise _Unreadable(line_of(fields["logic"]), str(error)) from None
+            raise Unreadable(line_of(fields["logic"]), str(error)) from None
     extras = {key: plain_data(value) for key, value in fields.items() if key not in _RULE_KEYS}
     rule = BookRule(rule_text, question, tuple(conditions.values()), logic, extras)
     if rule.review:
         faults.append(Fault(line_of(fields["review"]), f"to review: {rule.review}", is_harmless=True))
-    return Entry(rule, line_of(node), lines)
+    return Entry(rule, line_of(node), lines, fields.get("examples"))
 
 
-def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
-    fields = _fields(node, _CONDITION_KEYS, _CONDITION_KEYS[:3], "a condition", faults)
-    name, question = (_text(fields[key], key, QUESTION_CHARACTERS).strip() for key in ("id", "question"))
-    quote = _text(fields["quote"], "quote", RULE_TEXT_CHARACTERS)
+def _condition(node: Node, rule_text: str, names: parsing.Names | None, faults: list[Fault]) -> Condition:
+    keys = _CONDITION_KEYS if names is None else (*_CONDITION_KEYS, "test")
+    fields = fields_of(node, keys, ("id", "quote"), "a condition", faults)
+    if "question" not in fields and "test" not in fields:
+        raise Unreadable(line_of(node), f"a condition has no 'question'{'' if names is None else ' or test'}.")
+    test = _test(fields, names or {}) if "test" in fields and ("test" in keys or "question" not in fields) else None
+    name = text_of(fields["id"], "id", QUESTION_CHARACTERS).strip()
+    question = "" if test else text_of(fields["question"], "question", QUESTION_CHARACTERS).strip()
+    quote = text_of(fields["quote"], "quote", RULE_TEXT_CHARACTERS)
     quote = quote if quote in rule_text else quote.strip()
     if (cut := text_after(fields["quote"]).lstrip()[:2]).startswith("#") and f"{quote} {cut}" in rule_text:
-        faults.append(Fault(line_of(fields["quote"]), _CUT_SHORT.format("quote")))
+        faults.append(Fault(line_of(fields["quote"]), CUT_SHORT.format("quote")))
     if quote not in rule_text:
         near = fuzz.partial_ratio_alignment(quote, rule_text, score_cutoff=70)
         hint = f" The nearest words are {shorten(rule_text[near.dest_start : near.dest_end])}." if near else ""
@@ -154,92 +182,27 @@ def _condition(node: Node, rule_text: str, faults: list[Fault]) -> Condition:
     if re.search(r"(?i)\snegated\W+(?:true|yes)$", question):
         faults.append(Fault(line_of(fields["question"]), "'negated' is part of the question here. Indent it less."))
     written = fields.get("negated")
-    negated = _TRUTHS.get(str(written.value).lower()) if written else False
+    negated = FLAGS.get(str(written.value).lower()) if written else False
     if negated is None:
-        raise _Unreadable(line_of(fields["negated"]), "negated should be true or false.")
-    extras = {key: plain_data(value) for key, value in fields.items() if key not in _CONDITION_KEYS}
+        raise Unreadable(line_of(fields["negated"]), "negated should be true or false.")
+    extras = {key: plain_data(value) for key, value in fields.items() if key not in keys}
     for key in (key for key, value in extras.items() if value == "" and getattr(node, "flow_style", False)):
         faults.append(
             Fault(line_of(node), f"a comma cuts a text short before {shorten(key)}. Put that text in quotes.")
         )
-    return Condition(name, quote, question, negated, extras)
+    if test and negated:
+        raise Unreadable(line_of(fields["negated"]), "negated is for a question. Write `not` in the test.")
+    return Condition(name, quote, question, negated, extras, test)
 
 
-def _fields(
-    node: Node, known: tuple[str, ...], needed: tuple[str, ...], what: str, faults: list[Fault]
-) -> dict[str, Node]:
-    if not isinstance(node, MappingNode):
-        raise _Unreadable(line_of(node), f"{what} should have the keys {', '.join(needed)}.")
-    fields: dict[str, Node] = {}
-    for key, value in node.value:
-        usual = key_name(key)
-        name = usual if usual in known or not isinstance(key, ScalarNode) else str(key.value)
-        if name in fields:
-            raise _Unreadable(line_of(key), f"{what} has {shorten(name)} twice. Is a '-' missing before this line?")
-        if usual in _OPERATORS and what == "a rule":
-            faults.append(Fault(line_of(key), f"{shorten(name)} would be ignored here. Put it inside the logic."))
-        elif usual not in known and _means_negated(usual, value):
-            advice = "Write 'negated: true'" + ("" if "negated" in known else ", in line with its condition's question")
-            faults.append(Fault(line_of(key), f"{shorten(name)} would be ignored here. {advice}."))
-        if usual in ("rule_text", "question") and _is_cut_short(value):
-            faults.append(Fault(line_of(value), _CUT_SHORT.format(usual)))
-        fields[name] = value
-    if missing := [key for key in needed if key not in fields]:
-        raise _Unreadable(line_of(node), f"{what} has no {missing[0]!r}.")
-    return fields
-
-
-def _means_negated(key: str, value: Node) -> bool:
-    """A key that says nothing, or holds a remark, as in `negative: Sorry`, would not change an answer."""
-    truth = _TRUTHS.get(str(value.value).lower())
-    if key == "negated":
-        return truth is not False
-    if key.startswith("negated:"):  # With no space after the colon, the value is part of the key.
-        return True
-    return bool(truth) and (bool(_MEANS_NEGATED.fullmatch(key)) or OSA.distance(key, "negated") == 1)
-
-
-def _is_cut_short(text: Node) -> bool:
-    """Whether what YAML takes for a comment reads as the rest of the text, as in "Do you have form #12?"."""
-    rest = text_after(text).rstrip()
-    if not rest.lstrip().startswith("#") or text.value.endswith("?"):
-        return False
-    is_number, ends_sentence = re.match(r"\s+#\w*\d", rest), rest.endswith((".", "?", "!"))
-    if text.value.endswith((".", "!")) or not rest.startswith(" #"):  # A full stop or a wide gap sets a comment off.
-        return bool(is_number) and ends_sentence
-    return ends_sentence or bool(re.match(r" #(?:\S| \d)", rest)) or text.value.rpartition(" ")[2] in DETERMINERS
-
-
-def _text(node: Node, key: str, limit: int) -> str:
-    if (
-        not isinstance(node, ScalarNode)
-        or not node.value.strip()
-        or (node.value == "null" and not node.style and key != "id")
-    ):
-        raise _Unreadable(line_of(node), f"{key} should be text. If it begins with [ or {{, put it in quotes.")
-    if len(node.value) > limit:
-        raise _Unreadable(line_of(node), f"{key} is over the limit of {limit:,} characters.")
-    return str(node.value).encode(errors="replace").decode()
-
-
-def _formula(node: Node, ids: list[str], faults: list[Fault]) -> Formula:
-    if isinstance(node, ScalarNode):
-        if (name := str(node.value).strip()) not in ids:
-            near = process.extractOne(name, ids, scorer=fuzz.ratio, score_cutoff=60)
-            hint = f"Did you mean {shorten(near[0])}?" if near else f"The ids are {shorten(', '.join(ids))}."
-            faults.append(Fault(line_of(node), f"the logic names {shorten(name)}, which is no condition's id. {hint}"))
-        return name
-    if not isinstance(node, MappingNode) or len(node.value) != 1:
-        raise _Unreadable(line_of(node), "logic should be an id, {all: […]}, {any: […]} or {not: …}.")
-    ((key, value),) = node.value
-    operator, operands = str(key.value).lower(), value.value if isinstance(value, SequenceNode) else [value]
-    if operator not in _OPERATORS:
-        raise _Unreadable(line_of(key), f"the logic has {shorten(key.value)}. Write all, any or not.")
-    if not operands or (operator == "not" and len(operands) > 1):
-        raise _Unreadable(
-            line_of(key), f"{operator!r} needs {'exactly' if operator == 'not' else 'at least'} one part."
-        )
-    return Gate(operator, tuple(_formula(operand, ids, faults) for operand in operands))
+def _test(fields: Mapping[str, Node], names: parsing.Names) -> Test:
+    written = fields["test"]
+    if "question" in fields:
+        raise Unreadable(line_of(written), "a condition has a question or a test, and not both. Its facts have theirs.")
+    try:
+        return parsing.parse_test(text_of(written, "test", parsing.MOST_CHARACTERS), names)
+    except ClausewiseError as error:
+        raise Unreadable(line_of(written), str(error)) from None
 
 
 def _needless(logic: Formula, lines: dict[str, range], logic_line: int) -> Iterator[Fault]:

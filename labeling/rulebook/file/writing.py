@@ -33,32 +33,34 @@ _Dumper.add_representer(str, _text)
 def rule_yaml(rule: BookRule, comments: Mapping[str | None, Sequence[str]] | None = None) -> str:
     """Return one item of a rulebook. `comments` go above the condition with that id, or for None, above the rule."""
     comments = comments or {}
-    body = _dump({"rule_text": rule.rule_text, "question": rule.question, **rule.extras}) + "conditions:\n"
+    body = dumped({"rule_text": rule.rule_text, "question": rule.question, **rule.extras}) + "conditions:\n"
     for condition in rule.conditions:
-        body += _indented(_lines(comments.get(condition.id, ())) + _dump([_fields(condition)]))
-    return _lines(comments.get(None, ())) + f"- {_indented(f'{body}logic: {logic_yaml(rule.logic)}')[2:]}\n"
+        body += indented(_lines(comments.get(condition.id, ())) + dumped([_fields(condition)]))
+    return _lines(comments.get(None, ())) + f"- {indented(f'{body}logic: {logic_yaml(rule.logic)}')[2:]}\n"
 
 
 def logic_yaml(logic: Formula) -> str:
     """Return a rule's logic on one line."""
-    return _dump([as_data(logic)], flow=True).strip()[1:-1]
+    return dumped([as_data(logic)], flow=True).strip()[1:-1]
 
 
 def _fields(condition: Condition) -> dict[str, Any]:
-    fields = {"id": condition.id, "quote": condition.quote, "question": condition.question}
+    fields = {"id": condition.id, "quote": condition.quote}
+    fields |= {"test": condition.test.text} if condition.test else {"question": condition.question}
     return fields | ({"negated": True} if condition.negated else {}) | dict(condition.extras)
 
 
-def _indented(text: str) -> str:
-    """Not `textwrap.indent`, which passes over a line of spaces, although YAML takes them for text."""
-    return "\n".join(line and f"  {line}" for line in text.split("\n"))
+def indented(text: str, spaces: int = 2) -> str:
+    """Unlike `textwrap.indent`, this does not pass over a line of spaces, which YAML takes for text."""
+    return "\n".join(line and f"{' ' * spaces}{line}" for line in text.split("\n"))
 
 
 def _lines(comments: Sequence[str]) -> str:
     return "".join(f"{comment}\n" for comment in comments)
 
 
-def _dump(data: Any, flow: bool = False) -> str:
+def dumped(data: Any, flow: bool = False) -> str:
+    """Return plain data as YAML, with no aliases and no folded lines."""
     text = yaml.dump(
         data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize, default_flow_style=flow
     )

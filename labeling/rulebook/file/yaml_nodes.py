@@ -48,26 +48,39 @@ class _Loader(yaml.BaseLoader):
 
 
 def top_nodes(text: str) -> list[Node]:
-    """Return the items of a YAML list, or the lines of JSON Lines. Raise `ClausewiseError` with the broken line."""
+    """Return the items of a YAML list, its one mapping, or the lines of JSON Lines. Raise with a broken line."""
     first = text.lstrip().partition("\n")[0].strip()
     if first.startswith("{") and first.endswith("}"):
         return [_json_node(line, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     try:
         # JSON may indent with tabs, and spell an emoji as two escapes, neither of which YAML reads.
-        root = yaml.compose(_readable_json(text) if first.startswith("[") else text, _Loader)
+        root = yaml.compose(_readable_json(text) if first.startswith(("[", "{")) else text, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = ' Put a text that holds ": " or " #" in quotes.' if "mapping values" in str(error.problem) else ""
+        hint += " Within { }, put a text that holds ? or [ in quotes." * ("expected ',' or '}'" in str(error.problem))
         raise ClausewiseError(
             f"line {mark.line + 1 if mark else 1}: the YAML is broken ({error.problem}).{hint}"
         ) from None
     except (yaml.YAMLError, RecursionError) as error:
         raise ClausewiseError(f"line 1: the YAML cannot be read ({str(error).splitlines()[0]}).") from None
     if isinstance(root, ScalarNode) or (
-        isinstance(root, MappingNode) and "rule_text" not in (key_name(key) for key, _ in root.value)
+        isinstance(root, MappingNode) and {"rule_text", "rules"}.isdisjoint(_keys(root))
     ):
-        raise ClausewiseError(f"line {line_of(root)}: a rulebook is a list. Begin each rule with '- rule_text:'.")
+        raise ClausewiseError(
+            f"line {line_of(root)}: a rulebook is a list, alone or under 'rules:'. Begin each rule with '- rule_text:'."
+        )
     return [] if root is None else list(root.value) if isinstance(root, SequenceNode) else [root]
+
+
+def root_of(nodes: list[Node]) -> Node | None:
+    """Return the mapping that holds the `rules`, unless the `top_nodes` are rules themselves."""
+    keys = _keys(nodes[0]) if len(nodes) == 1 and isinstance(nodes[0], MappingNode) else set()
+    return nodes[0] if "rules" in keys and "rule_text" not in keys else None
+
+
+def _keys(node: MappingNode) -> set[str]:
+    return {key_name(key) for key, _ in node.value}
 
 
 def line_of(node: Node) -> int:
@@ -110,6 +123,13 @@ def check_size(nodes: list[Node]) -> None:
 def entries(node: MappingNode) -> dict[str, Node]:
     """Return a mapping's values by key. Of a repeated key, the last counts."""
     return {str(key.value): value for key, value in node.value}
+
+
+def texts_under(node: Node, key: str) -> Iterator[str]:
+    """Yield every text that a `key` has, however deep within the node."""
+    for inner in node.value if not isinstance(node, ScalarNode) else ():
+        name, value = (key_name(inner[0]), inner[1]) if isinstance(node, MappingNode) else ("", inner)
+        yield from [value.value] if name == key and isinstance(value, ScalarNode) else texts_under(value, key)
 
 
 def plain_data(node: Node) -> Any:

@@ -1,54 +1,85 @@
 """Answers from a rulebook. The verdict follows from the logic; models only read what the person has said."""
 
+import dataclasses
 import functools
-import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
 
 from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.combined import CombinedLabeler
 from labeling.alignment.labelers.semantic import SemanticLabeler
 from labeling.evidence.finding import Claim, Finding
 from labeling.evidence.reader import EvidenceReader, fetched
-from labeling.records import STATES
-from labeling.rulebook.logic import deciding, outline, still_open, verdict
-from labeling.rulebook.rules import BookRule, Condition
+from labeling.quotes import loosely
+from labeling.records import Reading, Utterance
+from labeling.rulebook.facts.fact import Fact
+from labeling.rulebook.facts.limits import usual_values
+from labeling.rulebook.rules import BookRule
 from labeling.semantic_models import ENTAILMENT_MODEL, EVIDENCE_MODEL
-from model.answers import Answer, Reason, UnitState
+from model.answers import Answer, Reason, Screening, UnreadReply
 from model.certainty import inferred, of_reply
-from model.inputs import Dialogue
+from model.inputs import Dialogue, read_dialogues
 from model.readers.rulebook.choosing import Choice, RuleChooser
+from model.readers.rulebook.facts import FactGatherer, KnownFacts
+from model.readers.rulebook.position import Position
 from model.readers.rulebook.same_question import is_for_someone_else
+from model.readers.rulebook.screening import next_question, screening_ids
 from model.readers.rulebook.turns import TurnMatcher
+from model.readers.rulebook.values import ValueReader
 
-
-class _Known(NamedTuple):
-    """What a dialogue has made of a rule's conditions, by id."""
-
-    reasons: dict[str, Reason]
-    asked_in_vain: set[str]
-    rest_is_open: float
-    """The probability that the person has settled nothing else. It is 1 only if nothing had to be inferred."""
+Facts = Mapping[str, object] | None
 
 
 class RulebookAnswerer:
-    """The `rules`, and what reads a person's words for them. Models load when first needed."""
+    """A rulebook's `rules` and `facts`, and what reads a person's words for them. Models load when first needed."""
 
-    def __init__(self, rules: Sequence[BookRule], evidence: EvidenceReader, retrieval_model: str) -> None:
-        self.evidence = evidence
+    def __init__(
+        self, rules: Sequence[BookRule], facts: Mapping[str, Fact], evidence: EvidenceReader, retrieval_model: str
+    ) -> None:
+        self.evidence, self.rules = evidence, dict(zip(screening_ids(rules), rules, strict=True))
         self._chooser = RuleChooser(rules, evidence, retrieval_model)
         self._matcher = TurnMatcher(functools.cache(self._labeler))
+        usual = usual_values(test for rule in rules for test in rule.tests.values())
+        self.gatherer = FactGatherer(facts, ValueReader(evidence, usual))
+        self._own_questions = {loosely(c.question).rstrip("?") for rule in rules for c in rule.conditions}
 
-    def answers(self, dialogues: Sequence[Dialogue]) -> list[Answer]:
-        """Return an answer for each dialogue. One with no rule text gets the rule that a search finds."""
+    def answers(self, utterances: Sequence[Utterance], facts: Facts = None) -> list[Answer]:
+        """Return an answer for each utterance. One with no rule text gets the rule that a search finds."""
+        given, dialogues = self.gatherer.given(facts), self._read(utterances)
         choices = self._chooser.choose([dialogue.utterance for dialogue in dialogues])
-        told = self.evidence.scenarios(list(map(_scenario_and_claims, dialogues, choices)))
-        return [
-            _answer(rule, probability, self._known(rule, dialogue, in_scenario))
-            if rule
-            else Answer("irrelevant", probability)
-            for dialogue, (rule, probability), in_scenario in zip(dialogues, choices, told, strict=True)
+        scenarios = list(map(_own_scenario, dialogues, choices))
+        cases = [
+            (scenario, _claims(rule) if rule else []) for scenario, (rule, _) in zip(scenarios, choices, strict=True)
         ]
+        answers = []
+        for dialogue, (rule, probability), scenario, findings in zip(
+            dialogues, choices, scenarios, self.evidence.scenarios(cases), strict=True
+        ):
+            known = self.gatherer.gather(rule.facts if rule else (), given, scenario, dialogue.turns)
+            position = rule and self._position(rule, dialogue, findings, known, set())
+            answer = position.answer(probability) if position else Answer("irrelevant", probability)
+            answers.append(dataclasses.replace(answer, unread=_unread(dialogue, known)))
+        return answers
+
+    def screen(self, scenario: str, history: Sequence[Any], facts: Facts = None) -> Screening:
+        """Return every rule's answer, and the next question."""
+        given, rules = self.gatherer.given(facts), list(self.rules.values())
+        (dialogue,) = self._read([Utterance("", "What can I get?", scenario, history)])
+        scenario = dialogue.utterance.scenario
+        known = self.gatherer.gather((fact for rule in rules for fact in rule.facts), given, scenario, dialogue.turns)
+        # Another rule's question is about that rule, however like one of this rule's conditions it is.
+        positions = [
+            self._position(rule, dialogue, findings, known, self._own_questions)
+            for rule, findings in zip(
+                rules, self.evidence.scenarios([(scenario, _claims(r)) for r in rules]), strict=True
+            )
+        ]
+        unread = _unread(dialogue, known)
+        answers = (dataclasses.replace(position.answer(), unread=unread) for position in positions)
+        return Screening(dict(zip(self.rules, answers, strict=True)), next_question(positions), unread)
+
+    def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
+        return read_dialogues(utterances, self.evidence, needs_rule_text=False, wants_value=self.gatherer.wants_value)
 
     def _labeler(self) -> Labeler:
         if not self.evidence.has_models:
@@ -61,17 +92,22 @@ class RulebookAnswerer:
             device=self.evidence.device,
         )
 
-    def _known(self, rule: BookRule, dialogue: Dialogue, in_scenario: Sequence[Finding]) -> _Known:
+    def _position(
+        self, rule: BookRule, dialogue: Dialogue, in_scenario: Sequence[Finding], facts: KnownFacts, own: Set[str]
+    ) -> Position:
         """Later words overrule earlier ones, but only by settling the condition the other way, or more surely."""
         said = [
             Reason(c.id, c.quote, found.holds, "scenario", found.words, inferred(found.probability))
-            for c, found in zip(rule.conditions, in_scenario, strict=True)
+            for c, found in zip((c for c in rule.conditions if c.question), in_scenario, strict=True)
             if found.holds is not None
         ]
         asked_in_vain, is_plain = set(), not dialogue.utterance.scenario.strip()
         for turn in dialogue.turns:
-            ties, sureness = self._matcher.ties(rule, turn.question), of_reply(turn.reply)
-            is_plain &= sureness == 1 and any(tie.probability == 1 for tie in ties)
+            is_own = bool(self.gatherer.asked_by(turn.question)) or loosely(turn.question).rstrip("?") in own
+            ties = self._matcher.ties(rule, turn.question, is_own or turn.number in facts.turns)
+            sureness = of_reply(turn.reply)
+            is_read = sureness == 1 or facts.turns.get(turn.number, Reading.NOT_UNDERSTOOD) is None
+            is_plain &= is_read and (is_own or any(tie.probability == 1 for tie in ties))
             for name, if_yes, if_no, probability in ties:
                 if turn.reply.holds is None:
                     asked_in_vain |= set() if None in (if_yes, if_no) else {name}
@@ -83,44 +119,19 @@ class RulebookAnswerer:
             earlier = reasons.get(reason.condition, reason)
             is_weaker = earlier.holds == reason.holds and earlier.probability > reason.probability
             reasons[reason.condition] = earlier if is_weaker else reason
-        return _Known(reasons, asked_in_vain, 1.0 if is_plain else inferred())
+        return Position(rule, reasons, facts, asked_in_vain, 1.0 if is_plain else inferred())
 
 
-def _scenario_and_claims(dialogue: Dialogue, choice: Choice) -> tuple[str, list[Claim]]:
-    if choice.rule is None:
-        return "", []
-    claims = [Claim(c.question, c.quote.lstrip("*-• "), c.negated) for c in choice.rule.conditions]
-    # After "Can my mum get it?", the scenario's "I" is not the rule's "you".
-    is_theirs = not is_for_someone_else(dialogue.utterance.question, choice.rule)
-    return dialogue.utterance.scenario if is_theirs else "", claims
+def _claims(rule: BookRule) -> list[Claim]:
+    return [Claim(c.question, c.quote.lstrip("*-• "), c.negated) for c in rule.conditions if c.question]
 
 
-def _answer(rule: BookRule, of_rule: float, known: _Known) -> Answer:
-    """`of_rule` is the probability that the rule is the one asked about."""
-    if rule.review:  # Its questions may be as stale as its logic.
-        return Answer("inquire", of_rule, depends_on=[condition.quote for condition in rule.conditions], rule=rule)
-    truths = {name: reason.holds for name, reason in known.reasons.items()}
-    units = [_unit_state(rule, condition, known) for condition in rule.conditions]
-    answer = functools.partial(Answer, units=units, logic=outline(rule.logic, range(len(units))), rule=rule)
-    outcome = verdict(rule.logic, truths)
-    if outcome is not None:
-        decisive = [known.reasons[name] for name in deciding(rule.logic, truths)]
-        probability = of_rule * math.prod(reason.probability for reason in decisive)
-        return answer("yes" if outcome else "no", probability, reasons=decisive)
-    open_conditions = [rule.condition(name) for name in still_open(rule.logic, truths)]
-    to_ask = next((condition for condition in open_conditions if condition.id not in known.asked_in_vain), None)
-    return answer(
-        "inquire",
-        of_rule * known.rest_is_open * math.prod(reason.probability for reason in known.reasons.values()),
-        follow_up=to_ask.question if to_ask else None,
-        span=rule.span_of(to_ask) if to_ask else None,
-        reasons=list(known.reasons.values()),
-        depends_on=[condition.quote for condition in open_conditions],
-    )
+def _own_scenario(dialogue: Dialogue, choice: Choice) -> str:
+    """After "Can my mum get it?", the scenario's "I" is not the rule's "you"."""
+    is_theirs = choice.rule and not is_for_someone_else(dialogue.utterance.question, choice.rule)
+    return dialogue.utterance.scenario if is_theirs else ""
 
 
-def _unit_state(rule: BookRule, condition: Condition, known: _Known) -> UnitState:
-    unit = (*rule.span_of(condition), condition.quote)
-    if (reason := known.reasons.get(condition.id)) is None:
-        return UnitState(*unit, "neutral", known.rest_is_open)
-    return UnitState(*unit, STATES[not reason.holds], reason.probability, reason.settled_by, reason.words)
+def _unread(dialogue: Dialogue, facts: KnownFacts) -> tuple[UnreadReply, ...]:
+    readings = ((reply, facts.turns.get(reply.turn, reply.reading)) for reply in dialogue.unread)
+    return tuple(reply._replace(reading=str(reading)) for reply, reading in readings if reading)

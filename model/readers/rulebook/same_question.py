@@ -51,6 +51,11 @@ def is_for_someone_else(question: str, rule: BookRule) -> bool:
     return any(form.search(asked) and not form.search(rule.question) for form in (_OTHER_SUBJECT, _ON_BEHALF))
 
 
+def opening_of(rule: BookRule) -> str:
+    """Return the rule text up to its first condition, which names what the rule is about."""
+    return _CONDITIONS.sub("", rule.rule_text)
+
+
 def sameness(pairs: Sequence[tuple[str, BookRule]], evidence: EvidenceReader) -> list[float]:
     """Return, for each (question, rule), the probability that the question is the rule's own in other words."""
     probabilities = {pair: by_words(*pair) for pair in pairs}
@@ -69,7 +74,7 @@ def by_words(question: str, rule: BookRule) -> float | None:
     topic, own_topic = _topic(asked), _topic(own)
     is_alike = is_burden(asked) == is_burden(own) and negations(words_of(asked)) == negations(words_of(own))
     # The rule's question may leave out what its text opens with: "Can I get the grant?", of a grant for a boiler.
-    named = content_stems(_CONDITIONS.sub("", rule.rule_text)) if _GETS.match(asked) and _is_to_get(own) else set()
+    named = content_stems(opening_of(rule)) if _GETS.match(asked) and _is_to_get(own) else set()
     if not (is_alike and topic <= own_topic | named and content_stems(asked)):
         return None
     # "Can I get the grant?" is "Can I get the boiler grant?", and "Can I get a boiler?" is not.

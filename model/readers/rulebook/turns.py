@@ -36,13 +36,13 @@ class TurnMatcher:
         self._rule = functools.lru_cache(1_000)(_cut_at_quotes)
         self.ties = functools.lru_cache(10_000)(self._ties)
 
-    def _ties(self, rule: BookRule, question: str) -> Sequence[Tie]:
-        """The conditions that an answer to `question` may settle."""
+    def _ties(self, rule: BookRule, question: str, is_explained: bool) -> Sequence[Tie]:
+        """The conditions that an answer may settle. A question that `is_explained` otherwise goes to no labeller."""
         asked, limit = loosely(question).rstrip("?"), Limit.of(question)
-        own = [c for c in rule.conditions if loosely(c.question).rstrip("?") == asked]
+        own = [c for c in rule.conditions if c.question and loosely(c.question).rstrip("?") == asked]
         ties = [Tie(c.id, not c.negated, c.negated, 1.0) for c in own]
         by_limit = _by_limit(limit, [c for c in rule.conditions if c not in own], inferred())
-        if ties or by_limit:
+        if ties or by_limit or is_explained:
             return ties + by_limit
         tie = self._by_labeler(rule, question)
         if tie is None:

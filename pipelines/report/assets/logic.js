@@ -1,7 +1,7 @@
 // A rule's logic when only some conditions are known.
 
 const isId = (formula) => typeof formula === "string";
-const partsOf = (formula) => ("not" in formula ? [formula.not] : formula.all ?? formula.any);
+const partsOf = (formula) => ("not" in formula ? [formula.not] : formula.all ?? formula.any ?? formula.of);
 const idsIn = (formula) => (isId(formula) ? [formula] : partsOf(formula).flatMap(idsIn));
 
 // What is left of a formula once the conditions in the map `known` are filled in: true, false or a formula.
@@ -11,6 +11,10 @@ function given(formula, known) {
   if ("not" in formula) return typeof parts[0] === "boolean" ? !parts[0] : { not: parts[0] };
   const decisive = "any" in formula;
   const open = parts.filter((part) => typeof part !== "boolean");
+  if ("at_least" in formula) {
+    const needed = formula.at_least - parts.filter((part) => part === true).length;
+    return needed < 1 || (needed <= open.length && { at_least: needed, of: open });
+  }
   if (parts.includes(decisive)) return decisive;
   return open.length > 1 ? { [decisive ? "any" : "all"]: open } : open[0] ?? !decisive;
 }

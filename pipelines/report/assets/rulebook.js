@@ -23,11 +23,11 @@ function outline(rule, formula, known) {
   const state = typeof truth === "boolean" && [" ", chip(String(truth), truthClass(truth))];
   if (!isId(formula)) {
     const parts = partsOf(formula).map((part) => outline(rule, part, known));
-    return element("li", {}, element("b", {}, GATES[Object.keys(formula)[0]]), state, element("ul", {}, parts));
+    return element("li", {}, element("b", {}, GATES[Object.keys(formula)[0]] ?? `At least ${formula.at_least} of these`), state, element("ul", {}, parts));
   }
   const index = rule.conditions.findIndex(({ id }) => id === formula);
-  const { quote, question, negated } = rule.conditions[index];
-  const asked = hint(element("code", {}, formula), ` ${question}`, negated && " Yes makes it false.");
+  const { quote, question, negated, test } = rule.conditions[index];
+  const asked = hint(element("code", {}, formula), ` ${test ?? question}`, !test && negated && " Yes makes it false.");
   return element("li", {}, unitNumber(index), ` ${quote}`, state, asked);
 }
 
