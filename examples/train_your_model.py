@@ -40,9 +40,10 @@ tokenizer = AutoTokenizer.from_pretrained(name)
 rows = pd.read_parquet(sys.argv[1], filters=[("split", "=", "train")])
 
 settings = {"num_train_epochs": 1, "learning_rate": 2e-4, "warmup_steps": 20, "label_names": ["entailment"]}
+settings |= {"train_sampling_strategy": "group_by_length", "save_strategy": "no", "dataloader_pin_memory": False}
 trainer = Trainer(
     UnitClassifier(name),
-    TrainingArguments("my-model", **settings, save_strategy="no", dataloader_pin_memory=False),
+    TrainingArguments("my-model", **settings),
     data_collator=LabelCollator(tokenizer.pad_token_id),
     train_dataset=LabelDataset(rows[~rows.tuning], tokenizer),
     compute_metrics=accuracies,

@@ -77,16 +77,23 @@ class Answer:
         """Yes, No, Irrelevant or the follow-up question; or with nothing left to ask, what the answer depends on."""
         if self.rule and self.rule.review:
             return "This rule awaits a person's review, so it gives no answer yet."
-        if self.decision != "inquire" or not (self.follow_up or self.depends_on):
-            return self.decision.title()
-        return self.follow_up or f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}."
+        depends = f"It depends on {' and '.join(f'“{quote}”' for quote in self.depends_on)}." * bool(self.depends_on)
+        if self.rule and not self.rule.gives_verdicts:
+            return f"{depends} This rule needs a person's check, so it gives no verdict yet.".strip()
+        return (self.decision == "inquire" and (self.follow_up or depends)) or self.decision.title()
+
+    @property
+    def notice(self) -> str | None:
+        """What to show beside the `text`, if it is from a draft."""
+        return None if not self.rule or self.rule.is_checked else "This is from a drafted rule that nobody has checked."
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the `text` and every field as plain JSON. Of the `rule`, that is its question, logic and `review`."""
+        """Return the `text`, the `notice` and every field as plain JSON. Of the `rule`, it has only a summary."""
         rule = self.rule
         return {
             "decision": self.decision,
             "text": self.text,
+            "notice": self.notice,
             "probability": self.probability,
             "follow_up": self.follow_up,
             "span": self.span and list(self.span),
@@ -95,7 +102,13 @@ class Answer:
             "unread": [reply._asdict() for reply in self.unread],
             "units": [unit._asdict() for unit in self.units],
             "logic": self.logic and self.logic._asdict(),
-            "rule": rule and {"question": rule.question, "logic": as_data(rule.logic), "review": rule.review or None},
+            "rule": rule
+            and {
+                "question": rule.question,
+                "logic": as_data(rule.logic),
+                "review": rule.review or None,
+                "checked": rule.is_checked,
+            },
         }
 
 

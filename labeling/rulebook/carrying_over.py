@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from labeling.question_writers import PatternWriter, Topic
 from labeling.quotes import find_quote
 from labeling.rulebook.drafting.drafts import Passage, draft_rule
+from labeling.rulebook.drafting.numeric import as_test
 from labeling.rulebook.file.typed import Comments
 from labeling.rulebook.file.writing import logic_yaml
 from labeling.rulebook.formulas import Formula, Gate, ids_in, joined, with_ids
@@ -38,8 +39,7 @@ def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule
         how = f"tested by {lost.test.text}" if lost.test else f"asked as “{lost.question}”{', negated' * lost.negated}"
         was = _one_line(f"{lost.id}: “{lost.quote}”, {how}")
         if rewording := _rewording(lost, text, added, taken):
-            # A test is the person's own work. `rules check` names a number in it that the new text lacks.
-            kept = lost if lost.test else rewording
+            kept = _retested(lost, rewording) if lost.test else rewording
             conditions[lost.id] = dataclasses.replace(kept, id=lost.id, quote=rewording.quote, extras=lost.extras)
             comments[lost.id].append(f"# Was {was}")
         else:
@@ -54,7 +54,9 @@ def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule
         logic = _with_condition(logic, _drafted_logic(draft, conditions), name)
         changes.append(f"{name} is new")
     by_wording, old_draft = _drafted_logic(draft, conditions), draft_rule(Passage(old.rule_text, old.question))
-    was_by_wording = old_draft and _drafted_logic(old_draft, {condition.id: condition for condition in old.conditions})
+    was_by_wording = old_draft and _drafted_logic(
+        old_draft.rule, {condition.id: condition for condition in old.conditions}
+    )
     if logic is None:
         conditions, logic = {condition.id: condition for condition in draft.conditions}, draft.logic
     elif by_wording and by_wording not in (logic, was_by_wording):
@@ -66,7 +68,10 @@ def carried_over(old: BookRule, draft: BookRule, comments: Comments) -> BookRule
     if logic != old.logic:
         comments[None].append(f"# The logic was {logic_yaml(old.logic)}")
     ordered = sorted(conditions.values(), key=lambda condition: text.index(condition.quote))
-    rule = BookRule(text, old.question, tuple(ordered), logic, old.extras)
+    extras = {key: value for key, value in old.extras.items() if key != "unused"}
+    if "unused" in draft.extras and not old.is_checked:
+        extras["unused"] = draft.extras["unused"]
+    rule = BookRule(text, old.question, tuple(ordered), logic, old.extras if old.is_checked else extras)
     return flagged(
         rule, f"The text has changed: {'; '.join(changes) or 'only its spacing'}. Check it, then delete this."
     )
@@ -76,6 +81,12 @@ def flagged(rule: BookRule, note: str) -> BookRule:
     """Return the rule with `note` added to its `review`, after whatever still awaits a person there."""
     review = rule.review if note in rule.review else f"{rule.review} {note}".strip()
     return dataclasses.replace(rule, extras={**rule.extras, "review": review})
+
+
+def _retested(lost: Condition, rewording: Condition) -> Condition:
+    """A test follows its new limit if that is over the same facts. Otherwise `rules check` names its stale number."""
+    new = as_test(rewording)
+    return new if new.test and lost.test and new.test.facts == lost.test.facts else lost
 
 
 def _changed_words(old: str, new: str) -> list[str]:

@@ -14,6 +14,8 @@ class Gate(NamedTuple):
 
 Formula = str | Gate
 """A condition's id, or a `Gate`."""
+CONSTANTS = {"always": Gate("all", ()), "never": Gate("any", ())}
+"""The logic of a rule that has no condition, by its word in a rulebook."""
 
 
 def joined(operator: str, operands: Iterable[Formula | None]) -> Formula | None:
@@ -68,6 +70,8 @@ def as_data(formula: Formula) -> object:
     """Return the formula as a rulebook has it, such as `{"all": ["age", {"not": "owner"}]}`."""
     if isinstance(formula, str):
         return formula
+    if not formula.operands:
+        return "always" if formula.operator == "all" else "never"
     operands = [as_data(operand) for operand in formula.operands]
     if formula.operator == "at_least":
         return {"at_least": formula.least, "of": operands}

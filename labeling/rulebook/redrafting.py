@@ -2,15 +2,18 @@
 
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from labeling.rulebook.carrying_over import carried_over, flagged
-from labeling.rulebook.drafting.drafts import Drafter, Passage, source_of
+from labeling.rulebook.drafting.drafts import Draft, Drafter, Passage, source_of
+from labeling.rulebook.facts.fact import Fact, Table
+from labeling.rulebook.facts.terms import Term, terms_in
 from labeling.rulebook.file.reading import Rulebook
 from labeling.rulebook.file.typed import TypedBook, typed_book
-from labeling.rulebook.file.writing import HEADER, rule_yaml
+from labeling.rulebook.file.writing import HEADER, names_yaml, rule_yaml
 from labeling.rulebook.rules import BookRule
 from labeling.rulebook.successors import has_moved, successors
 
@@ -21,10 +24,16 @@ _MOVED = "The text has moved to another place. Check that it still answers the q
 _SHARED = "Another rule has this question, and each text may be only part of the answer. Check both, then delete this."
 
 
-def drafted_yaml(
-    passages: Sequence[Passage], drafter: Drafter, earlier: Rulebook | None = None
-) -> tuple[str, Counter[str]]:
-    """Return a rulebook's text, and how many rules are `new`, `kept`, `changed` and `gone`, or `undecided` sections.
+class Drafted(NamedTuple):
+    """A rulebook's text, how many rules are `new`, `kept`, `changed` and `gone`, and the sections that gave none."""
+
+    text: str
+    counts: Counter[str]
+    undecided: list[Passage]
+
+
+def drafted_yaml(passages: Sequence[Passage], drafter: Drafter, earlier: Rulebook | None = None) -> Drafted:
+    """Return the rulebook for these passages.
 
     A rule of `earlier` that still stands is copied as it was typed. The others come first, with a `review` key
     that says what happened to them, and then the new rules, the least certain first.
@@ -48,20 +57,41 @@ def drafted_yaml(
             parts["kept"].append(typed or rule_yaml(rule, comments))
         elif successor := became.get(rule):
             # With a question, only a dry run's drafter gives no rule.
-            draft = drafter(successor._replace(question=rule.question)) or rule
-            rule = carried_over(_placed(rule, successor), draft, comments)
+            draft = drafter(successor._replace(question=rule.question))
+            rule = carried_over(_placed(rule, successor), draft.rule if draft else rule, comments)
             parts["changed"].append(rule_yaml(rule, comments))
         else:
             parts["gone"].append(rule_yaml(flagged(rule, _GONE), comments))
         questions[rule.rule_text].append(rule.question)
     fresh = [p for text, group in by_text.items() for p in _not_covered(group, questions[text])]
-    drafts = list(filter(None, map(drafter, fresh)))
+    found = {passage: drafter(passage) for passage in fresh}
+    drafts = _with_shared_facts({passage: draft for passage, draft in found.items() if draft}, earlier)
     # A section that was split off would otherwise answer, unchecked, in place of the rule that a person wrote.
     asked = {entry.rule.question for entry in entries}
     drafts = [flagged(d, _SHARED) if "source" in d.extras and d.question in asked else d for d in drafts]
     parts["new"] = [rule_yaml(rule) for rule in sorted(drafts, key=lambda rule: rule.extras["certainty"])]
-    counts = Counter({kind: len(texts) for kind, texts in parts.items()} | {"undecided": len(fresh) - len(drafts)})
-    return book.with_rules(text for texts in parts.values() for text in texts), counts
+    book = book if earlier else TypedBook(HEADER + (names := names_yaml(drafts)), indent=2 * bool(names))
+    return Drafted(
+        book.with_rules(text for texts in parts.values() for text in texts),
+        Counter({kind: len(texts) for kind, texts in parts.items()}),
+        [passage for passage, draft in found.items() if not draft],
+    )
+
+
+def _with_shared_facts(drafts: Mapping[Passage, Draft], earlier: Rulebook | None) -> list[BookRule]:
+    """A section's draft has its tests, unless a name would mean two things, or is not in the `earlier` rulebook.
+
+    A record's keeps its questions, since the dialogues that it is for ask those.
+    """
+    names: dict[str, Term] = dict(earlier.facts) if earlier else {}
+    rules = []
+    for passage, draft in drafts.items():
+        terms = (term for test in draft.with_tests.tests.values() for term in terms_in(test.term))
+        own: dict[str, Term] = {term.name: term for term in terms if isinstance(term, Fact | Table)}
+        fits = not passage.question and all(names.get(name, None if earlier else t) == t for name, t in own.items())
+        names |= own if fits else {}
+        rules.append(draft.with_tests if fits else draft.rule)
+    return rules
 
 
 def _placed(rule: BookRule, passage: Passage) -> BookRule:

@@ -1,5 +1,6 @@
 """One rule of a rulebook."""
 
+import contextlib
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,9 @@ from labeling.rulebook.facts.fact import Fact
 from labeling.rulebook.facts.terms import Test
 from labeling.rulebook.formulas import Formula
 from segmenter.units import Span
+
+LEAST_CERTAINTY = 0.5
+"""An unchecked rule that is less likely to be right gives no verdict."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,24 @@ class BookRule:
     def review(self) -> str:
         """What a person has yet to check, or nothing. Until they have, the rule gives no verdict."""
         return str(self.extras.get("review") or "")
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a person stands behind it. Only `checked: false` says otherwise."""
+        return str(self.extras.get("checked")).lower() not in ("false", "no")
+
+    @property
+    def certainty(self) -> float:
+        """The probability that its logic is right, which is 1 once it is checked."""
+        stated = self.extras.get("certainty", 1)
+        with contextlib.suppress(TypeError, ValueError):
+            return 1.0 if self.is_checked else min(1.0, max(0.0, float(stated)))
+        return 0.0
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """Whether a reader may say Yes or No from it."""
+        return not self.review and self.certainty >= LEAST_CERTAINTY
 
     @functools.cached_property
     def tests(self) -> Mapping[str, Test]:

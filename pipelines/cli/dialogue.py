@@ -67,9 +67,11 @@ def hold_screening(reader: Reader, scenario: str, facts: Facts) -> None:
 
 
 def show_reasons(answer: Answer) -> None:
-    """Print each settled condition, with the words that settled it."""
+    """Print each settled condition, with the words that settled it, and the answer's notice."""
     for reason in answer.reasons:
         show(plain(f"- “{reason.quote}” is {str(reason.holds).lower()} ({reason.settled_by}: {reason.words})"))
+    if answer.notice:
+        show(plain(answer.notice, "italic"))
 
 
 def _explain(text: str, answer: Answer) -> None:

@@ -43,16 +43,20 @@ def write_predictions(
     utterances, notes = read_utterances(data, parse_columns(columns), input_format, reject, find_rule)
     answers: dict[str, str] = {}
     unread: dict[tuple[str, str], str] = {}
+    unchecked = 0
     if utterances:
         output.parent.mkdir(parents=True, exist_ok=True)
         reader = load()
         for utterance, outcome in _outcomes(reader, utterances):
             if isinstance(outcome, Answer):
                 answers[utterance.utterance_id] = outcome.text
+                unchecked += bool(outcome.notice)
                 unread |= {(reply.question, reply.words): reply.reading for reply in outcome.unread}
             else:
                 left_out.append(f"utterance {shorten(utterance.utterance_id)}: {outcome}")
         notes += reader.chat.notes(UNREADABLE_FATE) if isinstance(reader, ChatReader) else []
+    if unchecked:
+        notes.append(f"Answers from drafted rules that nobody has checked: {unchecked:,}.")
     if unread:
         question, words = next(iter(unread))
         notes.append(

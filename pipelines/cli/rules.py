@@ -1,5 +1,6 @@
 """`clausewise rules`: check, test and page."""
 
+import dataclasses
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
@@ -23,14 +24,20 @@ def check(file: Path) -> None:
     if count := len(faults):
         raise ClausewiseError(f"{file} has {count:,} fault{'s' * (count > 1)}, the first at line {faults[0].line}.")
     conditions = sum(len(entry.rule.conditions) for entry in book.entries)
-    show(plain(f"{file} is sound. Rules: {len(book.entries):,}. Conditions: {conditions:,}."))
+    drafts = [entry for entry in book.entries if not entry.rule.is_checked]
+    for entry in (entry for entry in drafts if not entry.rule.gives_verdicts):
+        show(plain(f"{file}, line {entry.line}: gives no verdict until it is checked: {entry.rule.question}"))
+    state = f"can be read, but {len(drafts):,} of its rules are unchecked, and may be wrong" if drafts else "is sound"
+    show(plain(f"{file} {state}. Rules: {len(book.entries):,}. Conditions: {conditions:,}."))
 
 
 def test(file: Path, device: str, entailment_model: str) -> None:
     """Run each rule's examples. Print those that fail and the conditions that none depends on, and fail if any did."""
     book = read_rulebook(file)
     evidence = EvidenceReader(entailment_model, device)
-    answerer = RulebookAnswerer(sound_rules(book, file), book.facts, evidence, "none")
+    # Examples are how a draft gets checked, so here it answers however uncertain it is.
+    rules = [dataclasses.replace(rule, extras={**rule.extras, "checked": True}) for rule in sound_rules(book, file)]
+    answerer = RulebookAnswerer(rules, book.facts, evidence, "none")
     count = failed = 0
     for entry in book.entries:
         examples, faults = read_examples(entry, book.facts)

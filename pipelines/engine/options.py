@@ -9,6 +9,7 @@ import luigi
 from luigi.configuration import get_config
 
 from clausewise.errors import ClausewiseError, shorten
+from clausewise.networks.hub import fetch_model
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
@@ -210,6 +211,7 @@ class FlowOptions(_network_options("flow")):  # type: ignore[misc]
 
 class DraftOptions(DataOptions, SegmenterOptions, ChatOptions):
     drafter = Option("wording", "What drafts a rule.", choices=["wording", CHAT])
+    entailment_model = Option(ENTAILMENT_MODEL, "What checks a draft against its text, or none.", model_name)
     rulebook = Option(None, "An earlier rulebook, whose edits are kept. It is never written to.", _path())
     segmenter = Option("rules", _SEGMENTERS)  # A draft should need no training.
     conditions = UnitOptions.conditions
@@ -274,6 +276,8 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any], only_score
         if options["functions"] or options.get(CHAT_VOTES):
             _check_takes_functions(labeler, options["functions"])
         fetch_labeler_models(options)
+    if "drafter" in options and options["entailment_model"] != "none":
+        fetch_model(options["entailment_model"], "To draft from the wording alone, pass --entailment-model none.")
     return options
 
 

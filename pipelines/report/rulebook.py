@@ -29,12 +29,15 @@ def _rule(entry: Entry, faults: list[Fault]) -> dict[str, Any]:
         "line": entry.line,
         "source": str(rule.extras.get("source") or ""),
         "certainty": certainty if isinstance(certainty, int | float) else None,
-        "awaitsReview": bool(rule.review),
+        "awaitsReview": not rule.gives_verdicts,
+        "unused": [str(sentence) for sentence in unused]
+        if isinstance(unused := rule.extras.get("unused"), list)
+        else [],
         "warnings": [fault.message for fault in faults],
         "conditions": [
             {"id": c.id, "quote": c.quote, "question": c.question, "negated": c.negated, "span": rule.span_of(c)}
             | {"test": c.test and c.test.text}
             for c in with_questions(rule).conditions
         ],
-        "logic": as_data(rule.logic),
+        "logic": as_data(rule.logic) if rule.conditions else {rule.logic[0]: []},
     }

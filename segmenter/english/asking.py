@@ -3,7 +3,7 @@
 import re
 
 from segmenter.english.contractions import spelled_out
-from segmenter.english.lexicon import ADVERBS, AUXILIARIES, IRREGULAR_PAST, SUBJECTS
+from segmenter.english.lexicon import ADVERBS, AUXILIARIES, IRREGULAR_PAST, IRREGULAR_PLURALS, SUBJECTS
 from segmenter.english.verbs import base_form, is_participle, is_past, opens_with_verb, verb_index
 from segmenter.english.words import lower_words, uncapitalised
 
@@ -19,6 +19,10 @@ _ADJECTIVAL = re.compile(
 _PLURAL_SUBJECTS = frozenset({"you", "they", "we", "i", "people", "children"})
 _ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
+_CHILDREN = re.compile(r"(?i)(?:child(?:ren)?|kids|babies|infants|pupils) (?=aged?\b|under|over|between|up to|from|\d)")
+PEOPLE = re.compile(r"\w+(?:ents|ants|ers|ors|ees|ans|ists|lords|ens|ults)|people|women|men|staff", re.IGNORECASE)
+GROUP = "one of the"
+"""The lead of words that name a group, such as "landlords" or "second homes"."""
 
 
 def condition_question(words: str, lead: str) -> tuple[str, bool]:
@@ -26,6 +30,12 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
 
     `lead` is what the condition's `words` complete. "not own a car" after "You must" gives "Do you own a car?", True.
     """
+    if re.fullmatch(rf"(?i){AUXILIARIES} .*\?", words):
+        return words, False
+    if children := _CHILDREN.match(words):
+        words, lead = words[children.end() :], "your child is"
+    elif lead == GROUP:
+        words, lead = _as_member(words)
     tokens = _statement(spelled_out(words), spelled_out(lead)) if lower_words(words) else []
     verb = verb_index(lower_words(" ".join(tokens))) if tokens else None
     if not tokens or verb is None:
@@ -44,6 +54,22 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
             rest[place : place + 1], is_negated = replacement, True
             break
     return _inverted(subject, tokens[verb].lower(), rest, len(adverbs)), is_negated
+
+
+def _as_member(group: str) -> tuple[str, str]:
+    """ "Landlords in Kent" gives "a landlord in Kent", after "you are"."""
+    if _ADJECTIVAL.match(group) or group.lower().startswith("with "):
+        return (group[5:], "you have") if group.lower().startswith("with ") else (group, "you are")
+    noun, rest = re.split(
+        r"(?= (?:aged?|over|under|in|on|of|with|from|at|and|or|\w+(?:ed|ing))\b|,|$)", group, maxsplit=1
+    )
+    *before, last = uncapitalised(noun).split() or [""]
+    lead = "you are" if PEOPLE.fullmatch(last) else "it is"
+    single = IRREGULAR_PLURALS.get(last) or re.sub(r"(?<![su])s$", "", re.sub("ies$", "y", re.sub("sses$", "ss", last)))
+    if single == last or rest.startswith((" and", " or", ",")):
+        return group, "you are one of the" if lead == "you are" else lead
+    named = " ".join([*before, single])
+    return f"a{'n' * (named[0].lower() in 'aeiou')} {named}{rest}", lead
 
 
 def _statement(words: str, lead: str) -> list[str]:

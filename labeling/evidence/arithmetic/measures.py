@@ -48,6 +48,14 @@ PROFIT = Measure("money", r"profits?|loss|lost|mak(?:es?|ing)|made", recurs=True
 AGE = Measure("age", r"aged?|old|turn(?:s|ed)?", is_personal=True)
 RESIDENCE = Measure("duration", r"liv(?:es?|ed|ing)|resident|resided", is_personal=True)
 HOUSEHOLD_SIZE = Measure("people", r"household|family|home|house|people|persons?")
+HOURS = Measure(
+    "hours",
+    r"work(?:s|ed|ing)?|do(?:es|ing)?(?= #)|employed|contracted|shifts?|hours",
+    r"overtime|(?:one|1st|2nd|first|second|main|other) job|another|the other",
+    "work",
+    recurs=True,
+    is_personal=True,
+)
 MEASURES = (
     Measure("money", r"rent(?:s|ing)?|(?<!my )pay(?:s|ing)?(?! me)|costs?|charges", recurs=True),
     Measure("money", r"turnover|turns? over|revenue|sales|takings", recurs=True),
@@ -57,14 +65,7 @@ MEASURES = (
     Measure("money", r"debts?|ow(?:es?|ed|ing)|arrears", r"loans?|(?:credit )?cards?|overdraft", "owe"),
     Measure("money", r"worth|valued?"),
     Measure("money", r"price|costs?|pa(?:y|ys|ying|id)|spen[dt]s?|charge[sd]?|c(?:ame|omes) to"),
-    Measure(
-        "hours",
-        r"work(?:s|ed|ing)?|do(?:es|ing)?(?= #)|employed|contracted|shifts?|hours",
-        r"overtime|(?:one|1st|2nd|first|second|main|other) job|another|the other",
-        "work",
-        recurs=True,
-        is_personal=True,
-    ),
+    HOURS,
     RESIDENCE,
     HOUSEHOLD_SIZE,
     Measure("length", r"tall|height", is_personal=True),

@@ -1,15 +1,23 @@
 """A rule text, and perhaps a question, to a rule of a rulebook."""
 
+import dataclasses
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clausewise.limits import QUESTION_CHARACTERS, TURNS
 from labeling.question_writers import PatternWriter, Topic
-from labeling.quotes import loosely
+from labeling.quotes import find_quote, loosely
 from labeling.rule import Rule
+from labeling.rulebook.drafting.accounting import left_over, unused_sentences
+from labeling.rulebook.drafting.certainty import AGREEMENT, certainty
+from labeling.rulebook.drafting.comparing import is_right
 from labeling.rulebook.drafting.main_question import main_question
+from labeling.rulebook.drafting.numeric import with_tests
+from labeling.rulebook.drafting.outcomes import bearing
+from labeling.rulebook.drafting.second_reading import SecondReading
 from labeling.rulebook.drafting.structure import Structure, deciding_outcomes, read_structure
+from labeling.rulebook.drafting.unconditional import outright_answer
 from labeling.rulebook.formulas import Formula, ids_in, negated, with_ids
 from labeling.rulebook.logic import without_needless
 from labeling.rulebook.rules import BookRule, Condition
@@ -41,17 +49,62 @@ class Passage(NamedTuple):
         return Rule(self.rule_text, self.units or segment(self.rule_text))
 
 
-Drafter = Callable[[Passage], BookRule | None]
-"""Returns a passage's rule, with its `certainty` among the extras; or None if a section decides nothing."""
+class Draft(NamedTuple):
+    """A rule whose conditions are all questions, and the same with tests for its plain limits."""
+
+    rule: BookRule
+    with_tests: BookRule
+    signs: Mapping[str, float] = {}
+    """What its certainty is from."""
 
 
-def draft_rule(passage: Passage) -> BookRule | None:
-    """Return the rule that the passage's wording states. A passage that comes with a question always gives one."""
-    question = passage.question or _main_question_of(passage)
+Drafter = Callable[[Passage], Draft | None]
+"""Returns a passage's draft, with `checked`, `certainty` and `unused` among its extras; or None."""
+
+
+def draft_rule(passage: Passage, reading: SecondReading | None = None) -> Draft | None:
+    """Return what the passage's wording states. A passage that comes with a question always gives a draft."""
+    question, text = passage.question or _main_question_of(passage), passage.rule_text
     if question is None:
         return None
-    structure = read_structure(passage.rule, question) or _first_sentence(passage.rule_text)
-    return _assembled(passage._replace(question=question), structure)
+    structure = read_structure(passage.rule, question, reading.bearing if reading else bearing)
+    if outright := reading and passage.question and outright_answer(text, question, structure, reading):
+        rule = _unchecked(
+            BookRule(text, question, (), outright.logic), passage, outright.certainty, [outright.sentence]
+        )
+        return Draft(rule, rule)
+    rule, ids = _assembled(text, question, structure or _first_sentence(text))
+    signs = {**structure.doubts, **({AGREEMENT: reading.agreement(rule)} if reading else {})} if structure else {}
+    is_whole = structure and structure.certainty and len(structure.conditions) <= TURNS
+    rule = _unchecked(rule, passage, certainty(signs) if is_whole else 0.0)
+    table = (ids[structure.table[0]], structure.table[1]) if structure and structure.table and is_whole else None
+    return Draft(rule, with_tests(rule, table), signs)
+
+
+def checked_against_text(rule: BookRule, passage: Passage, reading: SecondReading | None) -> Draft:
+    """Return the draft of a rule that something else wrote. Its certainty is the wording's, if the two agree."""
+    own = draft_rule(passage._replace(question=rule.question), reading)
+    assert own
+    if is_right(rule, own.rule) and is_right(own.rule, rule):
+        probability = own.rule.certainty
+    else:
+        # At most one of the two is right, and this one only if it accounts for the text.
+        quotes = sorted(map(rule.span_of, rule.conditions))
+        unused = [
+            span for words in unused_sentences(rule.rule_text, quotes) for span in find_quote(rule.rule_text, words)[:1]
+        ]
+        signs = left_over(rule.rule_text, [], unused, quotes, rule.question)
+        signs |= {AGREEMENT: reading.agreement(rule)} if reading else {}
+        probability = certainty(signs) * (1 - own.rule.certainty)
+    rule = _unchecked(rule, passage, probability)
+    return Draft(rule, with_tests(rule, None))
+
+
+def _unchecked(rule: BookRule, passage: Passage, probability: float, used: Sequence[Span] = ()) -> BookRule:
+    """The rule with a draft's keys. `used` are the words that it is from, beside its quotes."""
+    extras = {**source_of(passage), "checked": False, "certainty": round(probability, 2)}
+    unused = unused_sentences(rule.rule_text, [*used, *map(rule.span_of, rule.conditions)])
+    return dataclasses.replace(rule, extras=extras | ({"unused": unused} if unused else {}))
 
 
 def _main_question_of(passage: Passage) -> str | None:
@@ -77,24 +130,24 @@ def _main_question_of(passage: Passage) -> str | None:
     return f"{question[:-1]} ({': '.join(topics)})?" if topics else question
 
 
-def _assembled(passage: Passage, structure: Structure) -> BookRule:
-    asked, logic, certainty = structure
+def _assembled(text: str, question: str, structure: Structure) -> tuple[BookRule, list[str]]:
+    """The rule, and the id that each of the structure's conditions has in it."""
+    asked, logic, *_ = structure
     conditions: dict[str, Condition] = {}
     by_question: dict[str, Condition] = {}
     formulas: dict[str, Formula | None] = {}
     kept = asked[:TURNS]
     for index, (topic, written) in enumerate(zip(kept, PatternWriter().write(kept), strict=True)):
-        span, question, is_negated = topic.span, written.question, bool(written.negated)
-        name = _new_id(passage.rule_text[slice(*span)], conditions)
-        new = Condition(name, _findable_quote(passage.rule_text, span), question[:QUESTION_CHARACTERS], is_negated)
+        span, own_question, is_negated = topic.span, written.question, bool(written.negated)
+        name = _new_id(text[slice(*span)], conditions)
+        new = Condition(name, _findable_quote(text, span), own_question[:QUESTION_CHARACTERS], is_negated)
         condition = by_question.setdefault(loosely(new.question), new)  # What is asked twice is one condition.
         conditions[condition.id] = condition
         formulas[str(index)] = condition.id if condition.negated == is_negated else negated(condition.id)
-    extras = {**source_of(passage), "certainty": certainty if len(asked) <= TURNS else 0.0}
     first = next(iter(conditions))
     named_logic = without_needless(with_ids(logic, formulas.get) or first) or first
     used = tuple(condition for name, condition in conditions.items() if name in set(ids_in(named_logic)))
-    return BookRule(passage.rule_text, passage.question or "", used, named_logic, extras)
+    return BookRule(text, question, used, named_logic), [next(ids_in(f)) for f in formulas.values() if f]
 
 
 def source_of(passage: Passage) -> dict[str, Any]:

@@ -1,15 +1,19 @@
 """Whether a sentence's outcome is about the question, and whether it answers Yes or No."""
 
 import re
+from collections.abc import Callable
 
 from segmenter.english.contractions import spelled_out
 from segmenter.english.lexicon import AUXILIARIES
 from segmenter.english.negations import is_negative
 from segmenter.english.words import content_stems
 
+Bearing = Callable[[str, str], tuple[bool, float]]
+"""`bearing`, or a function that does its job with a model."""
 UNRELATED = 0.25
 """The `relevance` of an outcome that shares nothing with the question. Only advice, such as "Call us", has less."""
 
+NOT_ENOUGH = re.compile(r"(?i)(?:not|n['’]t) (?:\w+ )?(?:automatically|necessarily)\b")
 _DENIAL = re.compile(
     r"\b(?:refus(?:e|es|ed)|deny|turned down|ineligible|lose|forfeits?|illegal|unable|banned|prohibited|ends ?$"
     r"|(?:will|will you|to|may|must|payments?|benefits?) stop"
@@ -34,9 +38,14 @@ _ADVICE = re.compile(
     r"|keep|make sure|fill|email|phone|go|take|bring|include|report|follow|look|give|you (?:can|should|must|need to)"
     r" (?:also )?(?:contact|call|check|find out|read|tell|phone|ask your)|.*(?:calculator|to find out|instead))\b"
 )
+_REMARK = re.compile(
+    r"\b(?:priorit\w+|prefer(?:ence|red)|faster|sooner|quicker|fast-track\w*|does not matter|makes? no difference"
+    r"|(?:higher|lower|larger|smaller|extra|additional|full|reduced|fewer) (?:\w+ )?(?:amounts?|rates?|payments?)"
+    r"|(?:get|receive|paid) (?:\w+ )?(?:more|less|extra)(?! than)|top-up|bonus|waiting list|considered first)\b"
+)
 _SANCTION = re.compile(r"\b(?:fined?|penalt(?:y|ies)|prosecuted)\b")
 _BEFORE_QUESTION = re.compile(rf"^.*[.,] (?={AUXILIARIES} .*\?$)")
-_VAGUE = frozenset("get need abl one usual also still may follow appli onli use".split())
+_VAGUE = frozenset("get need abl one usual also still may follow appli onli use automat".split())
 
 
 def _plain(text: str) -> str:
@@ -71,14 +80,26 @@ def is_welcome(text: str) -> bool:
     return (is_unwelcome + is_negative(main) + bool(_DENIAL.search(main))) % 2 == 0
 
 
+def is_remark(outcome: str, question: str) -> bool:
+    """Return whether an outcome is about how much or how soon, where the question is about whether."""
+    return any(not content_stems(words) & subject_stems(question) for words in _REMARK.findall(_plain(outcome)))
+
+
 def answers_yes(outcome: str, question: str) -> bool:
     """Return whether the outcome, where it holds, answers the question with Yes."""
     return is_welcome(outcome) == is_welcome(question)
 
 
+def bearing(outcome: str, question: str) -> tuple[bool, float]:
+    """Return whether the outcome `answers_yes`, and its `relevance`."""
+    return answers_yes(outcome, question), relevance(outcome, question)
+
+
 def relevance(outcome: str, question: str) -> float:
     """Return how surely an outcome is what the question asks about, from 0 to 1."""
     plain, shared = _plain(outcome), _shared_share(outcome, question)
+    if is_remark(outcome, question):
+        return 0.0
     foreign = len(subject_stems(outcome) - subject_stems(question))
     if _ADVICE.match(plain) or (_is_sanction(plain) and not _SANCTION.search(question)):
         return 0.8 * shared * (foreign <= 2)

@@ -4,9 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from labeling.rulebook.drafting.clauses import OPENS_CONDITION, UNLESS, Block, ClauseReader
-from labeling.rulebook.drafting.outcomes import answers_yes, is_burden, is_relief, is_welcome, relevance
+from labeling.rulebook.drafting.clauses import GENERIC, OPENS_CONDITION, UNLESS, Block, ClauseReader
+from labeling.rulebook.drafting.implicit import Implied, read_implied, read_questionnaire
+from labeling.rulebook.drafting.outcomes import (
+    NOT_ENOUGH,
+    is_burden,
+    is_relief,
+    is_remark,
+    is_welcome,
+    relevance,
+    subject_stems,
+)
 from labeling.rulebook.formulas import Formula, joined, negated
+from segmenter.english.asking import PEOPLE
 from segmenter.english.lexicon import NEGATIONS, SUBJECTS
 from segmenter.english.negations import is_negative
 from segmenter.english.verbs import verb_index
@@ -15,11 +25,11 @@ from segmenter.layout import sentences
 from segmenter.nesting import lead_in_indices
 from segmenter.units import Span
 
-_OPENS_WITH_IF = re.compile(rf"(?:however,? |but )?({OPENS_CONDITION})", re.IGNORECASE)
+_OPENS_WITH_IF = re.compile(rf"(?:however,? |but |in addition,? |also,? )?({OPENS_CONDITION})", re.IGNORECASE)
 _IF = re.compile(rf"(?<![\w-]){OPENS_CONDITION}", re.IGNORECASE)
 _NOT_A_CONDITION = re.compile(r"\b(?:even|check|ask|know|see|decide|out|tell (?:you|us)|as|about|sure|of|from) $", re.I)
 _DEMAND = re.compile(
-    r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))need)\b(?: also\b)?",
+    r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))needs?)\b(?: also\b)?",
     re.IGNORECASE,
 )
 _PURPOSE = re.compile(r"(?:in order )?to \w+|before (?:you|we)\b|for\b", re.IGNORECASE)
@@ -28,10 +38,24 @@ _PAPERWORK = re.compile(
     r"\W*(?:\w+ly )?(?:tell|send|give|provide|keep|confirm|fill|report|include|bring|let|pay|show|use|sign)\b", re.I
 )
 _DEADLINE = re.compile(r"\b(?:within|before|no later than)\b", re.IGNORECASE)
-_IS_PARAGRAPH = re.compile(r"\b(?:may|can|shall|will)\b.*\b(?:if|where|when|provided|unless)\b")
+_IS_PARAGRAPH = re.compile(
+    r"\b(?:may|can|shall|will|is payable)\b.*\b(?:if|where|when|provided|unless)\b|not (?:apply|cover)\b"
+)
 """Tells a numbered paragraph from a list item."""
 _DESCRIBES = re.compile(r"(?:for example|depends? on):$", re.IGNORECASE)
 _WHO = re.compile(r"\b(?:who|whose)\b|(?<=anything )that\b|\bthat(?=:$)", re.IGNORECASE)
+_AFTER_WHO = re.compile(
+    r" (?:(?:is|are|will be) (?:not |in)?(?:elig|entit|exem)|can(?:not)? |may |must |ha(?:s|ve) to "
+    r"|(?:never|do not|don['’]t) need)"
+)
+_GROUP = re.compile(
+    r"(?!(?:you|your|we|our|it|its|they|their|this|these|there|the|all|each|both|an?)\b)"
+    r"(?:(?:[\w-]+ ){0,2}(?:[\w-]+s|people|children|women|men|staff)|anyone)(?: .{3,60})?",
+    re.IGNORECASE,
+)
+_IS_PEOPLE = re.compile(rf"(?i)\b(?:{PEOPLE.pattern}|anyone|those)\b")
+_SUPPOSES = re.compile(r"(?i)\b(?:if|where)\b")
+_IMPLIED_RELEVANCE = 0.75
 _SUBJECT_OF_OUTCOME = re.compile(
     r"(?!(?:you|we|our|it|they|this|there|the|your|most|all|some|if)\b)(\w.{2,70}?) "
     r"((?:can(?: ?not|['’]t)(?! be)|do not|don['’]t|never|(?:are|is) (?:not |also )?(?:exempt|eligible|entitled))\b.*)",
@@ -40,13 +64,20 @@ _SUBJECT_OF_OUTCOME = re.compile(
 
 
 class Provision(NamedTuple):
-    """One sentence's conditions. `role` is `grants`, `bars` or `demands`, as seen by someone who hopes for Yes."""
+    """One sentence's conditions. `role` is `grants`, `bars` or `demands`, as seen by someone who hopes for Yes.
+
+    One that `suffices` also makes every demand needless.
+    """
 
     role: str
     formula: Formula
     outcome: str
     """What the sentence says follows, such as "You can get the grant"."""
     relevance: float
+    group: Span | None = None
+    """The subject of a demand that may be on some people only, as in "Students must…"."""
+    is_implied: bool = False
+    """Whether it has no word such as "if" or "must"."""
 
 
 def blocks_of(text: str) -> Iterator[Block]:
@@ -75,6 +106,8 @@ def read_provision(reader: ClauseReader, block: Block, question: str) -> Provisi
     text, (start, end) = reader.text, block.span
     if _DESCRIBES.search(text, start, end) or any(" | " in text[slice(*item.span)] for item in block.items):
         return None
+    if asked := read_questionnaire(reader, block):
+        return _of_implied(asked, question, 1.0)._replace(is_implied=False)
     exception = None
     unless = UNLESS.search(text, start, end)
     main = Block((start, unless.start()), []) if unless and unless.start() > start else block
@@ -85,8 +118,8 @@ def read_provision(reader: ClauseReader, block: Block, question: str) -> Provisi
         return provision
     if provision is None:
         outcome = text[slice(*main.span)]
-        role = "demands" if not answers_yes(outcome, question) else "bars"
-        return Provision(role, exception, outcome, relevance(outcome, question))
+        is_yes, sureness = reader.bearing(outcome, question)
+        return Provision("bars" if is_yes else "demands", exception, outcome, sureness)
     if provision.role == "demands":
         return provision._replace(formula=joined("any", [provision.formula, exception]) or exception)
     return provision._replace(formula=joined("all", [provision.formula, negated(exception)]) or exception)
@@ -108,7 +141,17 @@ def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision
         if block.items or _IF.search(text, comma, end):
             inner = _conditional(reader, rest, question) or _unconditional(reader, rest, question, False)
             if inner:
-                return inner
+                return (
+                    _only_for(reader, (opener.end(), comma), inner, question) if _SUPPOSES.search(opener[0]) else inner
+                )
+        is_demand = (
+            _SUPPOSES.search(opener[0])
+            and _DEMAND.search(outcome)
+            and not is_burden(question)
+            and not is_negative(outcome)
+        )
+        if is_demand and (inner := _unconditional(reader, rest, question, False)):
+            return _only_for(reader, (opener.end(), comma), inner, question)
         return _provision(reader, outcome, Block((opener.end(), comma), []), question, is_only=False)
     for word in _IF.finditer(text, start, end):
         outcome, following = text[start : word.start()], lower_words(text[word.end() : end])
@@ -124,8 +167,35 @@ def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision
             ):
                 return None
             is_only = bool(re.search(r"\bonly\b", text[start : word.end()], re.IGNORECASE))
-            return _provision(reader, outcome, Block((word.end(), end), block.items), question, is_only)
+            who = _whose_outcome(reader, Block((start, word.start()), []), question)
+            found = _provision(
+                reader, who.outcome if who else outcome, Block((word.end(), end), block.items), question, is_only
+            )
+            return found and found._replace(
+                formula=joined("all", [who and who.formula, found.formula]) or found.formula
+            )
     return None
+
+
+def _only_for(reader: ClauseReader, condition: Span, inner: Provision, question: str) -> Provision:
+    """As in "If you are under 18, you must also…". Whoever asks "I live in Wales. Can I…?" has said that they do."""
+    if subject_stems(reader.text[slice(*condition)]) <= subject_stems(question):
+        return inner
+    if not (group := reader.read(condition, [], "", None)):
+        return inner
+    parts = [negated(group), inner.formula] if inner.role == "demands" else [group, inner.formula]
+    return inner._replace(formula=joined("any" if inner.role == "demands" else "all", parts) or inner.formula)
+
+
+def _of_implied(implied: Implied, question: str, least_relevance: float) -> Provision:
+    role, formula, outcome = implied
+    if not is_welcome(question):
+        role, formula = (
+            ("grants", negated(formula) or formula)
+            if role == "demands"
+            else ("bars" if role == "grants" else "grants", formula)
+        )
+    return Provision(role, formula, outcome, max(least_relevance, relevance(outcome, question)), is_implied=True)
 
 
 def _opens_outcome(condition: str, rest: str) -> bool:
@@ -144,20 +214,10 @@ def _unconditional(reader: ClauseReader, block: Block, question: str, has_except
         is_asked = is_burden(question) and relevance(sentence, question) >= 0.7
         if not is_asked and not (has_exception and re.match(r" not\b", text[demand.end() :])):
             return _demand(reader, block, demand.span(), question)
-    if has_exception:
-        return None
-    if who := _WHO.search(text, start, end):
-        closes = re.compile(r" (?:(?:is|are|will be) (?:not |in)?(?:elig|entit|exem)|can(?:not)? |may |must )")
-        outcome = (
-            closes.search(text, who.end() + 1, end)
-            if verb_index(lower_words(text[start : who.start()])) is None
-            else None
-        )
-        condition = Block((who.end(), outcome.start() if outcome else end), block.items)
-        stated = text[start : who.start()] + (text[outcome.start() : end] if outcome else "")
-        return _provision(
-            reader, stated, condition, question, is_only=False, lead="your" if who[0] == "whose" else "you"
-        )
+    if (implied := read_implied(reader, block)) and (is_welcome(question) or implied.role != "demands"):
+        return _of_implied(implied, question, _IMPLIED_RELEVANCE * is_welcome(question))
+    if (who := _whose_outcome(reader, block, question)) or has_exception:
+        return who
     if block.items and re.match(r"(?i)(?:in addition|also)\W*$", sentence):
         formula = reader.read_list(block.items, "", "all")
         return Provision("demands", formula, "", 0.8) if formula else None
@@ -166,6 +226,18 @@ def _unconditional(reader: ClauseReader, block: Block, question: str, has_except
     if parts := _SUBJECT_OF_OUTCOME.match(text, start, end):
         return _provision(reader, parts[2], Block(parts.span(1), []), question, is_only=False)
     return None
+
+
+def _whose_outcome(reader: ClauseReader, block: Block, question: str) -> Provision | None:
+    """As in "People who rent can apply", and "It is for those who rent"."""
+    text, (start, end) = reader.text, block.span
+    if not (who := _WHO.search(text, start + 1, end)):
+        return None
+    opens_sentence = verb_index(lower_words(text[start : who.start()])) is None
+    outcome = _AFTER_WHO.search(text, who.end() + 1, end) if opens_sentence else None
+    condition = Block((who.end(), outcome.start() if outcome else end), block.items)
+    stated = text[start : who.start()] + (text[outcome.start() : end] if outcome else "")
+    return _provision(reader, stated, condition, question, is_only=False, lead="your" if who[0] == "whose" else "you")
 
 
 def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> Provision | None:
@@ -179,19 +251,33 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
     if closing and not block.items:
         purpose, end = closing[0], closing.start()
     subject = re.sub(r"(?:['’]ll| will| also| usually| normally| still)*\s*$", "", subject)
-    needs_thing = text[slice(*modal)].lower().strip() == "need"
-    lead = f"{subject} must have" if needs_thing else f"{subject} must"
+    needs_thing = text[slice(*modal)].lower().strip() in ("need", "needs")
+    is_person = (
+        _GROUP.fullmatch(subject.strip()) and not re.match(r"(?i)\W*child", subject) and _IS_PEOPLE.search(subject)
+    )
+    lead = f"{'you' if is_person else subject} must{' have' * needs_thing}"
     formula = reader.read((modal[1], end), block.items, lead, None if _lists_things(reader, block) else "all")
     if not formula:
         return None
-    sureness = (
-        0.45 + 0.3 * bool(_STATE.match(after)) + 0.25 * bool(block.items) + 0.2 * ("also" in text[start : modal[1]])
-    )
+    sureness = 0.45 + 0.3 * bool(_STATE.match(after)) + 0.25 * bool(block.items) + 0.2 * _adds(text, modal[1])
     sureness += 0.5 * (relevance(purpose, question) - 0.35) if purpose else 0.3 * relevance(text[start:end], question)
     sureness += 0.2 * bool(_DEADLINE.search(after) or needs_thing)
     sureness -= 0.4 * bool(_PAPERWORK.match(after)) + 0.3 * is_burden(question)
     role = "demands" if is_welcome(question) else "bars"
-    return Provision(role, formula, purpose, max(0.0, min(1.0, sureness)))
+    is_group = _GROUP.fullmatch(subject.strip()) and not GENERIC.fullmatch(subject.strip())
+    first = text.index(subject, start)
+    group = (first, first + len(subject)) if is_group else None
+    return Provision(role, formula, purpose, max(0.0, min(1.0, sureness)) * (not is_remark(after, question)), group)
+
+
+def _adds(text: str, place: int) -> bool:
+    """Whether the sentence, up to this place, says that it adds to what went before."""
+    return bool(
+        re.search(
+            r"(?i)\b(?:also|in addition|alternatively|otherwise|or you|if you do not,)[^.\n]*$",
+            text[max(0, place - 200) : place],
+        )
+    )
 
 
 def _lists_things(reader: ClauseReader, block: Block) -> bool:
@@ -203,6 +289,8 @@ def _lists_things(reader: ClauseReader, block: Block) -> bool:
 def _provision(
     reader: ClauseReader, outcome: str, condition: Block, question: str, is_only: bool, lead: str = ""
 ) -> Provision | None:
+    if NOT_ENOUGH.search(outcome):  # It says only that the condition is not enough.
+        return None
     is_gain = is_welcome(outcome) and not (is_relief(outcome) and (len(condition.items) > 2 or is_burden(outcome)))
     is_choice = reader.text[slice(*condition.span)].endswith(("think:", "because:"))
     usual = None if (is_gain or (is_relief(outcome) and _has_denial(reader, condition))) and not is_choice else "any"
@@ -213,9 +301,8 @@ def _provision(
         formula = reader.read_list(condition.items, lead, usual)
     if not formula:
         return None
-    if answers_yes(outcome, question):
-        return Provision("demands" if is_only else "grants", formula, outcome, relevance(outcome, question))
-    return Provision("bars", formula, outcome, relevance(outcome, question))
+    is_yes, sureness = reader.bearing(outcome, question)
+    return Provision("bars" if not is_yes else "demands" if is_only else "grants", formula, outcome, sureness)
 
 
 def _has_denial(reader: ClauseReader, block: Block) -> bool:

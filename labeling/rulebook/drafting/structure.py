@@ -1,17 +1,24 @@
 """A whole rule text's conditions, and the logic that joins them."""
 
+import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from labeling.quantities import find_quantities
 from labeling.question_writers import Topic
 from labeling.rule import Rule
+from labeling.rulebook.drafting.accounting import left_over
 from labeling.rulebook.drafting.clauses import Block, ClauseReader, Leaf
-from labeling.rulebook.drafting.outcomes import UNRELATED
+from labeling.rulebook.drafting.limit_table import LimitTable, find_limit_table
+from labeling.rulebook.drafting.lists import CRITERION, LABEL, is_question
+from labeling.rulebook.drafting.outcomes import UNRELATED, Bearing, bearing, subject_stems
 from labeling.rulebook.drafting.provisions import Provision, blocks_of, read_provision
+from labeling.rulebook.drafting.scope import with_earlier_changed, with_provision
 from labeling.rulebook.formulas import Formula, ids_in, joined, negated, with_ids
 from segmenter.english.cleaning import plain_copy
 from segmenter.english.copies import Copy
+from segmenter.units import Span
 
 RELEVANT = 0.6
 _FURTHER_GRANT = 0.75
@@ -27,35 +34,121 @@ class Structure(NamedTuple):
     logic: Formula
     certainty: float
     """From 0 to 1. It falls with each list whose "and" or "or" was guessed, and each sentence that was a close call."""
+    doubts: Mapping[str, float] = {}
+    """What may be wrong with it, each by name with how much of it there is."""
+    table: tuple[int, LimitTable] | None = None
+    """The index of the condition whose limit is in a table, and that table."""
 
 
-def read_structure(rule: Rule, question: str) -> Structure | None:
+def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Structure | None:
     """Return the conditions on which the answer to `question` is Yes, or None if the text sets no condition."""
-    copy, reader = plain_copy(rule.text), _clause_reader(rule)
-    blocks = list(blocks_of(copy.text))
+    copy, reader = plain_copy(rule.text), dataclasses.replace(_clause_reader(rule), bearing=bears)
+    table = find_limit_table(copy.text)
+    blocks = [block for found in blocks_of(copy.text) if (block := _without(found, table.span if table else (0, 0)))]
     readable = list(filter(_is_readable, blocks))
-    provisions = [provision for block in readable if (provision := read_provision(reader, block, question))]
-    if not provisions:
-        return None
-    # A text opens with its main rule, in whatever words. Advice, which has a very low relevance, is no such rule.
-    if (first := provisions[0]).relevance >= UNRELATED and first.role != "bars":
-        provisions[0] = first._replace(relevance=max(first.relevance, RELEVANT))
-    best = max(provision.relevance for provision in provisions)
-    used = [provision for provision in provisions if provision.relevance >= min(best, RELEVANT)]
-    # A further way to qualify makes every other condition needless, so it has to be plainly on the subject.
-    main = next((provision for provision in used if provision.role != "bars"), None)
-    used = [p for p in used if p.role != "grants" or p is main or p.relevance >= min(best, _FURTHER_GRANT)]
+    provisions = _provisions(reader, readable, question)
+    used = _used(provisions)
     logic = _together(used)
-    assert logic
-    ids = sorted(ids_in(logic), key=lambda name: reader.leaves[int(name)].span)
-    close_calls = sum(abs(provision.relevance - RELEVANT) < 0.15 for provision in provisions)
-    doubts = len(reader.guesses & set(ids)) + close_calls + max(0, len(used) - 2)
+    limited = table and _limited_by(reader, logic)
+    if table and not limited:
+        reader.leaves.append(Leaf((table.span[0], (copy.text + "\n").index("\n", table.span[0])), ""))
+        logic = joined("all", [logic, limited := str(len(reader.leaves) - 1)])
+    if not logic:
+        return None
+    ids = sorted(set(ids_in(logic)), key=lambda name: reader.leaves[int(name)].span)
+    leaves = [reader.leaves[int(name)].span for name in ids]
+    starts = [start for start, _ in (*leaves, *reader.explained)]
+    unused = [b for b in blocks if not any(b.span[0] <= start < _end_of(b) for start in starts)]
+    best = max((provision.relevance for provision in provisions), default=RELEVANT)
+    doubts: dict[str, float] = {
+        "guessed_lists": len(reader.guesses & set(ids)),
+        "close_calls": sum(abs(provision.relevance - RELEVANT) < 0.15 for provision in provisions),
+        "many_sentences": max(0, len(used) - 2),
+    }
+    certainty = round(best * 0.75 ** sum(doubts.values()), 2) if len(readable) == len(blocks) else 0.0
+    doubts |= {"off_subject": 1 - best, "implied": sum(provision.is_implied for provision in used)}
+    doubts["further_ways"] = max(0, sum(provision.role in ("grants", "suffices") for provision in used) - 1)
+    doubts["only_bars"] = all(provision.role == "bars" for provision in used)
+    doubts |= left_over(
+        copy.text,
+        [b.span for b in blocks if b not in unused],
+        [(b.span[0], _end_of(b)) for b in unused],
+        leaves,
+        question,
+    )
     places = {name: str(place) for place, name in enumerate(ids)}
     return Structure(
         [_topic(rule.text, copy, reader.leaves[int(name)]) for name in ids],
         with_ids(logic, places.get) or logic,
-        round(best * 0.75**doubts, 2) if len(readable) == len(blocks) else 0.0,
+        certainty,
+        doubts,
+        (ids.index(limited), table) if table and limited else None,
     )
+
+
+def _provisions(reader: ClauseReader, blocks: Sequence[Block], question: str) -> list[Provision]:
+    provisions: list[Provision] = []
+    for block in blocks:
+        # Advice may stand between a sentence and its exception.
+        said = [provision for provision in provisions if provision.relevance >= UNRELATED]
+        if changed := with_earlier_changed(reader, block, question, said):
+            provisions = changed
+        elif new := read_provision(reader, block, question):
+            if (
+                new.group
+                and said
+                and not subject_stems(reader.text[slice(*new.group)]) <= _stems_before(reader, block, question)
+            ):
+                either = joined("any", [negated(reader.read_group(new.group)), new.formula])
+                new = new._replace(formula=either or new.formula)
+            provisions = with_provision(reader, block, new, said) if new.relevance >= UNRELATED else [*provisions, new]
+    return provisions
+
+
+def _stems_before(reader: ClauseReader, block: Block, question: str) -> set[str]:
+    """A group that the question or the text's opening has named is whom the whole rule is about."""
+    return subject_stems(f"{question} {_SETS_CONDITION.split(reader.text[: block.span[0]])[0]}")
+
+
+def _used(provisions: Sequence[Provision]) -> list[Provision]:
+    """Those that bear on the question."""
+    if not provisions:
+        return []
+    first, *others = provisions
+    # A text opens with its main rule, in whatever words. Advice, which has a very low relevance, is no such rule.
+    is_outdone = first.role == "demands" and any(
+        p.role != "bars" and p.relevance > first.relevance + 0.3 for p in others
+    )
+    if first.relevance >= UNRELATED and first.role != "bars" and not is_outdone:
+        first = first._replace(relevance=max(first.relevance, RELEVANT))
+    best = max(provision.relevance for provision in (first, *others))
+    used = [provision for provision in (first, *others) if provision.relevance >= min(best, RELEVANT)]
+    main = next((provision for provision in used if provision.role != "bars"), None)
+
+    def is_way_in(provision: Provision) -> bool:
+        """It makes every other condition needless, so it has to be plainly on the subject. "Still" only reassures."""
+        return provision.relevance >= min(best, _FURTHER_GRANT) and not re.search(r"\bstill\b", provision.outcome)
+
+    return [p for p in used if p.role != "grants" or p is main or is_way_in(p)]
+
+
+def _without(block: Block, span: Span) -> Block | None:
+    if span[0] <= block.span[0] < span[1]:
+        return None
+    items = [kept for item in block.items if (kept := _without(item, span))]
+    own = (block.span[0], min(block.span[1], span[0])) if block.span[0] < span[0] else block.span
+    return Block(own, items) if items or own != (0, 0) else None
+
+
+def _end_of(block: Block) -> int:
+    return _end_of(block.items[-1]) if block.items else block.span[1]
+
+
+def _limited_by(reader: ClauseReader, logic: Formula | None) -> str | None:
+    """The condition on income that has no amount of its own."""
+    words = {name: reader.text[slice(*reader.leaves[int(name)].span)] for name in (ids_in(logic) if logic else ())}
+    on_income = (name for name, own in words.items() if re.search(r"(?i)\b(?:income|earn|make)", own))
+    return next((name for name in on_income if all(q.dimension != "money" for q in find_quantities(words[name]))), None)
 
 
 def deciding_outcomes(rule: Rule) -> list[str]:
@@ -66,8 +159,13 @@ def deciding_outcomes(rule: Rule) -> list[str]:
         for block in filter(_is_readable, blocks_of(reader.text))
         if (provision := read_provision(reader, block, "Am I eligible?"))
         and provision.relevance >= UNRELATED
-        and _SETS_CONDITION.search(reader.text, *block.span)
+        and (provision.is_implied or _SETS_CONDITION.search(reader.text, *block.span) or _lists_criteria(reader, block))
     ]
+
+
+def _lists_criteria(reader: ClauseReader, block: Block) -> bool:
+    items = [reader.text[slice(*item.span)] for item in block.items]
+    return any(is_question(item) or ((label := LABEL.match(item)) and CRITERION.search(label[1])) for item in items)
 
 
 def _clause_reader(rule: Rule) -> ClauseReader:
@@ -82,16 +180,21 @@ def _is_readable(block: Block, depth: int = 0) -> bool:
 
 
 def _together(provisions: Sequence[Provision]) -> Formula | None:
-    """Any sentence that grants is enough, provided that every demand is met and nothing bars."""
-    grants = joined("any", (provision.formula for provision in provisions if provision.role == "grants"))
-    parts = []
+    """Any sentence that grants is enough, provided that every demand is met. One that suffices is. Nothing may bar."""
+
+    def of_role(role: str) -> list[Formula]:
+        return [provision.formula for provision in provisions if provision.role == role]
+
+    grants, parts = joined("any", of_role("grants")), list[Formula | None]()
     for provision in provisions:
         if provision.role == "grants":
             parts.append(grants)
             grants = None
-        else:
+        elif provision.role == "demands" or (provision.role == "bars" and not of_role("suffices")):
             parts.append(negated(provision.formula) if provision.role == "bars" else provision.formula)
-    return joined("all", parts)
+    if not of_role("suffices"):
+        return joined("all", parts)
+    return joined("all", [joined("any", [joined("all", parts), *of_role("suffices")]), *map(negated, of_role("bars"))])
 
 
 def _topic(rule_text: str, copy: Copy, leaf: Leaf) -> Topic:

@@ -6,12 +6,14 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from clausewise.errors import shorten
 from labeling.rulebook.file.fields import OPERATORS, Fault, Unreadable, only_fields_of
 from labeling.rulebook.file.yaml_nodes import key_name, line_of
-from labeling.rulebook.formulas import Formula, Gate
+from labeling.rulebook.formulas import CONSTANTS, Formula, Gate
 
 
 def formula_of(node: Node, ids: list[str], faults: list[Fault]) -> Formula:
     """Return the logic over these ids. Any other id is added to `faults`."""
     if isinstance(node, ScalarNode):
+        if not ids and str(node.value).strip().lower() in CONSTANTS:
+            return CONSTANTS[str(node.value).strip().lower()]
         if (name := str(node.value).strip()) not in ids:
             near = process.extractOne(name, ids, scorer=fuzz.ratio, score_cutoff=60)
             hint = f"Did you mean {shorten(near[0])}?" if near else f"The ids are {shorten(', '.join(ids))}."

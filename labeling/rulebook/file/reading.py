@@ -27,7 +27,7 @@ from labeling.rulebook.file.yaml_nodes import (
     text_after,
     top_nodes,
 )
-from labeling.rulebook.formulas import Formula, ids_in
+from labeling.rulebook.formulas import CONSTANTS, Formula, ids_in
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
 
@@ -128,13 +128,19 @@ def _rule_nodes(listed: Node) -> list[Node]:
 
 def _entry(node: Node, names: parsing.Names | None, faults: list[Fault]) -> Entry:
     """`names` are the facts and tables, and None in a plain list of rules."""
-    fields = fields_of(node, (*_RULE_KEYS, "review", "id", "examples"), _RULE_KEYS, "a rule", faults)
+    fields = fields_of(
+        node, (*_RULE_KEYS, "review", "id", "examples", "checked", "certainty"), _RULE_KEYS, "a rule", faults
+    )
     rule_text = (
         text_of(fields["rule_text"], "rule_text", RULE_TEXT_CHARACTERS).replace("\r\n", "\n").replace("\r", "\n")
     )
     question, listed = text_of(fields["question"], "question", QUESTION_CHARACTERS), fields["conditions"]
-    if not isinstance(listed, SequenceNode) or not 0 < len(listed.value) <= TURNS:
-        raise Unreadable(line_of(listed), f"conditions should be a list of 1 to {TURNS} conditions.")
+    least = str(fields["logic"].value).strip().lower() not in CONSTANTS
+    if not isinstance(listed, SequenceNode) or not least <= len(listed.value) <= TURNS:
+        raise Unreadable(
+            line_of(listed),
+            f"conditions should be a list of 1 to {TURNS} conditions, or [] for the logic always or never.",
+        )
     conditions: dict[str, Condition] = {}
     lines: dict[str, range] = {}
     asked: dict[str, str] = {}
@@ -150,7 +156,7 @@ def _entry(node: Node, names: parsing.Names | None, faults: list[Fault]) -> Entr
         lines[condition.id] = range(line_of(item), max(line_of(value) for value in entries(item).values()) + 1)
     count = len(faults)
     logic = formula_of(fields["logic"], list(conditions), faults)
-    if len(faults) == count:
+    if len(faults) == count and conditions:
         try:
             check_limit(len(list(ids_in(logic))), _MOST_IDS, "the logic", "ids")
             faults += _needless(logic, lines, line_of(fields["logic"]))

@@ -1,13 +1,13 @@
 """A chat model drafts the rules of a rulebook."""
 
-import dataclasses
 import functools
 import json
 from collections.abc import Sequence
 
 from clausewise.errors import ClausewiseError
-from labeling.alignment.voting import agree
-from labeling.rulebook.drafting.drafts import Passage, draft_rule, source_of
+from labeling.rulebook.carrying_over import flagged
+from labeling.rulebook.drafting.drafts import Draft, Passage, checked_against_text, draft_rule
+from labeling.rulebook.drafting.second_reading import SecondReading
 from labeling.rulebook.file.reading import parse_rulebook, sound_rules
 from labeling.rulebook.rules import BookRule
 from model.readers.chat.asking import NOT_UNDERSTOOD, ChatModel, Unreadable, json_in
@@ -32,20 +32,21 @@ _WRITE_A_QUESTION = (
 _REFUSED = "The chat model's draft could not be used, so this one was read from the wording."
 
 
-def chat_drafts(model: ChatModel, passages: Sequence[Passage]) -> dict[Passage, BookRule | None]:
-    """Return each passage's rule, or None if it decides nothing. Where a draft is refused, `draft_rule` makes one."""
+def chat_drafts(
+    model: ChatModel, passages: Sequence[Passage], reading: SecondReading | None
+) -> dict[Passage, Draft | None]:
+    """Return each passage's draft, or None if it decides nothing. Where one is refused, `draft_rule` makes it."""
     prompts = {passage: _prompt(passage) for passage in passages}
-    drafts = model.ask({prompt: functools.partial(_rule, passage) for passage, prompt in prompts.items()})
-    rules = {}
+    rules = model.ask({prompt: functools.partial(_rule, passage) for passage, prompt in prompts.items()})
+    drafts: dict[Passage, Draft | None] = {}
     for passage, prompt in prompts.items():
-        by_wording = draft_rule(passage)
-        if prompt not in drafts:
-            rule, extras = by_wording, {**(by_wording.extras if by_wording else {}), "review": _REFUSED}
+        if prompt in rules:
+            drafts[passage] = rules[prompt] and checked_against_text(rules[prompt], passage, reading)
+        elif draft := draft_rule(passage, reading):
+            drafts[passage] = Draft(flagged(draft.rule, _REFUSED), flagged(draft.with_tests, _REFUSED))
         else:
-            rule = drafts[prompt]
-            extras = {**source_of(passage), "certainty": _agreement(rule, by_wording)}
-        rules[passage] = rule and dataclasses.replace(rule, extras=extras)
-    return rules
+            drafts[passage] = None
+    return drafts
 
 
 def _prompt(passage: Passage) -> str:
@@ -72,12 +73,3 @@ def _rule(passage: Passage, reply: str) -> BookRule | None:
         return sound_rules(book, "reply")[0]
     except (ClausewiseError, LookupError, TypeError, AttributeError):
         raise Unreadable(NOT_UNDERSTOOD) from None
-
-
-def _agreement(rule: BookRule | None, other: BookRule | None) -> float:
-    """The share of the two drafts' conditions that the other has too. A model's own certainty would mean little."""
-    if not (rule and other):
-        return 0.0
-    first, second = ([draft.span_of(condition) for condition in draft.conditions] for draft in (rule, other))
-    shared = sum(any(agree(a, b) for b in theirs) for ours, theirs in ((first, second), (second, first)) for a in ours)
-    return round(shared / (len(first) + len(second)), 2)

@@ -12,6 +12,7 @@ from labeling.rulebook.logic import deciding, outline, verdict
 from labeling.rulebook.rules import BookRule, Condition
 from labeling.rulebook.standing import Standing, standing
 from model.answers import Answer, Reason, UnitState
+from model.certainty import inferred
 from model.readers.rulebook.facts import KnownFacts
 
 
@@ -36,7 +37,7 @@ class Position:
         """What is left to ask, in order, each with the open conditions that it bears on."""
         asked: dict[str, list[Condition]] = {}
         vague: dict[str, list[Condition]] = {}
-        for condition in self.standing.open_conditions if not self.rule.review else ():
+        for condition in self.standing.open_conditions if self.rule.gives_verdicts else ():
             if condition.question and condition.id not in self.asked_in_vain:
                 asked.setdefault(condition.question, []).append(condition)
             for fact in self.open_facts_of(condition):
@@ -53,8 +54,9 @@ class Position:
     def answer(self, of_rule: float = 1.0) -> Answer:
         """Return the answer. `of_rule` is the probability that the rule is the one asked about."""
         rule, (outcome, by_facts, truths, open_conditions, _) = self.rule, self.standing
-        if rule.review:  # Its questions may be as stale as its logic.
+        if not rule.gives_verdicts:  # Its questions may be as wrong as its logic.
             return Answer("inquire", of_rule, depends_on=[condition.quote for condition in rule.conditions], rule=rule)
+        of_rule *= 1.0 if rule.is_checked else inferred(rule.certainty)
         reasons = {**self.answered, **{name: self._by_facts(name, holds) for name, holds in by_facts.items()}}
         units = [self._unit_state(condition, reasons.get(condition.id)) for condition in rule.conditions]
         answer = functools.partial(Answer, units=units, logic=outline(rule.logic, range(len(units))), rule=rule)

@@ -58,7 +58,7 @@ function ruleDetail(rule) {
       dialogue,
       transcript([["You", rule.question], ...said]),
       element("p", { class: "next", role: "status" }, next),
-      rule.awaitsReview && hint("This is a trial. A reader gives no answer from this rule until its review line is deleted."),
+      rule.awaitsReview && hint("This is a trial. A reader gives no answer from this rule until you have checked it."),
       element(
         "div",
         { class: "saves" },
@@ -74,6 +74,7 @@ function ruleDetail(rule) {
     element("header", {}, element("h3", {}, rule.question), element("span", { class: "tags" }, rule.source, chip(`line ${rule.line}`))),
     rule.warnings.map((warning) => element("p", { class: "notice" }, warning)),
     text,
+    rule.unused.length > 0 && part("No condition came from", element("ul", {}, rule.unused.map((words) => element("li", {}, words)))),
     element("div", { class: "halves" }, part("The answer is Yes when", tree), part("Try it", dialogue)),
   ];
 }

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from pipelines.engine.reads import Input, option
-from pipelines.engine.stage import Facts, Stage
+from labeling.semantic_models import CERTAINTY_WEIGHTS_FILE
+from pipelines.engine.reads import Content, Input, option
+from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.report import ASSETS
 from pipelines.steps.chat import AsksChat
 from pipelines.steps.ingest.tasks import IngestSharc
@@ -16,10 +17,17 @@ class DraftRules(AsksChat, UsesSegmenter):
     """rulebook.yaml, and rulebook.html, which shows it."""
 
     conditions = option("conditions")
+    entailment_model = option("entailment_model")
+    weights = Input(lambda _: CERTAINTY_WEIGHTS_FILE)
     templates = Input(lambda _: ASSETS)
 
     def needs(self) -> Sequence[type[Stage]]:
         return [IngestSharc, *super().needs()]
+
+    @Input
+    def model(self) -> Content | None:
+        """The entailment model's revision or folder."""
+        return None if self.entailment_model == "none" else model_content(self.entailment_model)
 
     @Input
     def table(self) -> Path:
@@ -39,4 +47,6 @@ class DraftRules(AsksChat, UsesSegmenter):
         from pipelines.steps.segment.segmenters import load_segmenter
 
         segmenter = load_segmenter(self.segmenter.plugin, self.segmenter.path, self.conditions, self.device)
-        return draft_rules(out, self.table, self.file, segmenter, self.chat, self.reply_cache)
+        return draft_rules(
+            out, self.table, self.file, segmenter, self.entailment_model, self.device, self.chat, self.reply_cache
+        )
