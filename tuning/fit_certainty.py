@@ -24,7 +24,7 @@ from labeling.semantic_models import CERTAINTY_WEIGHTS_FILE, ENTAILMENT_MODEL
 HERE = Path(__file__).parent
 FILES = [HERE / "rules.jsonl", HERE / "drafts.jsonl", HERE.parent / "pipelines" / "sample" / "agent_rules.jsonl"]
 UNSEEN = HERE / "unseen_drafts.jsonl"
-FOLDS, PENALTY, UNSEEN_WEIGHT = 5, 0.5, 4
+FOLDS, PENALTY, UNSEEN_WEIGHT = 5, 1.0, 2
 
 
 def drafted(files: list[Path], reading: SecondReading | None) -> list[tuple[Draft, bool]]:

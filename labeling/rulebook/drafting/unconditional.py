@@ -41,7 +41,7 @@ def outright_answer(text: str, question: str, structure: Structure | None, readi
     ):
         return Outright(CONSTANTS["never"], denial, _NOT_ENOUGH_TRUST)
     (whole,) = reading.answers([text], question)
-    if abs(whole) < _BORNE_OUT:
+    if abs(whole) < (_SURE if structure else _BORNE_OUT):
         return None
     asked, is_yes = subject_stems(question), whole > 0
     logic, conditions = CONSTANTS["always" if is_yes else "never"], structure.conditions if structure else []

@@ -42,7 +42,7 @@ class TurnMatcher:
         own = [c for c in rule.conditions if c.question and loosely(c.question).rstrip("?") == asked]
         ties = [Tie(c.id, not c.negated, c.negated, 1.0) for c in own]
         by_limit = _by_limit(limit, [c for c in rule.conditions if c not in own], inferred())
-        if ties or by_limit or is_explained:
+        if ties or by_limit or is_explained or not rule.conditions:
             return ties + by_limit
         tie = self._by_labeler(rule, question)
         if tie is None:
