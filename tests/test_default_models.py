@@ -7,14 +7,19 @@ import random
 from collections import Counter
 
 import pytest
+from rulebooks import by_quotes
 
 from clausewise import ClausewiseError
 from clausewise.networks.hub import model_folder
+from clausewise.networks.text_models import EntailmentModel
 from labeling import Rule, SemanticLabeler, Utterance
 from labeling.alignment.records import main_unit
 from labeling.evidence.finding import Claim
 from labeling.evidence.reader import EvidenceReader
+from labeling.rulebook.drafting.drafts import Passage, draft_rule
+from labeling.rulebook.drafting.second_reading import SecondReading
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
+from labeling.rulebook.formulas import as_data
 from labeling.rulebook.logic import still_open, verdict
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model import Reader
@@ -150,3 +155,17 @@ def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
         for utterance, answer in zip(utterances, Reader.from_rulebook(book).answer_many(utterances), strict=True)
     )
     assert counts["right"] >= 0.65 * counts.total() and counts["wrong"] <= 0.025 * counts.total(), counts
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "logic"),
+    [
+        ("You still have to pay even if you stop trading.", "Must I keep paying?", "always"),
+        ("Tenants do not automatically get a permit if they move.", "Will I get a permit?", "never"),
+        ("You can pay by card. You must be over 18.", "Can I pay by card?", "be over 18"),
+        ("You cannot get a permit if you have a driveway.", "Can I get a permit?", {"not": "you have a driveway"}),
+    ],
+)
+def test_a_draft_has_no_condition_only_where_the_text_answers_outright(text, question, logic):
+    rule = draft_rule(Passage(text, question), SecondReading(EntailmentModel.shared(ENTAILMENT_MODEL))).rule
+    assert (by_quotes(rule) if rule.conditions else as_data(rule.logic)) == logic

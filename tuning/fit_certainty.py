@@ -65,6 +65,7 @@ def main(arguments: list[str]) -> None:
             held_out[left_out] = expit(
                 rows[left_out] @ fit(rows[~left_out], rights[~left_out], counts[~left_out], names)
             )
+        print(f"{kind}, log loss: {-counts @ np.log(np.where(rights, held_out, 1 - held_out)) / counts.sum():.3f}")
         report(f"{kind}, cross-validated", held_out, rights)
         report(f"{kind}, on the unseen", held_out[len(seen) :], rights[len(seen) :])
         fitted[kind] = dict(zip(names, fit(rows, rights, counts, names).round(3).tolist(), strict=True))

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from labeling.rulebook.carrying_over import carried_over, flagged
 from labeling.rulebook.drafting.drafts import Draft, Drafter, Passage, source_of
+from labeling.rulebook.drafting.numeric import PEOPLE
 from labeling.rulebook.facts.fact import Fact, Table
 from labeling.rulebook.facts.terms import Term, terms_in
 from labeling.rulebook.file.reading import Rulebook
@@ -81,8 +82,12 @@ def drafted_yaml(passages: Sequence[Passage], drafter: Drafter, earlier: Ruleboo
 def _with_shared_facts(drafts: Mapping[Passage, Draft], earlier: Rulebook | None) -> list[BookRule]:
     """A section's draft has its tests, unless a name would mean two things, or is not in the `earlier` rulebook.
 
-    A record's keeps its questions, since the dialogues that it is for ask those.
+    A record's keeps its questions, since the dialogues that it is for ask those. So do all, if no fact is shared and
+    there is no table: then a yes-or-no question does as well, and asks less of a person.
     """
+    facts = [fact for draft in drafts.values() for fact in draft.with_tests.facts]
+    if not earlier and len(set(facts)) == len(facts) and PEOPLE not in facts:
+        return [draft.rule for draft in drafts.values()]
     names: dict[str, Term] = dict(earlier.facts) if earlier else {}
     rules = []
     for passage, draft in drafts.items():

@@ -37,6 +37,11 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
     elif lead == GROUP:
         words, lead = _as_member(words)
     tokens = _statement(spelled_out(words), spelled_out(lead)) if lower_words(words) else []
+    tokens = (
+        [*tokens[:1], "are", *tokens[2:]]
+        if lower_words(" ".join(tokens[:2])) in (["you", "be"], ["they", "be"])
+        else tokens
+    )
     verb = verb_index(lower_words(" ".join(tokens))) if tokens else None
     if not tokens or verb is None:
         return f"Does this apply: {words}?", False
@@ -78,6 +83,8 @@ def _statement(words: str, lead: str) -> list[str]:
     stem = _ANNOUNCEMENT.sub("", re.split(r"(?i)\b(?:if|when|where|unless|that)\b,?", lead)[-1]).split()
     if stem[-1:] in (["is"], ["are"]) and opens_with_verb(lower) and not is_past(lower[0]):
         stem.pop()  # In "you are over 60 and live here", only the subject is shared.
+    if stem[-1:] == lower[:1]:
+        stem.pop()  # "You must have" and "have been…".
     stem_words = lower_words(" ".join(stem))
     has_verb = verb_index(stem_words) is not None
     if lower[0] in SUBJECTS or (verb_index(lower) is not None and not opens_with_verb(lower)):

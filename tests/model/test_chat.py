@@ -192,7 +192,9 @@ def test_only_the_rules_own_words_are_a_vote(quote, vote, causes):
 def test_an_unsound_draft_gives_way_to_one_from_the_wording(quote, logic, is_kept):
     draft = {"conditions": [{"id": "age", "quote": quote, "question": "Are you a senior?"}], "logic": logic}
     with chat_server(in_turn(json.dumps(draft))) as server:
-        [rule] = chat_drafts(ChatModel(ChatSettings(server.url, "parrot")), [Passage(RULE, QUESTION)]).values()
+        model = ChatModel(ChatSettings(server.url, "parrot"))
+        [(rule, *_)] = chat_drafts(model, [Passage(RULE, QUESTION)], None).values()
+    assert not rule.is_checked
     assert (rule.conditions[0].question == "Are you a senior?") == is_kept == ("review" not in rule.extras)
     assert all(condition.quote in RULE for condition in rule.conditions)
 

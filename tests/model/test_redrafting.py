@@ -28,7 +28,7 @@ SHED = "You can build a shed if you own the land."
 
 
 def edited_draft():
-    text, _ = drafted_yaml([Passage(BOAT), Passage(SHED)], draft_rule)
+    text, *_ = drafted_yaml([Passage(BOAT), Passage(SHED)], draft_rule)
     for old, new in (
         ("Do you own a boat?", "Is the boat yours?  # Asked by the harbour master"),
         ("    - id: over_18", "    # Check their passport\n    - id: over_18"),
@@ -48,7 +48,7 @@ def again(*texts):
 
 
 def test_unchanged_rules_are_copied_as_they_were_typed():
-    text, counts = again(SHED, BOAT)
+    text, counts, _ = again(SHED, BOAT)
     assert (text, counts["kept"]) == (edited_draft(), 2)
 
 
@@ -65,7 +65,7 @@ def test_a_changed_rule_is_flagged_and_keeps_every_edit_and_comment(kinds):
     changed = BOAT
     for kind in kinds:
         changed = changed.replace(*CHANGES[kind])
-    text, counts = again(SHED, changed, "You can swim if you are a member.")
+    text, counts, _ = again(SHED, changed, "You can swim if you are a member.")
     rule, new, kept = rules_in(text)
     assert (counts["changed"], counts["new"], kept.rule_text, new.question) == (1, 1, SHED, "Can I swim?")
     assert (rule.rule_text, rule.conditions[0].question, rule.extras["owner"]) == (
@@ -151,7 +151,7 @@ def test_a_question_never_moves_to_another_subjects_text(old, new):
     before = redrafted("", old)
     gone, *fresh = rules_in(redrafted(before, new))
     assert (gone, "no longer has" in gone.review) == (rules_in(before)[0], True)
-    assert fresh == list(filter(None, [draft_rule(new)]))
+    assert fresh == [draft.rule for draft in [draft_rule(new)] if draft]
 
 
 def test_sections_that_are_alike_each_follow_their_own_text():

@@ -142,7 +142,7 @@ def test_logic_too_tangled_to_work_out_is_refused(monkeypatch):
 @given(st.lists(st.sampled_from(["rent", "", " ", "\t", "\xa0", "\u3000", "\x0c", "\x1c", "\u2028"]), max_size=5))
 def test_a_line_of_any_spaces_is_written_so_that_it_reads_back(lines):
     text = "\n".join(["You can join if you farm.", *lines, "Call us."])
-    written, _ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
+    written, *_ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
     assert rules_in(written)[0].rule_text == text
 
 
@@ -191,7 +191,7 @@ def test_every_way_of_saving_gives_the_same_rules(tmp_path):
     ],
 )
 def test_the_wording_gives_the_logic(text, question, logic):
-    assert by_quotes(draft_rule(Passage(text, question))) == logic
+    assert by_quotes(draft_rule(Passage(text, question)).rule) == logic
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_the_wording_gives_the_logic(text, question, logic):
     ],
 )
 def test_a_condition_gets_a_natural_question(text, question, negated):
-    rule = draft_rule(Passage(text))
+    rule = draft_rule(Passage(text)).rule
     assert (rule.question, rule.conditions[0].question, rule.conditions[0].negated) == (
         "Can I join?",
         question,
@@ -225,7 +225,7 @@ def test_a_condition_gets_a_natural_question(text, question, negated):
     ],
 )
 def test_what_an_organisation_promises_is_a_rule(text, question, logic):
-    rule = draft_rule(Passage(text))
+    rule = draft_rule(Passage(text)).rule
     assert (rule.question, by_quotes(rule)) == (question, logic)
 
 
@@ -246,7 +246,7 @@ WORDS += ["\n", "\n*", "\n##", '"', "#"]
 )
 def test_any_text_gives_a_sound_rule_that_keeps_it_exactly(text):
     text = text.replace("\r", "\n")
-    written, _ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
+    written, *_ = drafted_yaml([Passage(text, "Can I?")], draft_rule)
     assert rules_in(written)[0].rule_text == yaml.safe_load(written)[0]["rule_text"] == text
 
 
@@ -255,7 +255,7 @@ def test_drafts_find_most_conditions_of_the_tuning_rules():
     found = [
         any(
             gold["quote"] in c.quote or c.quote in gold["quote"]
-            for c in draft_rule(Passage(rule["rule_text"], rule["question"])).conditions
+            for c in draft_rule(Passage(rule["rule_text"], rule["question"])).rule.conditions
         )
         for rule in rules
         for gold in rule["conditions"]

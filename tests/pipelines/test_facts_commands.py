@@ -132,12 +132,12 @@ def test_drafting_again_keeps_facts_tables_tests_and_examples(form):
     )
     book = parse_rulebook(text, "")
     passages = [Passage(e.rule.rule_text.replace("66", "67"), e.rule.question) for e in book.entries]
-    written, counts = drafted_yaml(passages, draft_rule, book)
+    written, counts, _ = drafted_yaml(passages, draft_rule, book)
     again = parse_rulebook(written, "")
     changed, *kept = sound_rules(again, "")
     assert (counts["changed"], again.facts) == (1, book.facts)
     assert kept == [entry.rule for entry in book.entries if entry.rule.id != "bus_pass"]
-    assert changed.review and changed.tests["old"].text == "age >= 66" and len(changed.extras["examples"]) == 3
+    assert changed.review and changed.tests["old"].text == "age >= 67" and len(changed.extras["examples"]) == 3
     assert form == "json" or (head.strip() in written and tail.partition("\n\n")[0] in written)
 
 

@@ -1,7 +1,7 @@
 """The words of a rule text that a draft does not account for, and that may change its answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from labeling.quantities import find_quantities
 from labeling.rulebook.drafting.limit_table import find_limit_table
@@ -42,13 +42,17 @@ def left_over(
     asked, quoted = subject_stems(question), [text[slice(*span)] for span in conditions]
     on_subject = asked | subject_stems(" ".join(quoted))
     beside = [_outside(text, sentence, conditions) for sentence in used]
+
+    def share(is_counted: Callable[[str], object]) -> float:
+        """Of all the sentences, doubled. A long page has many that decide nothing, so each says less."""
+        return 2 * sum(map(bool, map(is_counted, statements))) / (len(used) + len(unused) or 1)
+
     return {
-        "unused_share": 2 * sum(map(len, statements)) / len(text),
-        "unused_decisions": sum(bool(_DECIDES.search(words)) for words in statements if "](" not in words),
-        "unused_restrictions": 2 * sum(len(words) for words in statements if _may_matter(words, question)) / len(text),
-        "unused_on_others": sum(not _OF_YOU.search(words) for words in statements) / (len(used) + len(unused)) * 2,
-        "unused_on_subject": sum(bool(on_subject & subject_stems(words)) for words in statements),
-        "unused_limits": sum(any(q.range.direction for q in find_quantities(words)) for words in statements),
+        "unused": share(bool),
+        "unused_decisions": share(lambda words: _DECIDES.search(words) and "](" not in words),
+        "unused_restrictions": share(lambda words: _may_matter(words, question)),
+        "unused_on_others": share(lambda words: not _OF_YOU.search(words)),
+        "unused_limits": share(lambda words: any(found.range.direction for found in find_quantities(words))),
         "unread_within": sum(bool(_WITHIN_CONDITION.search(words)) for words in quoted),
         "unread_beside": sum(bool(_BESIDE_CONDITIONS.search(words)) for words in beside),
         "foreign_words": max((len(subject_stems(words) - on_subject) for words in beside), default=0) / 4,

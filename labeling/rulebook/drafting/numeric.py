@@ -19,9 +19,10 @@ from segmenter.english.negations import is_negative
 from segmenter.units import rule_id
 
 _AT_LEAST_0 = Range(low=0)
-_PEOPLE = Fact(
+PEOPLE = Fact(
     "people", "number", "How many people are in your household, counting you?", "people", "", (), Range(low=1), True
 )
+"""What a table goes by."""
 _FACTS = {
     (measures.AGE, SELF): Fact("age", "number", "How old are you?", "years", bounds=Range(0, 130)),
     (measures.AGE, CHILD): Fact("child_age", "number", "How old is your child?", "years", bounds=_AT_LEAST_0),
@@ -84,8 +85,8 @@ def _with_table(rule: BookRule, condition: Condition, limits: LimitTable) -> Con
     quote = condition.quote.lower()
     if not value or measures.has("above|over|more|higher|exceeds?|at least", quote) != is_negative(quote):
         return condition  # It holds above the limit.
-    table = Table(f"limit_{rule_id(repr(limits[1:]))[:6]}", _PEOPLE, limits.rows, limits.each_more)
-    is_strict = measures.has("under|below|less than", quote) and not measures.has("or", quote)
+    table = Table(f"limit_{rule_id(repr(limits[1:]))[:6]}", PEOPLE, limits.rows, limits.each_more)
+    is_strict = measures.has(r"(?:under|below|less than) \w+", quote) and not measures.has("or", quote)
     return _tested(
         condition, f"{value} {'<' if is_strict else '<='} {table.name}", {income.name: income, table.name: table}
     )

@@ -244,7 +244,9 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
     text, (start, end) = reader.text, block.span
     before, after = text[start : modal[0]], text[modal[1] : end]
     subject = (
-        re.split(r", |\b(?=you\b(?!.*\byou\b))", before)[-1] if _PURPOSE.match(before) or "," in before else before
+        re.split(r", |\b(?=you\b(?!.*\byou\b)|(?<!or )(?<!and )your \w+ $)", before)[-1]
+        if _PURPOSE.match(before) or "," in before
+        else before
     )
     purpose = before.removesuffix(subject) if _PURPOSE.match(before) else ""
     closing = re.compile(r",? (?:in order )?to (?:be eligible|qualify|get|claim|apply)\b.*").search(text, modal[1], end)

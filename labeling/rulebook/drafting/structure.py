@@ -44,7 +44,7 @@ def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Struc
     """Return the conditions on which the answer to `question` is Yes, or None if the text sets no condition."""
     copy, reader = plain_copy(rule.text), dataclasses.replace(_clause_reader(rule), bearing=bears)
     table = find_limit_table(copy.text)
-    blocks = [block for found in blocks_of(copy.text) if (block := _without(found, table.span if table else (0, 0)))]
+    blocks = _blocks_beside(copy.text, table)
     readable = list(filter(_is_readable, blocks))
     provisions = _provisions(reader, readable, question)
     used = _used(provisions)
@@ -132,6 +132,10 @@ def _used(provisions: Sequence[Provision]) -> list[Provision]:
     return [p for p in used if p.role != "grants" or p is main or is_way_in(p)]
 
 
+def _blocks_beside(text: str, table: LimitTable | None) -> list[Block]:
+    return [block for found in blocks_of(text) if (block := _without(found, table.span if table else (0, 0)))]
+
+
 def _without(block: Block, span: Span) -> Block | None:
     if span[0] <= block.span[0] < span[1]:
         return None
@@ -156,7 +160,7 @@ def deciding_outcomes(rule: Rule) -> list[str]:
     reader = _clause_reader(rule)
     return [
         provision.outcome
-        for block in filter(_is_readable, blocks_of(reader.text))
+        for block in filter(_is_readable, _blocks_beside(reader.text, find_limit_table(reader.text)))
         if (provision := read_provision(reader, block, "Am I eligible?"))
         and provision.relevance >= UNRELATED
         and (provision.is_implied or _SETS_CONDITION.search(reader.text, *block.span) or _lists_criteria(reader, block))
