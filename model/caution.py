@@ -38,25 +38,25 @@ class Caution(NamedTuple):
 
         On familiar text, that is what the reader would `choose`. The utterances have only the turns that it saw.
         """
-        is_familiar = [self.familiarity is None or self.familiarity.knows(utterance) for utterance in utterances]
-        pairs = [None if known else _pair(u) for u, known in zip(utterances, is_familiar, strict=True)]
-        opinions = self._opinions(list(filter(None, pairs)))
-        return [
-            choose(own) if known else _weighed(own, opinions.get(pair, _NO_OPINION))
-            for own, known, pair in zip(probabilities, is_familiar, pairs, strict=True)
-        ]
+        unfamiliar = {i: u for i, u in enumerate(utterances) if self.familiarity and not self.familiarity.knows(u)}
+        pairs = {
+            i: (f"{u.rule_text}\n{u.scenario}", question_statement(u.question))
+            for i, u in unfamiliar.items()
+            if not u.history
+        }
+        opinions = self._opinions([pair for pair in pairs.values() if sum(map(len, pair)) <= _MOST_CHARACTERS])
+        decisions = list(map(choose, probabilities))
+        for i in unfamiliar:
+            # Once the person has answered, the reader is the better judge, and to ask on would lead nowhere.
+            tempered = decisions[i][0], _TRUST * decisions[i][1]
+            decisions[i] = _weighed(probabilities[i], opinions.get(pairs[i], _NO_OPINION)) if i in pairs else tempered
+        return decisions
 
-    def _opinions(self, pairs: list[tuple[str, str]]) -> dict[tuple[str, str] | None, Sequence[float]]:
+    def _opinions(self, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], Sequence[float]]:
         if not (pairs and self.evidence.has_models and self.evidence.entailment_model):
             return {}
         model = EntailmentModel.shared(self.evidence.entailment_model, self.evidence.device)
         return dict(zip(pairs, model.probabilities(pairs).tolist(), strict=True))
-
-
-def _pair(utterance: Utterance) -> tuple[str, str] | None:
-    """The rule text with the scenario, and what Yes would say. At a history's logic, the reader is the better one."""
-    pair = f"{utterance.rule_text}\n{utterance.scenario}", question_statement(utterance.question)
-    return None if utterance.history or sum(map(len, pair)) > _MOST_CHARACTERS else pair
 
 
 def _weighed(own: Sequence[float], opinion: Sequence[float]) -> Decision:

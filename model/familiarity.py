@@ -8,7 +8,7 @@ import numpy as np
 from labeling.records import Utterance
 from segmenter.english.words import content_stems
 
-_FAMILIAR_PERCENT = 95
+_FAMILIAR_PERCENT = 98
 _LEAST_DEVIATION = 0.25
 """Of a logarithm. Without it, data whose questions all have six words would make seven a surprise."""
 

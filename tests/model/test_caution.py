@@ -45,7 +45,7 @@ def test_with_no_model_only_a_sure_verdict_stands_and_less_surely():
         ([0.95, 0, 0.05, 0], DISAGREES, {}, "inquire"),
         ([0.02, 0.02, 0.96, 0], AGREES, {}, "inquire"),
         ([0, 0, 0.05, 0.95], DISAGREES, {}, "irrelevant"),
-        ([0.95, 0, 0.05, 0], DISAGREES, {"history": [Turn("Do you own your home?", True)]}, "yes"),
+        ([0.6, 0.1, 0.3, 0], DISAGREES, {"history": [Turn("Do you own your home?", True)]}, "yes"),
         ([0.6, 0.1, 0.3, 0], AGREES, {"scenario": STORY * 10}, "inquire"),
     ],
 )
