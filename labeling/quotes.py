@@ -13,6 +13,11 @@ def loosely(text: str) -> str:
     return plain.translate({ord(char): shapes[0] for shapes in _ALIKE for char in shapes})
 
 
+def as_asked(question: str) -> str:
+    """A question `loosely`, and without its closing mark. Two that are equal so are the same question."""
+    return loosely(question).rstrip("?.")
+
+
 def find_quote(text: str, quote: str) -> list[Span]:
     """Every place where the quote stands as whole words: exactly if it does, else as it may have been retyped."""
     quote = quote.strip()

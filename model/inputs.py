@@ -46,6 +46,11 @@ def _checked(utterance: Utterance, needs_rule_text: bool, wants_value: Callable[
     rule_text = utterance.rule_text or ""
     if (needs_rule_text and not rule_text.strip()) or not utterance.question.strip():
         raise ClausewiseError("A reader needs a rule text and a question, and one of them is empty.")
+    if not isinstance(utterance.scenario or "", str):
+        raise ClausewiseError(f"A scenario is text, not {shorten(utterance.scenario)}.")
+    for turn in utterance.history:
+        if not (isinstance(turn, tuple | list) and len(turn) == 2 and isinstance(turn[0], str)):
+            raise ClausewiseError(f"A history is a list of (question, reply), and has {shorten(turn)}.")
     history = [Turn(*turn) for turn in utterance.history]
     for question, answer in history:
         is_value = isinstance(answer, Real | Decimal | date) and wants_value(question)

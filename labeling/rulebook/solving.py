@@ -49,7 +49,9 @@ class _Problem(Algebra):
         super().__init__(values)
         self.tests, self.known, self.unknowns = tests, known, dict[Fact, Any]()
         self.solver = z3.SimpleSolver()
-        self.solver.set(rlimit=_MOST_STEPS)
+        self.solver.set(
+            rlimit=_MOST_STEPS // 40 if tests else _MOST_STEPS
+        )  # With tests, giving up costs only a question.
 
     def solve(self, formula: Formula) -> Solution:
         """An unknown matters if the formula can change while all other unknowns stay the same."""

@@ -35,6 +35,10 @@ def standing(rule: BookRule, answered: Known, values: Values) -> Standing:
     return _with_tests(rule, tuple(answered.items()), _ranges(rule.facts, values))
 
 
+def _is_exact(extent: Range | None) -> bool:
+    return extent is not None and extent.low == extent.high
+
+
 def _ranges(facts: Sequence[Fact], values: Values) -> _Ranges:
     return tuple((fact.name, values[fact.name]) for fact in (TODAY, *facts) if fact.name in values)
 
@@ -48,6 +52,12 @@ def _with_tests(rule: BookRule, answered: tuple[tuple[str, bool], ...], ranges: 
     if (outcome := verdict(rule.logic, truths)) is not None:
         return Standing(outcome, by_facts, truths)
     tests = {name: test for name, test in rule.tests.items() if name not in by_facts}
+    conditions = list(map(rule.condition, still_open(rule.logic, truths)))
+    unknown = [fact for test in tests.values() for fact in test.facts]
+    if len(unknown) == len(set(unknown)) == len(tests) and tests.keys().isdisjoint(truths):
+        # Each test has a fact to itself, so they are as independent as questions.
+        facts = [fact for condition in conditions if condition.test for fact in condition.test.facts]
+        return Standing(None, by_facts, truths, conditions, [f for f in facts if not _is_exact(values.get(f.name))])
     solution = solve(rule.logic, tests, values, truths)
     if solution.outcome is not None:
         return Standing(solution.outcome, by_facts, truths)
@@ -62,7 +72,6 @@ def _with_tests(rule: BookRule, answered: tuple[tuple[str, bool], ...], ranges: 
         return not is_implied and not set(condition.test.facts).isdisjoint(solution.open_facts)
 
     # With every fact known, a test is still open if it divides by 0, or its table has no such row.
-    conditions = list(map(rule.condition, still_open(rule.logic, truths)))
     return Standing(None, by_facts, truths, list(filter(matters, conditions)) or conditions, solution.open_facts)
 
 

@@ -71,7 +71,7 @@ def _as_member(group: str) -> tuple[str, str]:
     *before, last = uncapitalised(noun).split() or [""]
     lead = "you are" if PEOPLE.fullmatch(last) else "it is"
     single = IRREGULAR_PLURALS.get(last) or re.sub(r"(?<![su])s$", "", re.sub("ies$", "y", re.sub("sses$", "ss", last)))
-    if single == last or rest.startswith((" and", " or", ",")):
+    if single in (last, "") or rest.startswith((" and", " or", ",")):
         return group, "you are one of the" if lead == "you are" else lead
     named = " ".join([*before, single])
     return f"a{'n' * (named[0].lower() in 'aeiou')} {named}{rest}", lead
@@ -83,8 +83,10 @@ def _statement(words: str, lead: str) -> list[str]:
     stem = _ANNOUNCEMENT.sub("", re.split(r"(?i)\b(?:if|when|where|unless|that)\b,?", lead)[-1]).split()
     if stem[-1:] in (["is"], ["are"]) and opens_with_verb(lower) and not is_past(lower[0]):
         stem.pop()  # In "you are over 60 and live here", only the subject is shared.
-    if stem[-1:] == lower[:1]:
-        stem.pop()  # "You must have" and "have been…".
+    if stem[-1:] == lower[:1] or (stem[-1:] in (["meet"], ["satisfy"]) and opens_with_verb(lower)):
+        stem.pop()  # "You must have" and "have been…", or "You must meet" and "be 18".
+    if lower[0] == "be" and not _MODAL.search(f"{lead} "):
+        stem = ["you", "must"]
     stem_words = lower_words(" ".join(stem))
     has_verb = verb_index(stem_words) is not None
     if lower[0] in SUBJECTS or (verb_index(lower) is not None and not opens_with_verb(lower)):
@@ -119,6 +121,8 @@ def _finite(predicate: list[str], is_plural: bool) -> list[str]:
         return ["are" if is_plural else "is", *denial, *adverbs, *rest]
     if verb.lower() == "have" and rest and _opens_with_participle(rest):
         return ["have" if is_plural else "has", *denial, *adverbs, *rest]
+    if verb.lower() in ("can", "cannot"):
+        return ["do" if is_plural else "does", *rest]
     if verb.lower() == "do" and rest[:1] == ["not"]:
         return predicate
     return ["do" if is_plural else "does", *denial, *adverbs, verb.lower(), *rest]

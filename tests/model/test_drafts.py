@@ -43,6 +43,9 @@ def reader_of(tmp_path, text):
         ("Farmers must also be insured.", {"all": ["you rent", {"any": [{"not": "Farmers"}, "be insured"]}]}),
         ("This does not apply if you farm.", {"all": ["you rent", {"not": "you farm"}]}),
         ("This requirement does not apply if you farm.", {"any": ["you rent", "you farm"]}),
+        ("You cannot own a boat.", {"all": ["you rent", {"not": "own a boat"}]}),
+        ("If you are not eligible, you may qualify for other programs.", "you rent"),
+        ("You can also apply by mail if you farm.", "you rent"),
         ("The same goes for farmers.", {"any": ["you rent", "farmers"]}),
     ],
 )
@@ -156,3 +159,63 @@ def test_another_drafters_rule_is_certain_only_as_far_as_the_text_bears_it_out()
     other = parse_rulebook(RULEBOOK.replace("{all: [{any", "{any: [{any"), "").entries[0].rule
     agreeing, differing = (checked_against_text(r, Passage(r.rule_text), None).rule for r in (rule, other))
     assert agreeing.gives_verdicts and not differing.gives_verdicts
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "logic"),
+    [
+        (
+            "You must pay if you answer yes to any of these:\n- Do you farm?\n- Do you fish?",
+            "Do I have to pay?",
+            {"any": ["Do you farm?", "Do you fish?"]},
+        ),
+        ("You must not own a home or be a student.", QUESTION, {"all": ["not own a home", {"not": "be a student"}]}),
+        (
+            "Eligibility requirements:\n- 18 or older\n- City resident",
+            QUESTION,
+            {"all": ["18 or older", "City resident"]},
+        ),
+        (
+            "You must meet all of these:\n- Be 18\n- Be a citizen, or\n- Be a refugee",
+            QUESTION,
+            {"all": ["Be 18", {"any": ["Be a citizen", "Be a refugee"]}]},
+        ),
+        (
+            "You must be 62 or older (55 or older if you farm).",
+            QUESTION,
+            {"any": ["be 62 or older", {"all": ["55 or older", "you farm"]}]},
+        ),
+        (
+            "You qualify if you are 65 or you are 18 and have a boat.",
+            QUESTION,
+            {"any": ["you are 65", {"all": ["you are 18", "have a boat"]}]},
+        ),
+    ],
+)
+def test_a_list_or_a_clause_is_joined_as_it_is_meant(text, question, logic):
+    assert by_quotes(drafted(text, question)) == logic
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        *(("Monthly income", header) for header in ("Monthly benefit", "Maximum rent", "Minimum income")),
+        ("$1,500", "$1,000 - $1,500"),
+        ("| 2 |", "| 2 or more |"),
+        ("within the limit", "at least the amount"),
+    ],
+)
+def test_only_a_whole_table_of_ceilings_on_income_becomes_one(old, new):
+    draft = draft_rule(Passage(TABLE.replace(old, new), QUESTION))
+    assert not draft.with_tests.facts[1:]
+
+
+def test_check_names_a_table_that_the_text_has_left_behind():
+    written = drafted_yaml([Passage(TABLE)], draft_rule).text
+    (fault,) = all_faults(parse_rulebook(written.replace("$1,500", "$1,600"), ""))
+    assert "does not have the amounts" in fault.message
+
+
+@pytest.mark.parametrize("text", ["It is open to s.", f"You qualify if you rent {'unless you own ' * 25}it."])
+def test_an_odd_text_still_gives_a_file_that_can_be_read(text):
+    assert sound_rules(parse_rulebook(drafted_yaml([Passage(text, QUESTION)], draft_rule).text, ""), "")

@@ -263,3 +263,44 @@ def test_a_bundle_takes_no_facts_and_cannot_screen(stored):
     for call in (reader.screen, lambda: reader.answer("If so.", "Can I?", facts={"age": 70})):
         with pytest.raises(ClausewiseError, match="Only a rulebook's reader"):
             call()
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"), [("Are you over 60 and single?", False), ("Are you under 19 or blind?", True)]
+)
+def test_an_answer_that_may_be_about_something_else_narrows_nothing(reader, question, answer):
+    assert not reader.screen(history=[(question, answer)]).answers["rent_help"].reasons
+    assert reader.screen("I am 70.", [(question, answer)]).answers["rent_help"].reasons[0].holds
+
+
+def test_an_age_is_in_whole_years_and_as_of_the_callers_today(tmp_path):
+    facts = {"age": {"type": "number", "question": ASKS["age"]}}
+    reader = reader_of(tmp_path, {"facts": facts, "rules": [rule("a", {"p": "age <= 24"}, "p")]})
+    for reply, today, decision in [
+        ("24 and a half", None, "yes"),
+        ("born in 1995", None, "no"),
+        ("born in 1995", "2015-01-01", "inquire"),
+    ]:
+        assert reader.answer("", "a?", history=[(ASKS["age"], reply)], facts={"today": today}).decision == decision
+
+
+def test_a_known_fact_answers_a_plain_question_about_it(tmp_path):
+    facts = {"age": {"type": "number", "question": ASKS["age"]}, "b": FACTS["b"]}
+    questions = {"old": "Are you over 62?", "so": "Is it b?", "both": "Are you over 18 and single?"}
+    reader = reader_of(tmp_path, {"facts": facts, "rules": [rule(n, {"p": q}, "p") for n, q in questions.items()]})
+    answers = reader.screen(facts={"age": 40, "b": True}).answers
+    assert [answer.decision for answer in answers.values()] == ["no", "yes", "inquire"]
+
+
+def test_a_long_list_of_choices_can_be_asked_for_again(tmp_path):
+    facts = {"c": {**FACTS["c"], "choices": [f"well-known place {n}" for n in range(900)]}}
+    reader = reader_of(tmp_path, {"facts": facts, "rules": [rule("a", {"p": "c == 'well-known place 7'"}, "p")]})
+    history = [(FACTS["c"]["question"], "nowhere")]
+    history.append((reader.screen(history=history).follow_up, "Well known place 7"))
+    assert reader.screen(history=history).answers["a"].decision == "yes"
+
+
+@pytest.mark.parametrize("arguments", [({"age": 70},), ("", [ASKS["age"], 70]), ("", {ASKS["age"]: 70})])
+def test_arguments_of_another_shape_are_refused(reader, arguments):
+    with pytest.raises(ClausewiseError, match=r"A (scenario|history) is"):
+        reader.screen(*arguments)

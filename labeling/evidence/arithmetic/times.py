@@ -7,13 +7,13 @@ from labeling.quantities import Quantity, Range
 
 MOST_DAYS_SINCE = {"yesterday": 2, "this week": 7, "last week": 14, "this month": 31, "last month": 62}
 MOST_DAYS_SINCE |= {"this year": 366, "last year": 731}
-_PASSED = date(2026, 1, 1).toordinal()
+PASSED = date(2026, 1, 1).toordinal()
 """A day that is past, so that "since 2015" is ten years or more whenever it is said."""
 
 
 def time_since(moment: Quantity) -> Quantity:
     """Return the least number of days since a date. Of a date with no year, nothing is known."""
-    least = max(0, _PASSED - moment.range.high) if moment.unit == "day" else 0
+    least = max(0, PASSED - moment.range.high) if moment.unit == "day" else 0
     return with_range(moment, Range(low=least))._replace(dimension="duration", unit="day")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from labeling.quantities import find_quantities
 from labeling.rulebook.drafting.limit_table import find_limit_table
-from labeling.rulebook.drafting.outcomes import UNRELATED, relevance, subject_stems
+from labeling.rulebook.drafting.outcomes import UNRELATED, relevance
 from segmenter.english.lexicon import IF, NEGATIONS
 from segmenter.layout import sentences
 from segmenter.nesting import lead_in_indices
@@ -28,7 +28,7 @@ _BESIDE_CONDITIONS = re.compile(
     r"(?i)\b(?:who|whose|subject to|save|except|both|neither|though|although|whereas|excluding|other than)\b|\d"
 )
 _OF_YOU = re.compile(r"(?i)\byour?\b|^\W*(?:it|they|there)\b|\]\(")
-_ADVICE = re.compile(
+_INSTRUCTS = re.compile(
     r"(?i)\W*(?:please |do not )?(?:tell|check|contact|call|ask|see|find|read|visit|use|send|apply|speak|allow"
     r"|phone|email|we(?:['’]ll| will))\b"
 )
@@ -38,9 +38,8 @@ def left_over(
     text: str, used: Sequence[Span], unused: Sequence[Span], conditions: Sequence[Span], question: str
 ) -> dict[str, float]:
     """Return measures by name. `used` are the sentences that gave one of the `conditions`, and `unused` the rest."""
-    statements = [text[slice(*span)] for span in unused if not _ADVICE.match(text, *span)]
-    asked, quoted = subject_stems(question), [text[slice(*span)] for span in conditions]
-    on_subject = asked | subject_stems(" ".join(quoted))
+    statements = [text[slice(*span)] for span in unused if not _INSTRUCTS.match(text, *span)]
+    quoted = [text[slice(*span)] for span in conditions]
     beside = [_outside(text, sentence, conditions) for sentence in used]
 
     def share(is_counted: Callable[[str], object]) -> float:
@@ -55,7 +54,6 @@ def left_over(
         "unused_limits": share(lambda words: any(found.range.direction for found in find_quantities(words))),
         "unread_within": sum(bool(_WITHIN_CONDITION.search(words)) for words in quoted),
         "unread_beside": sum(bool(_BESIDE_CONDITIONS.search(words)) for words in beside),
-        "foreign_words": max((len(subject_stems(words) - on_subject) for words in beside), default=0) / 4,
     }
 
 

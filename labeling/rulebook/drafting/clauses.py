@@ -9,7 +9,16 @@ from typing import NamedTuple
 from labeling.quantities import Quantity, find_quantities
 from labeling.quantities.comparing import are_comparable
 from labeling.rulebook.drafting import outcomes
-from labeling.rulebook.drafting.lists import CRITERION, INFORMATION, LABEL, is_question, lead_for_label, some_of
+from labeling.rulebook.drafting.lists import (
+    ANSWERS,
+    CRITERION,
+    INFORMATION,
+    LABEL,
+    NO_DEMAND,
+    is_question,
+    lead_for_label,
+    some_of,
+)
 from labeling.rulebook.formulas import Formula, Gate, joined, negated, with_ids
 from segmenter.english.asking import GROUP
 from segmenter.english.contractions import spelled_out
@@ -50,7 +59,7 @@ _PROVISO = re.compile(
     re.IGNORECASE,
 )
 _OTHER_LIMIT = re.compile(
-    r"(?:,? \(?or | \()(?P<limit>(?:[a-z]+ ){0,2}\W?\d[^()]{0,25}?) (?:(?:if|when|where) |(?P<group>for ))"
+    r"(?:,? \(?or | \()(?P<limit>(?:[a-z]+ ){0,2}[£$€]?\d[^()]{0,25}?) (?:(?:if|when|where) |(?P<group>for ))"
     r"(?P<words>[^()]+?)\)?[\s,;.]*$",
     re.IGNORECASE,
 )
@@ -61,13 +70,14 @@ _LISTS_GROUPS = re.compile(
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"[ ,;](and|or)$", re.IGNORECASE)
-_ADJECTIVAL = re.compile(r"\w+ing\b|in\b|an? |must\b|you\b", re.IGNORECASE)
+_NEEDS_NO_PREPOSITION = re.compile(r"\w+ing\b|in\b|an? |must\b|you\b", re.IGNORECASE)
 _OR_ELSE = ", or"
 GENERIC = re.compile(
     r"(?i)(?:(?:all|the|most|eligible) )?(?:people|persons?|individuals|applicants?|claimants?|candidates?|participants"
     r"|members|customers|households?|famil(?:y|ies)|recipients|users|everyone|anyone|the public)"
 )
 """Words for whoever is asking."""
+_NAMES_DEMANDS = re.compile(r"(?i)\b(?:requirements|criteria|answer(?:s|ed)? \W?(?:yes|no))\b")
 _MOST_DEMANDS = 6
 _LEAD_IN_WORDS = frozenset(
     "you they it he she we your the a an are is was were be been have has had do does not get can will must also all "
@@ -116,9 +126,16 @@ class ClauseReader:
             return joined("all", [self.read((span[0], unless.start()), [], lead, usual), negated(exception)])
         pieces = self._pieces(span, lead)
         operands: list[tuple[str, Formula | None]] = []
+        is_denied = False
         for index, (word, piece) in enumerate(pieces):
             opens_list = bool(items) and index == len(pieces) - 1
             formula = self._with_list(piece, items, lead, usual) if opens_list else self._proviso(piece, lead)
+            own = lower_words(self.text[slice(*self._core(piece))])
+            # "Not own a home or be a student" denies both.
+            if is_denied and word == "or" and opens_with_verb(own) and not NEGATIONS & set(own):
+                word, formula = "and", negated(formula)
+            else:
+                is_denied = "not" in own[:3]
             operands.append((word, formula))
             words = spelled_out(self.text[slice(*self._core(piece))]).split()
             if verb := verb_index(lower_words(" ".join(words))):
@@ -132,12 +149,14 @@ class ClauseReader:
         if all(labels) and any(label and CRITERION.search(label[1]) for label in labels):
             return joined(self._stated_operator(items, lead) or "all", map(self.read_labelled, items))
         operands = [self._item(item, lead) for item in items]
+        if (answer := ANSWERS.search(lead)) and answer[1].lower() == "no":
+            operands = list(map(negated, operands))
         if counted := some_of(lead, operands):
             return counted
         endings = [_ENDING.search(self.text, *item.span) for item in items[:-1]]
-        if {ending[1].lower() for ending in endings if ending} == {"and", "or"}:
-            words = ["", *(ending[1].lower() if ending else "" for ending in endings)]
-            return _combined(list(zip(words, operands, strict=True)))
+        joints = [ending[1].lower() if ending else "and" * bool(_ALL.search(lead)) for ending in endings]
+        if {"and", "or"} <= set(joints):
+            return _combined(list(zip(["", *joints], operands, strict=True)))
         operator = self._stated_operator(items, lead)
         if operator == "all" and not _ALL.search(lead) and self._are_groups(items, lead):
             operator = "any"
@@ -150,10 +169,10 @@ class ClauseReader:
     def read_labelled(self, line: Block) -> Formula | None:
         """Return the condition in a line such as "Age: 16 to 21", or None if it is not one."""
         label = LABEL.match(self.text, *line.span)
-        if not label or INFORMATION.search(label[1]):
+        if not label or INFORMATION.search(label[1]) or NO_DEMAND.match(self.text, label.end()):
             return None
-        is_phrase = not _ADJECTIVAL.match(self.text, label.end())
-        lead = lead_for_label(label[1])
+        is_phrase = not _NEEDS_NO_PREPOSITION.match(self.text, label.end())
+        lead = lead_for_label(label[1], is_of_child="child" in self.text[: line.span[0]].lower())
         return self.read(
             (label.end(), line.span[1]), line.items, lead if is_phrase else lead.removesuffix(" in"), "any"
         )
@@ -257,7 +276,11 @@ class ClauseReader:
             return _combined([("", own), (joint[1].lower(), self.read_list(items, f"{subject} {joint[0]}", usual))])
         words = lower_words(written)
         is_whole = not written.endswith(":") or (words[-1:] == ["if"] and len(words) > 3)
-        own = self._leaf(piece, lead) if is_whole and not _ANNOUNCES.search(written) else None
+        own = (
+            self._leaf(piece, lead)
+            if is_whole and not (_ANNOUNCES.search(written) or ANSWERS.search(written))
+            else None
+        )
         has_subject = bool(words) and (words[0] in SUBJECTS or not opens_with_verb(words))
         return joined("all", [own, self.read_list(items, written if has_subject else f"{lead} {written}", usual)])
 
@@ -265,7 +288,7 @@ class ClauseReader:
         start, end = self._core(span)
         if not set(lower_words(self.text[start:end])) - _LEAD_IN_WORDS - {""}:
             return None
-        if _REFERS_BACK.match(self.text, start, end):
+        if _REFERS_BACK.match(self.text, start, end) or ANSWERS.search(self.text, start, end):
             return None
         self.leaves.append(Leaf((start, end), lead))
         return str(len(self.leaves) - 1)
@@ -298,7 +321,21 @@ class ClauseReader:
                 start, word = joint.end(), (joint["word"] or "").lower()
                 is_set_off = joint[0][0] in ",;" or re.match(rf" {IF}\b", after)
                 word = _OR_ELSE if word == "or" and is_set_off else word
-        return [*pieces, (word, (start, end))]
+        pieces.append((word, (start, end)))
+        # In "you are 65 or you are 18 and have a disability", the last part belongs to the second "you" alone.
+        opens = [lower_words(self.text[slice(*self._core(piece))])[:1] for _, piece in pieces]
+        return [
+            (
+                _OR_ELSE
+                if word == "or"
+                and opens[i] == ["you"]
+                and opens[i + 1 : i + 2] not in ([], [["you"]])
+                and pieces[i + 1][0] == "and"
+                else word,
+                piece,
+            )
+            for i, (word, piece) in enumerate(pieces)
+        ]
 
     def _stated_operator(self, items: Sequence[Block], lead: str) -> str | None:
         texts = [self.text[slice(*item.span)].lower().rstrip(" .") for item in items]
@@ -310,6 +347,8 @@ class ClauseReader:
     def _likely_operator(self, items: Sequence[Block], lead: str) -> str:
         """Things and kinds of people are alternatives. Facts about one person are needed together."""
         words = [lower_words(self.text[slice(*item.span)]) or [""] for item in items]
+        if _NAMES_DEMANDS.search(lead) or all(item[0] in ("you", "your") for item in words):
+            return "all"
         if len(items) > _MOST_DEMANDS:
             return "any"
         if any(NEGATIONS & set(item[:4]) for item in words):

@@ -28,7 +28,8 @@ from segmenter.units import Span, Unit
 
 _ANY_QUESTION = "Am I eligible?"
 _ON_ELIGIBILITY = re.compile(
-    r"eligib|qualif|entitled|exempt|who can|can(?:not|['’]t)? (?:apply|claim|get)", re.IGNORECASE
+    r"eligib|qualif|entitled|exempt|who can|requirements|who .*for\b|can(?:not|['’]t)? (?:apply|claim|get)",
+    re.IGNORECASE,
 )
 
 
@@ -65,7 +66,7 @@ Drafter = Callable[[Passage], Draft | None]
 def draft_rule(passage: Passage, reading: SecondReading | None = None) -> Draft | None:
     """Return what the passage's wording states. A passage that comes with a question always gives a draft."""
     question, text = passage.question or _main_question_of(passage), passage.rule_text
-    if question is None:
+    if question is None or not text.strip():
         return None
     structure = read_structure(passage.rule, question, reading.bearing if reading else bearing)
     if outright := reading and passage.question and outright_answer(text, question, structure, reading):

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from labeling.rulebook.drafting.clauses import GENERIC, Block, ClauseReader
-from labeling.rulebook.drafting.lists import CRITERION, LABEL
-from labeling.rulebook.formulas import Formula, joined, negated
+from labeling.rulebook.drafting.lists import ANSWERS, CRITERION, LABEL
+from labeling.rulebook.formulas import Formula
 from segmenter.english.lexicon import AUXILIARIES, SUBJECTS
 from segmenter.english.verbs import BASE_FORMS
 from segmenter.english.words import lower_words
@@ -30,7 +30,9 @@ _PATTERNS = {
     ],
     ("grants", "group"): [
         rf"(?:.*\b{_BE} )?{_OFFERED} to {_WORDS}",
-        rf"(?:the|this) (?:\w+ ){{1,3}}{_BE} for {_WORDS}",
+        rf"{_NAMED}(?:\w+ ){{1,4}}{_BE} for {_WORDS}",
+        rf"this (?:\w+ ){{1,3}}{_BE} for {_WORDS}",
+        rf"{_NAMED}{_WORDS} (?:(?:can|may) (?:also )?apply\W*|(?:is|are) eligible\W*|qualif(?:y|ies) for .*)",
         rf"{_NAMED}{_WORDS} (?:(?:also|automatically|always) )*qualif(?:y|ies)(?: automatically| too)?\W*",
     ],
     ("demands", "clause"): [
@@ -42,9 +44,6 @@ _PATTERNS = {
     ],
 }
 _FORMS = [(*key, re.compile(pattern, re.IGNORECASE)) for key, patterns in _PATTERNS.items() for pattern in patterns]
-_ANSWERS = re.compile(r"\banswer(?:s|ed)? (?:is )?\W?(yes|no)\b", re.IGNORECASE)
-_SOME = re.compile(r"\b(?:any|one|either)\b", re.IGNORECASE)
-_DENIES = re.compile(rf"{_NOT}|cannot|ineligible", re.IGNORECASE)
 
 
 class Implied(NamedTuple):
@@ -79,12 +78,7 @@ def read_implied(reader: ClauseReader, block: Block) -> Implied | None:
 
 
 def read_questionnaire(reader: ClauseReader, block: Block) -> Implied | None:
-    """Return the conditions of "You qualify if you can answer yes to all of these:", or None for another sentence."""
+    """Return the conditions of "You should be able to answer yes to these:", or None for another sentence."""
     lead = reader.text[slice(*block.span)]
-    if not (block.items and (answer := _ANSWERS.search(lead))):
-        return None
-    operands = [reader.read_list([item], "", None) for item in block.items]
-    operator = "any" if _SOME.search(lead, answer.end()) else "all"
-    formula = joined(operator, operands if answer[1].lower() == "yes" else map(negated, operands))
-    role = "bars" if _DENIES.search(lead) else "grants" if operator == "any" else "demands"
-    return Implied(role, formula, "") if formula else None
+    formula = reader.read_list(block.items, lead, None) if block.items and ANSWERS.search(lead) else None
+    return Implied("demands", formula, "") if formula else None

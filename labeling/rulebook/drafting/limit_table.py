@@ -11,6 +11,9 @@ from segmenter.units import Span
 
 _ROW = re.compile(r"(?m)^ *(?:\||[-*•] ).*$")
 _SIZE = re.compile(r"(?i)\b(?:household|family|people|persons?|members?)\b")
+_INCOME = re.compile(r"(?i)\b(?:income|earn\w*)\b")
+_NO_CEILING = re.compile(r"(?i)\b(?:min(?:imum)?|benefit|payment|savings|assets|rent|you (?:will )?get)\b")
+_NOTE = re.compile(r"\s*[^\n]{1,120}?(?:\.(?!\d)|$)", re.MULTILINE)
 _EACH_MORE = re.compile(r"(?i)\b(?:each|every|per) (?:additional|extra|further|other|added)\b")
 
 
@@ -26,7 +29,7 @@ class LimitTable(NamedTuple):
 
 
 def find_limit_table(text: str) -> LimitTable | None:
-    """Return the first run of rows for 1, 2, 3… people that each have an amount, with the first of each."""
+    """Return the first run of rows for 1, 2, 3… people that each have a most that they may earn."""
     runs: list[list[re.Match[str]]] = []
     for line in _ROW.finditer(text):
         if runs and line.start() - runs[-1][-1].end() < 2 and line[0][0] == runs[-1][-1][0][0]:
@@ -45,17 +48,22 @@ def _table(text: str, lines: list[re.Match[str]]) -> LimitTable | None:
         size = next((q for q in quantities if q.dimension == "number"), None)
         if amount and rows and _EACH_MORE.search(line[0]):
             each_more = exactly(amount.values[0])
-        elif amount and size and size.values == (len(rows) + 1,):
+        elif amount and size and size.range[:2] == (len(rows) + 1,) * 2 and len(amount.values) == 1:
             rows.append((len(rows) + 1, amount))
-        elif rows and "|" in line[0]:
+        elif rows and (amount or "|" in line[0]):
             return None  # Such a row, as for "9 or more", would be lost.
         elif "|" not in line[0]:
             continue
         used.append(line)
     start, end = (used[0].start(), used[-1].end()) if used else (0, 0)
-    lead_in = text[:start].rstrip().rpartition("\n")[2]
-    if len(rows) < 2 or not _SIZE.search(f"{lead_in} {text[start:end]}"):
+    lead_in = re.split(r"\n|(?<=[.!?]) ", text[:start].rstrip())[-1]
+    header = used[0][0] if used and "|" in used[0][0] else ""
+    is_ceiling = _INCOME.search(f"{lead_in} {header}") and not _NO_CEILING.search(header or lead_in)
+    if len(rows) < 2 or not is_ceiling or not _SIZE.search(f"{lead_in} {text[start:end]}"):
         return None
+    if each_more is None and (note := _NOTE.match(text, end)) and _EACH_MORE.search(note[0]):
+        amounts = [quantity for quantity in find_quantities(note[0]) if quantity.dimension == "money"]
+        each_more, end = (exactly(amounts[0].values[0]), note.end()) if len(amounts) == 1 else (None, end)
     period = PERIOD.search(text, start, used[0].end()) or PERIOD.search(lead_in)
     per = rows[0][1].per or (period_name(period) if period else "")
     limits = tuple((size, exactly(amount.values[0])) for size, amount in rows)

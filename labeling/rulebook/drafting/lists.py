@@ -15,8 +15,10 @@ CRITERION = re.compile(
 )
 """Labels that name something about the person."""
 INFORMATION = re.compile(
-    r"(?i)\b(?:cost|fees?|price|phone|call|e-?mail|website|contact|opening|deadline|how to|notes?|example|amount)\b"
+    r"(?i)\b(?:cost|fees?|price|phone|call|e-?mail|website|contact|hours|deadline|how to|notes?|example|amount)\b"
 )
+NO_DEMAND = re.compile(r"(?i)(?:no (?:\w+ )?(?:limit|requirement|restriction)|not? (?:required|needed)|none|any|all)\b")
+ANSWERS = re.compile(r"\banswer(?:s|ed)? (?:is )?\W?(yes|no)\b", re.IGNORECASE)
 _QUESTION = re.compile(rf"(?i){AUXILIARIES}\b.*\?\W*$")
 _SOME_OF = re.compile(
     r"(?i)(?<!all )(?<!the )(?<!these )(?<!following )\b([2-9])(?: or more)? (?:(?:out )?of )?(?:the |these )?"
@@ -31,10 +33,12 @@ def is_question(words: str) -> bool:
     return bool(_QUESTION.match(words))
 
 
-def lead_for_label(label: str) -> str:
+def lead_for_label(label: str, is_of_child: bool) -> str:
     """Return what a labelled value completes: "your income is" for "Income: under $30,000"."""
     if bound := re.fullmatch(r"(?i)(min|max)(?:imum|\.)? (.+)", label):
-        return f"{lead_for_label(bound[2])} {'at least' if bound[1].lower() == 'min' else 'at most'}"
+        return f"{lead_for_label(bound[2], is_of_child)} {'at least' if bound[1].lower() == 'min' else 'at most'}"
+    if is_of_child and re.search(r"(?i)\bages?\b", label):
+        return "your child is"
     if re.search(r"(?i)\b(?:residen\w+|location|address)\b", label):
         return "you are in"
     return (

@@ -22,7 +22,9 @@ def main_question(outcome: str) -> str | None:
     """Return the question that an outcome answers, if any: "You cannot get the grant" gives "Can I get the grant?"."""
     plain = " ".join(spelled_out(outcome).split()).strip(" ,:")
     hedges = r"(?:(?:not|also|only|usually|still|normally|be able to) )*"
-    if match := re.match(rf"(?i)you (?:can|could|may|might|must(?= not)) {hedges}+(\w.+)", plain):
+    if (match := re.match(rf"(?i)you (?:can|could|may|might|must(?= not)) {hedges}+(\w.+)", plain)) or (
+        match := re.match(rf"(?i)(?:only|any|every)\w* ?.{{0,40}}?\b(?:can|may) {hedges}(\w.+)", plain)
+    ):
         opening = "Can I"
     elif match := re.match(rf"(?i)((?!we |if |before |when )\w.{{1,40}}?) (?:can|may) {hedges}(\w+.{{4,}})", plain):
         opening = f"Can {uncapitalised(match[1].split()[0], True)} {match[1].partition(' ')[2]}".strip()

@@ -41,7 +41,8 @@ _ADVICE = re.compile(
 _REMARK = re.compile(
     r"\b(?:priorit\w+|prefer(?:ence|red)|faster|sooner|quicker|fast-track\w*|does not matter|makes? no difference"
     r"|(?:higher|lower|larger|smaller|extra|additional|full|reduced|fewer) (?:\w+ )?(?:amounts?|rates?|payments?)"
-    r"|(?:get|receive|paid) (?:\w+ )?(?:more|less|extra)(?! than)|top-up|bonus|waiting list|considered first)\b"
+    r"|(?:get|receive|paid) (?:\w+ )?(?:more|less|extra)(?! than)|top-up|bonus|waiting list|considered first"
+    r"|other (?:program|benefit|scheme)\w*|(?<=apply )(?:online|by (?:mail|post|phone)|in person)|(?<=get )a letter)\b"
 )
 _SANCTION = re.compile(r"\b(?:fined?|penalt(?:y|ies)|prosecuted)\b")
 _BEFORE_QUESTION = re.compile(rf"^.*[.,] (?={AUXILIARIES} .*\?$)")

@@ -29,8 +29,12 @@ _OPENS_WITH_IF = re.compile(rf"(?:however,? |but |in addition,? |also,? )?({OPEN
 _IF = re.compile(rf"(?<![\w-]){OPENS_CONDITION}", re.IGNORECASE)
 _NOT_A_CONDITION = re.compile(r"\b(?:even|check|ask|know|see|decide|out|tell (?:you|us)|as|about|sure|of|from) $", re.I)
 _DEMAND = re.compile(
-    r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))needs?)\b(?: also\b)?",
+    r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))needs?"
+    r"|should(?= (?:not )?(?:be (?:\d|an?|at|under|over|below|less)|live)\b| be \d))\b(?: also\b)?",
     re.IGNORECASE,
+)
+_BAN = re.compile(
+    r"(?i)\b(?:can ?not|can['’]t|may not)(?= (?:exceed|own|earn|(?:be|have|make) (?:over|under|above|more|older))\b)"
 )
 _PURPOSE = re.compile(r"(?:in order )?to \w+|before (?:you|we)\b|for\b", re.IGNORECASE)
 _STATE = re.compile(r"\W*(?:(?:not|already|usually|also|normally|either|both) )*(?:be|have|live|hold|meet|own)\b", re.I)
@@ -106,7 +110,7 @@ def read_provision(reader: ClauseReader, block: Block, question: str) -> Provisi
     text, (start, end) = reader.text, block.span
     if _DESCRIBES.search(text, start, end) or any(" | " in text[slice(*item.span)] for item in block.items):
         return None
-    if asked := read_questionnaire(reader, block):
+    if not _IF.search(text, start, end) and (asked := read_questionnaire(reader, block)):
         return _of_implied(asked, question, 1.0)._replace(is_implied=False)
     exception = None
     unless = UNLESS.search(text, start, end)
@@ -214,6 +218,11 @@ def _unconditional(reader: ClauseReader, block: Block, question: str, has_except
         is_asked = is_burden(question) and relevance(sentence, question) >= 0.7
         if not is_asked and not (has_exception and re.match(r" not\b", text[demand.end() :])):
             return _demand(reader, block, demand.span(), question)
+    if (ban := _BAN.search(text, start, end)) and not (has_exception or is_burden(question)):
+        banned = _demand(reader, block, ban.span(), question)
+        return banned and banned._replace(
+            formula=negated(banned.formula) or banned.formula, relevance=max(banned.relevance, _IMPLIED_RELEVANCE)
+        )
     if (implied := read_implied(reader, block)) and (is_welcome(question) or implied.role != "demands"):
         return _of_implied(implied, question, _IMPLIED_RELEVANCE * is_welcome(question))
     if (who := _whose_outcome(reader, block, question)) or has_exception:
@@ -254,10 +263,9 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
         purpose, end = closing[0], closing.start()
     subject = re.sub(r"(?:['’]ll| will| also| usually| normally| still)*\s*$", "", subject)
     needs_thing = text[slice(*modal)].lower().strip() in ("need", "needs")
-    is_person = (
-        _GROUP.fullmatch(subject.strip()) and not re.match(r"(?i)\W*child", subject) and _IS_PEOPLE.search(subject)
-    )
-    lead = f"{'you' if is_person else subject} must{' have' * needs_thing}"
+    is_child = subject.strip().lower() == "children"
+    is_person = _GROUP.fullmatch(subject.strip()) and _IS_PEOPLE.search(subject)
+    lead = f"{'your child' if is_child else 'you' if is_person else subject} must{' have' * needs_thing}"
     formula = reader.read((modal[1], end), block.items, lead, None if _lists_things(reader, block) else "all")
     if not formula:
         return None
@@ -266,7 +274,7 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
     sureness += 0.2 * bool(_DEADLINE.search(after) or needs_thing)
     sureness -= 0.4 * bool(_PAPERWORK.match(after)) + 0.3 * is_burden(question)
     role = "demands" if is_welcome(question) else "bars"
-    is_group = _GROUP.fullmatch(subject.strip()) and not GENERIC.fullmatch(subject.strip())
+    is_group = _GROUP.fullmatch(subject.strip()) and not (GENERIC.fullmatch(subject.strip()) or is_child)
     first = text.index(subject, start)
     group = (first, first + len(subject)) if is_group else None
     return Provision(role, formula, purpose, max(0.0, min(1.0, sureness)) * (not is_remark(after, question)), group)

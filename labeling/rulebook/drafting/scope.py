@@ -17,7 +17,7 @@ _WHOM = rf"(?:{OPENS_CONDITION}|(?P<group>to|for|in the case of))(?P<words>.*)"
 _CEASES = (
     rf"(?:(?:do|does|will|shall){_NOT} (?:apply|cover)|(?:is|are|can be|may be|will be) (?:waived|lifted|ignored))"
 )
-_NEED_NOT = rf"(?:do{_NOT} (?:need|have) to|need not|are exempt from)"
+_NEED_NOT = rf"(?:do{_NOT} (?:need|have) to|need not|are exempt from|automatically meet)"
 _WAIVERS = [
     re.compile(rf"{_BUT}(?:\w+ \d+: )?{pattern}", re.IGNORECASE)
     for pattern in (
@@ -48,7 +48,7 @@ _ALTERNATIVE = re.compile(
 )
 _AUTOMATIC = re.compile(r"(?i)\b(?:automatically|always|regardless of|irrespective of|whatever|no matter)\b")
 _REGARDLESS = re.compile(
-    r"(?i)\b(?:regardless of|irrespective of|whatever|no matter) ((?:\w+ ?){1,3}?)(?=,| if\b|\W*$)"
+    r"(?i)\b(?:regardless of|irrespective of|whatever|no matter|at any) ((?:\w+ ?){1,3}?)(?=,| if\b|\W*$)"
 )
 _DESPITE = re.compile(r"(?i)(?:however|but)\b")
 _OF_THE_LIST = re.compile(

@@ -9,7 +9,7 @@ from labeling.quantities import find_quantities
 from labeling.question_writers import Topic
 from labeling.rule import Rule
 from labeling.rulebook.drafting.accounting import left_over
-from labeling.rulebook.drafting.clauses import Block, ClauseReader, Leaf
+from labeling.rulebook.drafting.clauses import UNLESS, Block, ClauseReader, Leaf
 from labeling.rulebook.drafting.limit_table import LimitTable, find_limit_table
 from labeling.rulebook.drafting.lists import CRITERION, LABEL, is_question
 from labeling.rulebook.drafting.outcomes import UNRELATED, Bearing, bearing, subject_stems
@@ -22,7 +22,10 @@ from segmenter.units import Span
 
 RELEVANT = 0.6
 _FURTHER_GRANT = 0.75
-_SETS_CONDITION = re.compile(r"(?i)\b(?:if|unless|when|where|who|must|need|long as|provided|cannot|can.t)\b")
+_SETS_CONDITION = re.compile(r"(?i)\b(?:if|unless|when|where|who|must|should|need|long as|provided|cannot|can.t)\b")
+_REFERS_TO_TABLE = re.compile(
+    r"(?i)\b(?:limits?|table|chart|guidelines?|thresholds?|amounts?|below|following)\b|\b(?:under|than)$"
+)
 _LONGEST_SENTENCE, _DEEPEST_LIST = 1_500, 10
 _LINK = re.compile(r"\[([^][]*)\]\([^()\s]*\)")
 
@@ -45,7 +48,7 @@ def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Struc
     copy, reader = plain_copy(rule.text), dataclasses.replace(_clause_reader(rule), bearing=bears)
     table = find_limit_table(copy.text)
     blocks = _blocks_beside(copy.text, table)
-    readable = list(filter(_is_readable, blocks))
+    readable = [b for b in blocks if _is_readable(b) and len(UNLESS.findall(copy.text, *b.span)) <= _DEEPEST_LIST]
     provisions = _provisions(reader, readable, question)
     used = _used(provisions)
     logic = _together(used)
@@ -99,10 +102,15 @@ def _provisions(reader: ClauseReader, blocks: Sequence[Block], question: str) ->
                 and said
                 and not subject_stems(reader.text[slice(*new.group)]) <= _stems_before(reader, block, question)
             ):
-                either = joined("any", [negated(reader.read_group(new.group)), new.formula])
-                new = new._replace(formula=either or new.formula)
+                # Beside a second group, the first is one too: "Owners must be 65. Renters must be 62."
+                *said, new = (_for_its_group(reader, provision) for provision in (*said, new))
             provisions = with_provision(reader, block, new, said) if new.relevance >= UNRELATED else [*provisions, new]
     return provisions
+
+
+def _for_its_group(reader: ClauseReader, provision: Provision) -> Provision:
+    either = provision.group and joined("any", [negated(reader.read_group(provision.group)), provision.formula])
+    return provision._replace(formula=either or provision.formula, group=None)
 
 
 def _stems_before(reader: ClauseReader, block: Block, question: str) -> set[str]:
@@ -149,10 +157,12 @@ def _end_of(block: Block) -> int:
 
 
 def _limited_by(reader: ClauseReader, logic: Formula | None) -> str | None:
-    """The condition on income that has no amount of its own."""
-    words = {name: reader.text[slice(*reader.leaves[int(name)].span)] for name in (ids_in(logic) if logic else ())}
-    on_income = (name for name, own in words.items() if re.search(r"(?i)\b(?:income|earn|make)", own))
-    return next((name for name in on_income if all(q.dimension != "money" for q in find_quantities(words[name]))), None)
+    """The condition that refers to limits, and has no amount of its own."""
+    for name in ids_in(logic) if logic else ():
+        words = reader.text[slice(*reader.leaves[int(name)].span)]
+        if _REFERS_TO_TABLE.search(words) and all(found.dimension != "money" for found in find_quantities(words)):
+            return name
+    return None
 
 
 def deciding_outcomes(rule: Rule) -> list[str]:

@@ -34,11 +34,8 @@ def explained(test: Test, holds: bool, values: Values, origins: Mapping[str, str
             basis = f"{basis}{'; '.join(map(described, others))})" * bool(others)
             return f"{described(left)}, is {relation} {left.shown(limit)}{basis}"
     facts = [*map(described, test.facts), *_calculated(term, values)]
-    return (
-        "; ".join(facts)
-        if facts and all(fact.choices for fact in test.facts)
-        else f"{'; '.join(facts)}: {test.text} is {str(holds).lower()}"
-    )
+    is_plain = test.facts and all(fact.choices for fact in test.facts)
+    return ": ".join(filter(None, ["; ".join(facts), "" if is_plain else f"{test.text} is {str(holds).lower()}"]))
 
 
 def _extent(fact: Fact, extent: Range) -> str:

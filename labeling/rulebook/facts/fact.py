@@ -7,6 +7,7 @@ whatever is known of a fact is one `Range`.
 import contextlib
 import math
 import re
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -23,6 +24,7 @@ TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 LARGEST = 1e15
 """Beyond this, a float no longer holds each whole number."""
 ANY_VALUE = Range()
+_MOST_LISTED = 300
 _FIGURES = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?")
 
 Values = Mapping[str, Range]
@@ -73,8 +75,8 @@ class Fact:
         return Range(low, high) if low <= high else None
 
     def choice(self, words: str) -> int | None:
-        """Return the place of the choice that has these words, in any case, and with spaces for underscores."""
-        plain = [loosely(text.replace("_", " ")) for text in (*self.choices, words)]
+        """Return the place of the choice that has these words, however they are typed."""
+        plain = list(map(choice_key, (*self.choices, words)))
         return plain.index(plain[-1]) if plain[-1] in plain[:-1] else None
 
     def shown(self, number: float | Fraction) -> str:
@@ -87,7 +89,8 @@ class Fact:
     def wanted(self) -> str:
         """What a value must be, such as "a number of years from 0 to 130"."""
         if self.choices:
-            return f"one of {', '.join(self.choices)}"
+            listed = textwrap.shorten(", ".join(self.choices), _MOST_LISTED, placeholder=" and others")
+            return f"one of {listed}"
         if self.type == "date":
             return f"a full date, such as 3 May 2020{self._limits}"
         kind = "an amount" if self.type == "money" else "a whole number" if self.is_whole else "a number"
@@ -128,6 +131,11 @@ class Table:
     """Each value of the fact with its number, in order and with no gap."""
     each_more: Fraction | None = None
     """What each step beyond the last row adds. Without it, the table has no number there."""
+
+
+def choice_key(words: str) -> str:
+    """Return what is the same in "Self-employed", "self employed" and "self_employed"."""
+    return loosely(re.sub(r"(?<=\w)[_-](?=\w)", " ", words))
 
 
 def day_of(value: object) -> int | None:

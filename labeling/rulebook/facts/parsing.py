@@ -130,9 +130,8 @@ class _Compiler(NamedTuple):
         if words.lower() in TRUTHS:
             return _joined("and" if TRUTHS[words.lower()] else "or", [])
         if (named := self.names.get(words)) is None:
-            raise ClausewiseError(
-                f"the test names {shorten(words)}, which is no fact or table. {nearest(words, self.names)}"
-            )
+            own = {name: other for name, other in self.names.items() if other != TODAY}
+            raise ClausewiseError(f"the test names {shorten(words)}, which is no fact or table. {nearest(words, own)}")
         if isinstance(named, Table) or named.type == "money":
             return _Typed(named, "number")
         return _Typed(Operation("==", (named, Fraction(1))) if named.type == "boolean" else named, named.type)
@@ -141,6 +140,8 @@ class _Compiler(NamedTuple):
         sign = _SPELLINGS.get(sign, str(sign))
         left, right = (self._choice(*pair) or self.typed(pair[0], depth) for pair in ((first, second), (second, first)))
         kinds = {left.kind, right.kind}
+        if "number" in kinds and any(side.kind == "days" and isinstance(side.term, Fraction) for side in (left, right)):
+            raise ClausewiseError("the test gives a unit to a number. Write the number alone, in its fact's unit.")
         choices = {side.term.choices for side in (left, right) if isinstance(side.term, Fact)}
         if "months" in kinds or (len(kinds) > 1 and kinds != {"number", "days"}) or len(choices) > 1:
             advice = "Write the number alone." if "number" in kinds else _MONTHS_VARY

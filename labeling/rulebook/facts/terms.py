@@ -119,5 +119,5 @@ def comparisons_in(term: Term) -> list[Operation]:
 def _months_later(day: Fraction, months: Fraction) -> Fraction:
     try:
         return Fraction((date.fromordinal(int(day)) + relativedelta(months=int(months))).toordinal())
-    except ValueError as error:
-        raise OverflowError(error) from None
+    except (ValueError, OverflowError):  # It is beyond the calendar, and so beyond any fact.
+        return Fraction(date.max.toordinal() + 1 if months > 0 else 0)

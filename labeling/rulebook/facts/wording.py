@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from labeling.evidence.arithmetic.conditions import without_periods
+from labeling.quantities import find_quantities
 from labeling.rulebook.facts.fact import Fact, shown_number
 from segmenter.english.lexicon import AUXILIARIES, BE
 
@@ -52,6 +53,16 @@ def unit_asked_for(fact: Fact) -> str:
     """Return the unit that a fact's question names: "hours" for "How many hours do you work?"."""
     counted = re.match(r"(?i)how many (\w+)", fact.question)
     return counted[1].lower() if counted else "years" * _is_age(fact)
+
+
+def is_measured(fact: Fact) -> bool:
+    """Return whether a number's unit is a measure, such as years, and not a thing, such as children."""
+    return any(quantity.dimension != "number" for quantity in find_quantities(in_words(fact, 2)))
+
+
+def is_counted(fact: Fact) -> bool:
+    """Return whether it is how many there are of something, and so a whole number."""
+    return fact.question.lower().startswith("how many") and not (fact.per or is_measured(fact))
 
 
 def asks_own_age(fact: Fact) -> bool:

@@ -12,10 +12,10 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.limits import QUESTION_CHARACTERS
 from labeling.quantities import Range, find_quantities
 from labeling.quantities.periods import PERIOD, period_name
-from labeling.quotes import loosely
-from labeling.rulebook.facts.fact import TYPES, Fact, Table, exactly
+from labeling.quotes import as_asked
+from labeling.rulebook.facts.fact import TYPES, Fact, Table, choice_key, exactly
 from labeling.rulebook.facts.parsing import RESERVED, nearest
-from labeling.rulebook.facts.wording import CURRENCY_SIGNS, asks_own_age, unit_asked_for
+from labeling.rulebook.facts.wording import CURRENCY_SIGNS, asks_own_age, is_counted, unit_asked_for
 from labeling.rulebook.file.fields import Fault, Unreadable, only_fields_of, text_of
 from labeling.rulebook.file.yaml_nodes import key_name, line_of, texts_under
 
@@ -23,6 +23,8 @@ _FACT_KEYS = ("type", "question", "unit", "per", "choices", "min", "max", "note"
 _TABLE_KEYS = ("by", "values", "each_more", "note")
 _MOST_ROWS = 1_000
 """Of a table, and of a fact's choices."""
+_MOST_CHARACTERS = QUESTION_CHARACTERS // 2
+"""That leaves room for what a second question adds."""
 _OLDEST = 130
 _ANY_NUMBER = Fact("number", "number", "")
 
@@ -39,7 +41,7 @@ def read_names(sections: Mapping[str, Node], faults: list[Fault]) -> dict[str, F
     for name, node in fact_nodes.items():
         try:
             facts[name] = _fact(name, node, in_use[0] if len(in_use) == 1 else "")
-            if (other := asked.setdefault(loosely(facts[name].question), name)) != name:
+            if (other := asked.setdefault(as_asked(facts[name].question), name)) != name:
                 raise Unreadable(line_of(node), f"the fact {shorten(other)} has the same question. Reword one.")
         except Unreadable as fault:
             faults.append(Fault(*fault.args))
@@ -78,7 +80,7 @@ def _named(section: Node | None, what: str, taken: set[str]) -> Iterator[tuple[s
 def _fact(name: str, node: Node, currency: str) -> Fact:
     """Its question may give the unit and the period, and the rule texts the `currency`."""
     fields = only_fields_of(node, _FACT_KEYS, _FACT_KEYS[:2], f"the fact {shorten(name)}")
-    texts = {key: text_of(fields[key], key, QUESTION_CHARACTERS).strip() for key in _FACT_KEYS[:4] if key in fields}
+    texts = {key: text_of(fields[key], key, _MOST_CHARACTERS).strip() for key in _FACT_KEYS[:4] if key in fields}
     kind, question = texts["type"].lower(), texts["question"]
     if kind not in TYPES:
         raise Unreadable(line_of(fields["type"]), f"the type is {shorten(kind)}. Write one of {', '.join(TYPES)}.")
@@ -101,17 +103,20 @@ def _fact(name: str, node: Node, currency: str) -> Fact:
     unit = texts.get("unit") or (currency if kind == "money" else unit_asked_for(fact))
     if kind == "money" and unit:
         unit = next((q.unit for q in find_quantities(f"{unit}1, 1 {unit}") if q.dimension == "money"), unit)
-    period = PERIOD.search(question)
+    asked = period = PERIOD.search(question)
     if (per := texts.get("per")) and not (period := PERIOD.fullmatch(per) or PERIOD.fullmatch(f"per {per}")):
         raise Unreadable(line_of(fields["per"]), f"per is {shorten(per)}. Write a period, such as year or week.")
-    return dataclasses.replace(fact, unit=unit, per=period_name(period) if period else "", bounds=Range(low, high))
+    if asked and period and period_name(asked) != period_name(period):
+        raise Unreadable(line_of(fields["per"]), f"per is {shorten(per)}, but the question has {shorten(asked[0])}.")
+    fact = dataclasses.replace(fact, unit=unit, per=period_name(period) if period else "", bounds=Range(low, high))
+    return dataclasses.replace(fact, is_whole=is_counted(fact))
 
 
 def _choices(node: Node) -> tuple[str, ...]:
     if not isinstance(node, SequenceNode) or not 1 < len(node.value) <= _MOST_ROWS:
         raise Unreadable(line_of(node), f"a fact of the type choice needs `choices`, a list of 2 to {_MOST_ROWS:,}.")
     choices = tuple(text_of(item, "a choice", QUESTION_CHARACTERS).strip() for item in node.value)
-    if len({loosely(choice.replace("_", " ")) for choice in choices}) < len(choices):
+    if len(set(map(choice_key, choices))) < len(choices):
         raise Unreadable(line_of(node), "a choice is listed twice.")
     return choices
 

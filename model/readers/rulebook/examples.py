@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from labeling.quotes import loosely
+from labeling.quotes import as_asked
 from labeling.records import Utterance
 from labeling.rulebook.file.examples import RuleExample
 from labeling.rulebook.logic import verdict
@@ -21,7 +21,7 @@ class Trial(NamedTuple):
     @property
     def passed(self) -> bool:
         """Whether the expected answer is its decision, or its very text."""
-        return loosely(self.example.answer) in (self.answer.decision, loosely(self.answer.text))
+        return as_asked(self.example.answer) in (self.answer.decision, as_asked(self.answer.text))
 
 
 def run_example(answerer: RulebookAnswerer, rule: BookRule, example: RuleExample) -> Trial:

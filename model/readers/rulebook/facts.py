@@ -9,11 +9,13 @@ from clausewise.errors import ClausewiseError, shorten
 from labeling.evidence.finding import Amount
 from labeling.evidence.replies.plain_words import is_hedged
 from labeling.quantities import Range
-from labeling.quotes import loosely
+from labeling.quotes import as_asked
 from labeling.records import Reading
 from labeling.rulebook.facts.fact import TODAY, Fact, Values
 from labeling.rulebook.facts.parsing import nearest
 from labeling.rulebook.facts.wording import second_question
+from labeling.rulebook.rules import Condition
+from model.answers import Reason
 from model.certainty import inferred, of_reply
 from model.inputs import ReadTurn
 from model.readers.rulebook.values import ValueReader
@@ -68,11 +70,11 @@ class FactGatherer:
 
     def __init__(self, facts: Mapping[str, Fact], reader: ValueReader) -> None:
         self.facts, self._reader = {**facts, TODAY.name: TODAY}, reader
-        self._asked = {_plain(asked): f for f in facts.values() for asked in (f.question, second_question(f))}
+        self._asked = {as_asked(asked): f for f in facts.values() for asked in (f.question, second_question(f))}
 
     def asked_by(self, question: str) -> Fact | None:
         """Return the fact whose own question this is."""
-        return self._asked.get(_plain(question)) if self._asked else None
+        return self._asked.get(as_asked(question)) if self._asked else None
 
     def wants_value(self, question: str) -> bool:
         """Return whether the reply to a question is a value, and not yes or no."""
@@ -95,13 +97,14 @@ class FactGatherer:
     ) -> KnownFacts:
         """Return what is known of the `wanted` facts, and of any that a turn asks for."""
         known, unknown = KnownFacts(), [fact for fact in dict.fromkeys(wanted) if fact.name not in given]
+        today = int(given[TODAY.name].extent.low)
         for name, found in (
-            self._reader.in_scenario(unknown, scenario) if unknown and scenario.strip() else {}
+            self._reader.in_scenario(unknown, scenario, today) if unknown and scenario.strip() else {}
         ).items():
             known.told[name] = _told(found._replace(probability=inferred(found.probability)), "scenario")
         for turn in turns:
             if fact := self.asked_by(turn.question):
-                amount = self._reply(fact, turn, int(given[TODAY.name].extent.low))
+                amount = self._reply(fact, turn, today)
                 known.turns[turn.number] = None if amount else _why_unread(fact, turn)
                 known.replies.setdefault(fact.name, []).append(known.turns[turn.number])
                 if amount:
@@ -115,11 +118,20 @@ class FactGatherer:
         known.told |= given
         return known
 
+    def reason_for(self, condition: Condition, known: KnownFacts) -> Reason | None:
+        """Return what the facts make of a condition with a question, as an age of 40 does of "Are you over 62?"."""
+        for name, told in known.told.items() if condition.question else ():
+            fact = self.facts[name]
+            if fact != TODAY and (answer := self._reader.answer_to(condition.question, fact, told.extent)) is not None:
+                holds, words = answer != condition.negated, f"{name}, {told.origin}"
+                return Reason(condition.id, condition.quote, holds, told.settled_by, words, told.probability)
+        return None
+
     def _reply(self, fact: Fact, turn: ReadTurn, today: int) -> Amount | None:
         if fact.type == "boolean":
             holds = turn.reply.holds
             return None if holds is None else Amount(Range(holds, holds), turn.words, of_reply(turn.reply))
-        is_exact = turn.reply.reading == Reading.NUMBERS or _plain(turn.question) != _plain(fact.question)
+        is_exact = turn.reply.reading == Reading.NUMBERS or as_asked(turn.question) != as_asked(fact.question)
         return self._reader.in_reply(fact, turn.reply.words, is_exact, today) if turn.reply.words else None
 
 
@@ -131,7 +143,3 @@ def _why_unread(fact: Fact, turn: ReadTurn) -> Reading:
     if fact.type == "boolean" or not (words := turn.reply.words):
         return turn.reply.reading
     return Reading.UNSURE if is_hedged(words) and not any(map(str.isdigit, words)) else Reading.NOT_UNDERSTOOD
-
-
-def _plain(question: str) -> str:
-    return loosely(question).rstrip("?.")

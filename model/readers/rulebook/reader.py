@@ -5,12 +5,13 @@ import functools
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
+from clausewise.limits import TURNS
 from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.combined import CombinedLabeler
 from labeling.alignment.labelers.semantic import SemanticLabeler
 from labeling.evidence.finding import Claim, Finding
 from labeling.evidence.reader import EvidenceReader, fetched
-from labeling.quotes import loosely
+from labeling.quotes import as_asked
 from labeling.records import Reading, Utterance
 from labeling.rulebook.facts.fact import Fact
 from labeling.rulebook.facts.limits import usual_values
@@ -41,7 +42,7 @@ class RulebookAnswerer:
         self._matcher = TurnMatcher(functools.cache(self._labeler))
         usual = usual_values(test for rule in rules for test in rule.tests.values())
         self.gatherer = FactGatherer(facts, ValueReader(evidence, usual))
-        self._own_questions = {loosely(c.question).rstrip("?") for rule in rules for c in rule.conditions}
+        self._own_questions = {as_asked(c.question) for rule in rules for c in rule.conditions}
 
     def answers(self, utterances: Sequence[Utterance], facts: Facts = None) -> list[Answer]:
         """Return an answer for each utterance. One with no rule text gets the rule that a search finds."""
@@ -76,7 +77,8 @@ class RulebookAnswerer:
         ]
         unread = _unread(dialogue, known)
         answers = (dataclasses.replace(position.answer(), unread=unread) for position in positions)
-        return Screening(dict(zip(self.rules, answers, strict=True)), next_question(positions), unread)
+        follow_up = next_question(positions) if len(history) < TURNS else None
+        return Screening(dict(zip(self.rules, answers, strict=True)), follow_up, unread)
 
     def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
         return read_dialogues(utterances, self.evidence, needs_rule_text=False, wants_value=self.gatherer.wants_value)
@@ -103,7 +105,7 @@ class RulebookAnswerer:
         ]
         asked_in_vain, is_plain = set(), not dialogue.utterance.scenario.strip()
         for turn in dialogue.turns:
-            is_own = bool(self.gatherer.asked_by(turn.question)) or loosely(turn.question).rstrip("?") in own
+            is_own = bool(self.gatherer.asked_by(turn.question)) or as_asked(turn.question) in own
             ties = self._matcher.ties(rule, turn.question, is_own or turn.number in facts.turns)
             sureness = of_reply(turn.reply)
             is_read = sureness == 1 or facts.turns.get(turn.number, Reading.NOT_UNDERSTOOD) is None
@@ -119,6 +121,8 @@ class RulebookAnswerer:
             earlier = reasons.get(reason.condition, reason)
             is_weaker = earlier.holds == reason.holds and earlier.probability > reason.probability
             reasons[reason.condition] = earlier if is_weaker else reason
+        by_facts = (self.gatherer.reason_for(condition, facts) for condition in rule.conditions)
+        reasons = {reason.condition: reason for reason in by_facts if reason} | reasons
         return Position(rule, reasons, facts, asked_in_vain, 1.0 if is_plain else inferred())
 
 

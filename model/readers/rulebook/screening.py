@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from labeling.quotes import loosely
+from labeling.quotes import as_asked
 from labeling.rulebook.logic import still_open
 from labeling.rulebook.rules import BookRule, Condition
 from model.readers.rulebook.position import Position
@@ -26,7 +26,7 @@ def next_question(positions: Iterable[Position]) -> str | None:
     worded: dict[str, str] = {}
     for position in positions:
         for question, conditions in position.questions.items():
-            worded.setdefault(key := loosely(question), question)
+            worded.setdefault(key := as_asked(question), question)
             gains[key] = gains.get(key, 0) + min(1, sum(_gain(position, condition) for condition in conditions))
     return worded[max(gains, key=gains.__getitem__)] if gains else None
 

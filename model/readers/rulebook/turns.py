@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from labeling.alignment.labelers.base import Labeler
-from labeling.quotes import loosely
+from labeling.quotes import as_asked
 from labeling.rule import Rule
 from labeling.rulebook.polarity import is_denied_by_frame
 from labeling.rulebook.rules import BookRule, Condition
@@ -38,8 +38,8 @@ class TurnMatcher:
 
     def _ties(self, rule: BookRule, question: str, is_explained: bool) -> Sequence[Tie]:
         """The conditions that an answer may settle. A question that `is_explained` otherwise goes to no labeller."""
-        asked, limit = loosely(question).rstrip("?"), Limit.of(question)
-        own = [c for c in rule.conditions if c.question and loosely(c.question).rstrip("?") == asked]
+        asked, limit = as_asked(question), Limit.of(question)
+        own = [c for c in rule.conditions if c.question and as_asked(c.question) == asked]
         ties = [Tie(c.id, not c.negated, c.negated, 1.0) for c in own]
         by_limit = _by_limit(limit, [c for c in rule.conditions if c not in own], inferred())
         if ties or by_limit or is_explained or not rule.conditions:
