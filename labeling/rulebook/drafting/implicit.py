@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from labeling.rulebook.drafting.clauses import GENERIC, Block, ClauseReader
+from labeling.rulebook.drafting.blocks import Block
+from labeling.rulebook.drafting.clauses import GENERIC, ClauseReader
 from labeling.rulebook.drafting.lists import ANSWERS, CRITERION, LABEL
 from labeling.rulebook.formulas import Formula
 from segmenter.english.lexicon import AUXILIARIES, SUBJECTS

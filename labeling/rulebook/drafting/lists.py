@@ -1,12 +1,15 @@
-"""The kinds of list that are more than a row of conditions: questions, labelled values, and "two of these"."""
+"""How a list's items combine, and the lists that are more: of questions, of labelled values, or "two of these"."""
 
 import itertools
 import re
 from collections.abc import Sequence
 
+from labeling.rulebook.drafting.joining import ALL, ANY
 from labeling.rulebook.formulas import Formula, Gate, at_least, joined
-from segmenter.english.lexicon import AUXILIARIES
+from segmenter.english.lexicon import AUXILIARIES, NEGATIONS
 from segmenter.english.numerals import with_figures
+from segmenter.english.verbs import has_verb
+from segmenter.english.words import lower_words
 
 LABEL = re.compile(r"([A-Z][\w'/ -]{1,28}?)(?::| [-–—]) (?=\S)")
 CRITERION = re.compile(
@@ -19,6 +22,13 @@ INFORMATION = re.compile(
 )
 NO_DEMAND = re.compile(r"(?i)(?:no (?:\w+ )?(?:limit|requirement|restriction)|not? (?:required|needed)|none|any|all)\b")
 ANSWERS = re.compile(r"\banswer(?:s|ed)? (?:is )?\W?(yes|no)\b", re.IGNORECASE)
+_LISTS_GROUPS = re.compile(
+    r"\b(?:(?:open|available|applies|offered|paid) to(?: the following)?|for|includes?|eligible|entitled|qualify|exempt"
+    r"|can(?:not)? \w+(?: \w+){0,3}):$|\bfollowing (?:people|groups|persons)\b",
+    re.IGNORECASE,
+)
+_NAMES_DEMANDS = re.compile(r"(?i)\b(?:requirements|criteria|answer(?:s|ed)? \W?(?:yes|no))\b")
+_MOST_DEMANDS = 6
 _QUESTION = re.compile(rf"(?i){AUXILIARIES}\b.*\?\W*$")
 _SOME_OF = re.compile(
     r"(?i)(?<!all )(?<!the )(?<!these )(?<!following )\b([2-9])(?: or more)? (?:(?:out )?of )?(?:the |these )?"
@@ -58,3 +68,29 @@ def some_of(lead: str, operands: Sequence[Formula | None]) -> Formula | None:
         return formula
     ways = list(itertools.islice(itertools.combinations(parts, formula.least), _MOST_COMBINATIONS + 1))
     return formula if ways[_MOST_COMBINATIONS:] else joined("any", (joined("all", way) for way in ways))
+
+
+def stated_operator(items: Sequence[str], lead: str) -> str | None:
+    """Return `any` or `all` if the lead, or an "or" or "and" between the items, says which."""
+    texts = [item.lower().rstrip(" .") for item in items]
+    for operator, word, cue in (("any", "or", ANY), ("all", "and", ALL)):
+        if cue.search(lead) or any(re.search(rf"[ ,;]{word}$|^{word} ", text) for text in texts):
+            return operator
+    return None
+
+
+def likely_operator(items: Sequence[str], lead: str) -> str:
+    """Return a guess. Things and kinds of people are alternatives. Facts about one person are needed together."""
+    words = [lower_words(item) or [""] for item in items]
+    if _NAMES_DEMANDS.search(lead) or all(item[0] in ("you", "your") for item in words):
+        return "all"
+    if len(items) > _MOST_DEMANDS:
+        return "any"
+    has_denial = any(NEGATIONS & set(item[:4]) for item in words)
+    return "all" if has_denial or 2 * sum(map(has_verb, words)) > len(items) else "any"
+
+
+def are_groups(items: Sequence[str], lead: str) -> bool:
+    """Return whether nobody has to be all of them, as in "It is open to: veterans, carers, and people over 65"."""
+    openings = [lower_words(re.split(r" who| that| with", item)[0]) for item in items]
+    return bool(_LISTS_GROUPS.search(lead.strip())) and " must " not in lead and not any(map(has_verb, openings))

@@ -1,11 +1,12 @@
 """What each sentence does to the answer: it grants, it bars, or it demands something."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from labeling.rulebook.drafting.clauses import GENERIC, OPENS_CONDITION, UNLESS, Block, ClauseReader
+from labeling.rulebook.drafting.blocks import Block
+from labeling.rulebook.drafting.clauses import GENERIC, UNLESS, ClauseReader
 from labeling.rulebook.drafting.implicit import Implied, read_implied, read_questionnaire
+from labeling.rulebook.drafting.joining import OPENS_CONDITION
 from labeling.rulebook.drafting.outcomes import (
     NOT_ENOUGH,
     is_burden,
@@ -21,8 +22,6 @@ from segmenter.english.lexicon import NEGATIONS, SUBJECTS
 from segmenter.english.negations import is_negative
 from segmenter.english.verbs import verb_index
 from segmenter.english.words import lower_words
-from segmenter.layout import sentences
-from segmenter.nesting import lead_in_indices
 from segmenter.units import Span
 
 _OPENS_WITH_IF = re.compile(rf"(?:however,? |but |in addition,? |also,? )?({OPENS_CONDITION})", re.IGNORECASE)
@@ -42,10 +41,6 @@ _PAPERWORK = re.compile(
     r"\W*(?:\w+ly )?(?:tell|send|give|provide|keep|confirm|fill|report|include|bring|let|pay|show|use|sign)\b", re.I
 )
 _DEADLINE = re.compile(r"\b(?:within|before|no later than)\b", re.IGNORECASE)
-_IS_PARAGRAPH = re.compile(
-    r"\b(?:may|can|shall|will|is payable)\b.*\b(?:if|where|when|provided|unless)\b|not (?:apply|cover)\b"
-)
-"""Tells a numbered paragraph from a list item."""
 _DESCRIBES = re.compile(r"(?:for example|depends? on):$", re.IGNORECASE)
 _WHO = re.compile(r"\b(?:who|whose)\b|(?<=anything )that\b|\bthat(?=:$)", re.IGNORECASE)
 _AFTER_WHO = re.compile(
@@ -82,27 +77,6 @@ class Provision(NamedTuple):
     """The subject of a demand that may be on some people only, as in "Students must…"."""
     is_implied: bool = False
     """Whether it has no word such as "if" or "must"."""
-
-
-def blocks_of(text: str) -> Iterator[Block]:
-    """Yield each sentence of a plain text that is in no list, with the list that it opens."""
-    parts = sentences(text)
-    blocks = [Block((part.body, part.end), []) for part in parts]
-    top = []
-    for index, (part, lead_in) in enumerate(zip(parts, lead_in_indices(text, parts), strict=True)):
-        opens_line = part.start < part.body or not text[text.rfind("\n", 0, part.start) + 1 : part.start].strip()
-        if part.kind == "bullet" and not opens_line:
-            continue  # A further sentence of an item explains it.
-        is_outermost = lead_in is None or parts[lead_in].kind == "title"
-        if part.kind == "bullet" and is_outermost and _IS_PARAGRAPH.search(text, part.body, part.end):
-            top.append(("clause", blocks[index]))
-        elif lead_in is not None:
-            blocks[lead_in].items.append(blocks[index])
-        elif part.kind == "bullet" and top and top[-1][1].span == (0, 0):
-            top[-1][1].items.append(blocks[index])
-        else:
-            top.append((part.kind, Block((0, 0), [blocks[index]]) if part.kind == "bullet" else blocks[index]))
-    yield from (block for kind, block in top if kind != "title" or block.items)
 
 
 def read_provision(reader: ClauseReader, block: Block, question: str) -> Provision | None:
@@ -148,13 +122,13 @@ def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision
                 return (
                     _only_for(reader, (opener.end(), comma), inner, question) if _SUPPOSES.search(opener[0]) else inner
                 )
-        is_demand = (
+        is_of_some = (
             _SUPPOSES.search(opener[0])
             and _DEMAND.search(outcome)
             and not is_burden(question)
             and not is_negative(outcome)
         )
-        if is_demand and (inner := _unconditional(reader, rest, question, False)):
+        if is_of_some and (inner := _unconditional(reader, rest, question, False)):
             return _only_for(reader, (opener.end(), comma), inner, question)
         return _provision(reader, outcome, Block((opener.end(), comma), []), question, is_only=False)
     for word in _IF.finditer(text, start, end):

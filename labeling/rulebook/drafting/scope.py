@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from labeling.evidence.arithmetic.measures import INCOME, RESIDENCE, SAVINGS, has
 from labeling.quantities import find_quantities
-from labeling.rulebook.drafting.clauses import OPENS_CONDITION, Block, ClauseReader
+from labeling.rulebook.drafting.blocks import Block
+from labeling.rulebook.drafting.clauses import ClauseReader
+from labeling.rulebook.drafting.joining import OPENS_CONDITION
 from labeling.rulebook.drafting.outcomes import is_burden, subject_stems
 from labeling.rulebook.drafting.provisions import Provision
 from labeling.rulebook.formulas import Formula, Gate, affirmed, ids_in, joined, negated, with_ids

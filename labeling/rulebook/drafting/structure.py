@@ -9,11 +9,12 @@ from labeling.quantities import find_quantities
 from labeling.question_writers import Topic
 from labeling.rule import Rule
 from labeling.rulebook.drafting.accounting import left_over
-from labeling.rulebook.drafting.clauses import UNLESS, Block, ClauseReader, Leaf
+from labeling.rulebook.drafting.blocks import Block, blocks_of
+from labeling.rulebook.drafting.clauses import UNLESS, ClauseReader, Leaf
 from labeling.rulebook.drafting.limit_table import LimitTable, find_limit_table
 from labeling.rulebook.drafting.lists import CRITERION, LABEL, is_question
 from labeling.rulebook.drafting.outcomes import UNRELATED, Bearing, bearing, subject_stems
-from labeling.rulebook.drafting.provisions import Provision, blocks_of, read_provision
+from labeling.rulebook.drafting.provisions import Provision, read_provision
 from labeling.rulebook.drafting.scope import with_earlier_changed, with_provision
 from labeling.rulebook.formulas import Formula, ids_in, joined, negated, with_ids
 from segmenter.english.cleaning import plain_copy

@@ -41,7 +41,8 @@ def chat_drafts(
     drafts: dict[Passage, Draft | None] = {}
     for passage, prompt in prompts.items():
         if prompt in rules:
-            drafts[passage] = rules[prompt] and checked_against_text(rules[prompt], passage, reading)
+            rule = rules[prompt]
+            drafts[passage] = checked_against_text(rule, passage, reading) if rule else None
         elif draft := draft_rule(passage, reading):
             drafts[passage] = Draft(flagged(draft.rule, _REFUSED), flagged(draft.with_tests, _REFUSED))
         else:
