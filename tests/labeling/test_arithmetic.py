@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from labeling.evidence.arithmetic.calculation import Calculation, calculate
 from labeling.evidence.numbers import by_numbers
+from labeling.quantities import Range
 
 INCOME, RENT, AGE = "Is your income under £20,000 a year?", "Is your rent under £800 a month?", "Are you over 60?"
 HOUSEHOLD, SAVINGS = "Is your household income under £30,000 a year?", "Are your savings under £6,000?"
@@ -166,7 +167,9 @@ def test_values_settle_a_limit_only_without_a_guess(question, cases, is_reply):
 def test_a_check_states_the_condition_with_the_persons_own_value():
     scenario = "I have a dog. The shop brings me £400 a week."
     check = ("The shop brings me £400 a week.", "My income is £400 a week.")
-    assert calculate("Is your annual income under £18,000?", scenario) == [Calculation(False, (check,), check[0])]
+    assert calculate("Is your annual income under £18,000?", scenario) == [
+        Calculation(False, (check,), check[0], Range(20800, 20800))
+    ]
     (both,) = calculate(HOUSEHOLD, "I clear up for £22,000 and my wife nurses for £19,000", is_reply=True)
     assert [stated for _, stated in both.checks] == ["I get £22,000.", "My wife gets £19,000."]
 

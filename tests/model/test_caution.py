@@ -56,7 +56,7 @@ def test_the_second_opinion(monkeypatch, own, opinion, changes, decision):
 
 
 def test_a_bundle_knows_what_it_was_trained_on(smoke_run):
-    folder = smoke_run / "latest" / "bundle"
+    folder = smoke_run / "bundle"
     familiarity = Familiarity(**json.loads((folder / "clausewise.json").read_bytes())["familiarity"])
     assert familiarity.knows(USUAL[0]) and not familiarity.knows(STRANGE)
     assert Reader.load(folder).answer(*STRANGE[:3]).decision == "inquire"

@@ -97,7 +97,7 @@ def test_predict_reads_transcripts_and_counts_unread_replies(reader, bundle, tmp
 def test_ask_gives_a_reply_that_is_not_understood_a_few_tries(
     reader, bundle, tmp_path, monkeypatch, capsys, typed, passed, shown
 ):
-    def answer(text, question, scenario, history):
+    def answer(text, question, scenario, history, facts):
         if not history:
             return Answer("inquire", 1.0, [], follow_up="Do you have more than 2 children?")
         assert history[0][1] == passed
