@@ -11,7 +11,6 @@ from rulebooks import by_quotes
 
 from clausewise import ClausewiseError
 from clausewise.networks.hub import model_folder
-from clausewise.networks.text_models import EntailmentModel
 from labeling import Rule, SemanticLabeler, Utterance
 from labeling.alignment.records import main_unit
 from labeling.evidence.finding import Claim
@@ -167,5 +166,5 @@ def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
     ],
 )
 def test_a_draft_has_no_condition_only_where_the_text_answers_outright(text, question, logic):
-    rule = draft_rule(Passage(text, question), SecondReading(EntailmentModel.shared(ENTAILMENT_MODEL))).rule
+    rule = draft_rule(Passage(text, question), SecondReading.of(ENTAILMENT_MODEL)).rule
     assert (by_quotes(rule) if rule.conditions else as_data(rule.logic)) == logic

@@ -45,8 +45,8 @@ class Judge:
     @classmethod
     def of(cls, encoder: PairEncoder) -> Self:
         """Return the judge with the heads that were fitted to this model, under whatever name or folder it has."""
-        probe, stored = probe_of(encoder), _stored_heads()
-        own = (heads for heads in stored.values() if "probe" in heads and probe @ heads["probe"] > _SAME_MODEL)
+        stored = _stored_heads()
+        own = (heads for heads in stored.values() if is_fitted_to(encoder, heads))
         return cls(encoder, next(own, stored[ANY_MODEL]))
 
     def findings(self, statements: Sequence[Statement]) -> list[Finding]:
@@ -72,6 +72,11 @@ def probe_of(encoder: PairEncoder) -> np.ndarray:
     """Return a unit vector that tells this model from others: some of its state for one fixed pair."""
     state = np.resize(encoder.encode([_PROBE])[0].state.astype(float), _PROBE_SIZE)
     return state / np.linalg.norm(state)
+
+
+def is_fitted_to(encoder: PairEncoder, heads: Mapping[str, Any]) -> bool:
+    """Return whether stored heads have this model's probe."""
+    return "probe" in heads and bool(probe_of(encoder) @ heads["probe"] > _SAME_MODEL)
 
 
 @functools.cache

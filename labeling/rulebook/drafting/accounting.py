@@ -1,15 +1,19 @@
 """The words of a rule text that a draft does not account for, and that may change its answer."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from labeling.quantities import find_quantities
 from labeling.rulebook.drafting.limit_table import find_limit_table
-from labeling.rulebook.drafting.outcomes import UNRELATED, relevance
+from labeling.rulebook.drafting.outcomes import UNRELATED, is_remark, relevance
 from segmenter.english.lexicon import IF, NEGATIONS
 from segmenter.layout import sentences
 from segmenter.nesting import lead_in_indices
 from segmenter.units import Span
+
+MISSED = "missed"
+"""The name of the sign that `missed` gives."""
 
 _RESTRICTS = re.compile(
     rf"(?i)\b(?:(?<!even ){IF}|unless|only|must|needs?|{NEGATIONS}|\w+n['’]t|without|subject to|who|whose|enough|same"
@@ -27,6 +31,7 @@ _WITHIN_CONDITION = re.compile(
 _BESIDE_CONDITIONS = re.compile(
     r"(?i)\b(?:who|whose|subject to|save|except|both|neither|though|although|whereas|excluding|other than)\b|\d"
 )
+_REASSURES_OR_LISTS = re.compile(r"(?i)\b(?:still|even if)\b|:$")
 _OF_YOU = re.compile(r"(?i)\byour?\b|^\W*(?:it|they|there)\b|\]\(")
 _INSTRUCTS = re.compile(
     r"(?i)\W*(?:please |do not )?(?:tell|check|contact|call|ask|see|find|read|visit|use|send|apply|speak|allow"
@@ -55,6 +60,17 @@ def left_over(
         "unread_within": sum(bool(_WITHIN_CONDITION.search(words)) for words in quoted),
         "unread_beside": sum(bool(_BESIDE_CONDITIONS.search(words)) for words in beside),
     }
+
+
+def missed(unused: Mapping[str, float], question: str) -> dict[str, float]:
+    """Return the sign that a condition was lost, given a model's probability that each unused sentence sets one."""
+    chances = (
+        chance
+        for words, chance in unused.items()
+        if not (is_remark(words, question) or _REASSURES_OR_LISTS.search(words))
+    )
+    # The more sentences there are, the likelier it is that one only looks like a condition.
+    return {MISSED: 2 * max(chances, default=0) ** 2 / math.sqrt(len(unused) or 1)}
 
 
 def unused_sentences(text: str, used: Sequence[Span]) -> list[str]:

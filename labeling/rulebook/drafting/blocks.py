@@ -20,6 +20,11 @@ class Block(NamedTuple):
     span: Span
     items: list["Block"]
 
+    @property
+    def end(self) -> int:
+        """Where its last item ends, or with none, its own words."""
+        return self.items[-1].end if self.items else self.span[1]
+
 
 def blocks_of(text: str) -> Iterator[Block]:
     """Yield each sentence of a plain text that is in no list, with the list that it opens."""

@@ -1,31 +1,21 @@
 """The probability that a draft's logic is right, from what it guessed, what it left over and what a model thinks."""
 
-import functools
-import json
-import math
 from collections.abc import Mapping
 
 from labeling.evidence.finding import MOST_INFERRED
-from labeling.semantic_models import CERTAINTY_WEIGHTS_FILE
+from labeling.rulebook.drafting.accounting import MISSED
+from labeling.rulebook.drafting.weights import probability
 
 AGREEMENT = "agreement"
-"""The sign that only a model gives."""
+"""The sign that says how far a model bears a draft's logic out."""
 _MOST_OF_A_KIND = 2
 
 
 def certainty(signs: Mapping[str, float]) -> float:
     """Return the probability, from a structure's `doubts` and perhaps its `AGREEMENT`."""
-    weights = _weights()["model" if AGREEMENT in signs else "words"]
-    odds = math.exp(sum(weights.get(name, 0) * value for name, value in features(signs).items()))
-    return round(min(MOST_INFERRED, odds / (1 + odds)), 2)
+    return round(min(MOST_INFERRED, probability("model" if MISSED in signs else "words", features(signs))), 2)
 
 
 def features(signs: Mapping[str, float]) -> dict[str, float]:
     """Return what the weights multiply. A third doubt of one kind adds little."""
     return {"bias": 1.0, **{name: min(float(value), _MOST_OF_A_KIND) for name, value in signs.items()}}
-
-
-@functools.cache
-def _weights() -> dict[str, dict[str, float]]:
-    """What `tuning/fit_certainty.py` writes: those for a draft with a model, and for one without."""
-    return json.loads(CERTAINTY_WEIGHTS_FILE.read_bytes())

@@ -9,12 +9,11 @@ from clausewise.limits import QUESTION_CHARACTERS, TURNS
 from labeling.question_writers import PatternWriter, Topic
 from labeling.quotes import find_quote, loosely
 from labeling.rule import Rule
-from labeling.rulebook.drafting.accounting import left_over, unused_sentences
+from labeling.rulebook.drafting.accounting import left_over, missed, unused_sentences
 from labeling.rulebook.drafting.certainty import AGREEMENT, certainty
 from labeling.rulebook.drafting.comparing import is_right
 from labeling.rulebook.drafting.main_question import main_question
 from labeling.rulebook.drafting.numeric import with_tests
-from labeling.rulebook.drafting.outcomes import bearing
 from labeling.rulebook.drafting.second_reading import SecondReading
 from labeling.rulebook.drafting.structure import Structure, deciding_outcomes, read_structure
 from labeling.rulebook.drafting.unconditional import outright_answer
@@ -68,7 +67,7 @@ def draft_rule(passage: Passage, reading: SecondReading | None = None) -> Draft 
     question, text = passage.question or _main_question_of(passage), passage.rule_text
     if question is None or not text.strip():
         return None
-    structure = read_structure(passage.rule, question, reading.bearing if reading else bearing)
+    structure = read_structure(passage.rule, question, *((reading.bearing, reading.matters) if reading else ()))
     if outright := reading and passage.question and outright_answer(text, question, structure, reading):
         rule = _unchecked(
             BookRule(text, question, (), outright.logic), passage, outright.certainty, [outright.sentence]
@@ -96,6 +95,9 @@ def checked_against_text(rule: BookRule, passage: Passage, reading: SecondReadin
         ]
         signs = left_over(rule.rule_text, [], unused, quotes, rule.question)
         signs |= {AGREEMENT: reading.agreement(rule)} if reading else {}
+        if reading and reading.head:
+            sentences = [rule.rule_text[slice(*span)] for span in unused]
+            signs |= missed(dict(zip(sentences, reading.matters(sentences, rule.question), strict=True)), rule.question)
         probability = certainty(signs) * (1 - own.rule.certainty)
     rule = _unchecked(rule, passage, probability)
     return Draft(rule, with_tests(rule, None))

@@ -25,7 +25,7 @@ from segmenter.english.words import lower_words
 from segmenter.units import Span
 
 _OPENS_WITH_IF = re.compile(rf"(?:however,? |but |in addition,? |also,? )?({OPENS_CONDITION})", re.IGNORECASE)
-_IF = re.compile(rf"(?<![\w-]){OPENS_CONDITION}", re.IGNORECASE)
+_IF = re.compile(rf"(?<![\w-])(?:{OPENS_CONDITION}|(?:(?<=can claim )|(?<=can apply )|(?<=can appeal ))after\b)", re.I)
 _NOT_A_CONDITION = re.compile(r"\b(?:even|check|ask|know|see|decide|out|tell (?:you|us)|as|about|sure|of|from) $", re.I)
 _DEMAND = re.compile(
     r"\b(?:must|(?:needs?|ha(?:ve|s)|(?:are|is|be) required) to|(?:(?<=you )|(?<=ll )|(?<=also ))needs?"
@@ -77,6 +77,8 @@ class Provision(NamedTuple):
     """The subject of a demand that may be on some people only, as in "Students must…"."""
     is_implied: bool = False
     """Whether it has no word such as "if" or "must"."""
+    block: Block = Block((0, 0), [])
+    """The sentence that it is from, with its list."""
 
 
 def read_provision(reader: ClauseReader, block: Block, question: str) -> Provision | None:
@@ -134,7 +136,7 @@ def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision
     for word in _IF.finditer(text, start, end):
         outcome, following = text[start : word.start()], lower_words(text[word.end() : end])
         is_clause = (
-            not re.search("(?i)when|where|once|while", word[0])
+            not re.search("(?i)when|where|once|while|after", word[0])
             or bool(block.items)
             or verb_index(following) is not None
         )

@@ -52,6 +52,8 @@ _AUTOMATIC = re.compile(r"(?i)\b(?:automatically|always|regardless of|irrespecti
 _REGARDLESS = re.compile(
     r"(?i)\b(?:regardless of|irrespective of|whatever|no matter|at any) ((?:\w+ ?){1,3}?)(?=,| if\b|\W*$)"
 )
+_HEDGE = re.compile(r"(?i)\byou (?:may|might|could) (?:be able|be eligible|qualify|get)\b")
+_SETS_TIME = re.compile(r"(?i)you can \w+(?: it)? (?:once|after)\b")
 _DESPITE = re.compile(r"(?i)(?:however|but)\b")
 _OF_THE_LIST = re.compile(
     r"(?i)(?P<all>(?:all|both)(?: \w+){0,3} must (?:apply|be (?:met|true))|you must meet (?:all|both)(?: \w+){0,3})\W*"
@@ -96,7 +98,7 @@ def _widened(reader: ClauseReader, block: Block, earlier: Sequence[Provision]) -
     *others, last = earlier
     if way := _ANOTHER_WAY.fullmatch(reader.text, *block.span):
         further = reader.read(way.span(1), block.items, "you", None)
-        return [*earlier, last._replace(role="suffices", formula=further)] if further else None
+        return [*earlier, last._replace(role="suffices", formula=further, block=block)] if further else None
     if last.role == "demands" or not (more := _EXTENDS.fullmatch(reader.text, *block.span)):
         return None
     further = reader.read_group(more.span("others")) if more["others"] else _whom(reader, block, more)
@@ -149,6 +151,10 @@ def with_provision(reader: ClauseReader, block: Block, new: Provision, earlier: 
         return [*earlier[:-1], last._replace(formula=either)]
     if new.role != "grants":
         return [*earlier, new]
+    # "You can claim once…" sets a time, and "you may qualify if…" after another "may" promises nothing by itself.
+    is_hedged = earlier[0].role == "grants" and all(_HEDGE.search(provision.outcome) for provision in (earlier[0], new))
+    if (is_hedged or _SETS_TIME.match(sentence)) and not re.search(r"\b(?:also|too)\b", sentence):
+        return [*earlier, new._replace(role="demands")]
     regardless = _REGARDLESS.search(sentence)
     if regardless and "automatic" not in sentence and (named := _leaves_named(reader, regardless[1], earlier)):
         return [_lifted(provision, named, new.formula) for provision in earlier]

@@ -1,11 +1,17 @@
-"""What an entailment model adds to a draft: how an outcome bears on the question, and whether the text agrees."""
+"""What an entailment model adds to a draft: which sentences matter and which way, and whether the text agrees."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
-from clausewise.networks.text_models import EntailmentModel
+import numpy as np
+from scipy.special import expit
+
+from clausewise.networks.text_models import EntailmentModel, PairEncoder
+from labeling.evidence.judge import is_fitted_to
 from labeling.rulebook.drafting.outcomes import UNRELATED, bearing, subject_stems
+from labeling.rulebook.drafting.weights import stored_weights
 from labeling.rulebook.logic import deciding, still_open, verdict
 from labeling.rulebook.rules import BookRule
 from segmenter.english.cleaning import plain_copy
@@ -24,6 +30,29 @@ class SecondReading:
     """Reads a rule text with the entailment `model`."""
 
     model: EntailmentModel
+    head: Mapping[str, Any] | None = None
+    """Reads from the model's inner state whether a sentence sets a condition. It suits only the one model."""
+
+    @classmethod
+    def of(cls, name: str, device: str = "auto") -> Self:
+        """Return the reading of the model `name`, with the stored head if it was fitted to that model."""
+        head = stored_weights()["head"]
+        return cls(
+            EntailmentModel.shared(name, device), head if is_fitted_to(PairEncoder.shared(name, device), head) else None
+        )
+
+    def states(self, sentences: Sequence[str], question: str) -> np.ndarray:
+        """Return what the `head` reads of each sentence."""
+        pairs = [(sentence[:_MOST_CHARACTERS], _yes(question)) for sentence in sentences]
+        return np.array(
+            [pair.state for pair in PairEncoder.shared(self.model.name, self.model.device).encode(pairs)], float
+        )
+
+    def matters(self, sentences: Sequence[str], question: str) -> list[float]:
+        """Return the probability that each sentence sets a condition on the answer, or with no `head`, nothing."""
+        if not (self.head and sentences):
+            return []
+        return expit(self.states(sentences, question) @ self.head["state"] + self.head["bias"]).tolist()
 
     def bearing(self, outcome: str, question: str) -> tuple[bool, float]:
         """As `outcomes.bearing`. It often takes unrelated things to contradict, so that gives only the direction."""

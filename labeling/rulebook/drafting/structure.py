@@ -8,12 +8,13 @@ from typing import NamedTuple
 from labeling.quantities import find_quantities
 from labeling.question_writers import Topic
 from labeling.rule import Rule
-from labeling.rulebook.drafting.accounting import left_over
+from labeling.rulebook.drafting.accounting import left_over, missed
 from labeling.rulebook.drafting.blocks import Block, blocks_of
 from labeling.rulebook.drafting.clauses import UNLESS, ClauseReader, Leaf
 from labeling.rulebook.drafting.limit_table import LimitTable, find_limit_table
 from labeling.rulebook.drafting.lists import CRITERION, LABEL, is_question
 from labeling.rulebook.drafting.outcomes import UNRELATED, Bearing, bearing, subject_stems
+from labeling.rulebook.drafting.pertinence import Matters, pertinence
 from labeling.rulebook.drafting.provisions import Provision, read_provision
 from labeling.rulebook.drafting.scope import with_earlier_changed, with_provision
 from labeling.rulebook.formulas import Formula, ids_in, joined, negated, with_ids
@@ -22,7 +23,6 @@ from segmenter.english.copies import Copy
 from segmenter.units import Span
 
 RELEVANT = 0.6
-_FURTHER_GRANT = 0.75
 _SETS_CONDITION = re.compile(r"(?i)\b(?:if|unless|when|where|who|must|should|need|long as|provided|cannot|can.t)\b")
 _REFERS_TO_TABLE = re.compile(
     r"(?i)\b(?:limits?|table|chart|guidelines?|thresholds?|amounts?|below|following)\b|\b(?:under|than)$"
@@ -44,14 +44,20 @@ class Structure(NamedTuple):
     """The index of the condition whose limit is in a table, and that table."""
 
 
-def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Structure | None:
+def read_structure(
+    rule: Rule, question: str, bears: Bearing = bearing, matters: Matters | None = None
+) -> Structure | None:
     """Return the conditions on which the answer to `question` is Yes, or None if the text sets no condition."""
-    copy, reader = plain_copy(rule.text), dataclasses.replace(_clause_reader(rule), bearing=bears)
+    copy, reader = plain_copy(rule.text), dataclasses.replace(clause_reader(rule), bearing=bears)
     table = find_limit_table(copy.text)
     blocks = _blocks_beside(copy.text, table)
     readable = [b for b in blocks if _is_readable(b) and len(UNLESS.findall(copy.text, *b.span)) <= _DEEPEST_LIST]
-    provisions = _provisions(reader, readable, question)
-    used = _used(provisions)
+    provisions = read_provisions(reader, readable, question)
+    worded = [block for block in readable if block.span != (0, 0)] if provisions else []
+    opinions = matters([copy.text[slice(*block.span)] for block in worded], question) if matters else []
+    by_model = dict(zip((block.span for block in worded), opinions, strict=False))
+    chances = _weighed(copy.text, provisions, question, by_model)
+    used = [provision for provision, chance in zip(provisions, chances, strict=True) if chance >= 0.5]
     logic = _together(used)
     limited = table and _limited_by(reader, logic)
     if table and not limited:
@@ -62,21 +68,23 @@ def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Struc
     ids = sorted(set(ids_in(logic)), key=lambda name: reader.leaves[int(name)].span)
     leaves = [reader.leaves[int(name)].span for name in ids]
     starts = [start for start, _ in (*leaves, *reader.explained)]
-    unused = [b for b in blocks if not any(b.span[0] <= start < _end_of(b) for start in starts)]
+    unused = [b for b in blocks if not any(b.span[0] <= start < b.end for start in starts)]
     best = max((provision.relevance for provision in provisions), default=RELEVANT)
     doubts: dict[str, float] = {
         "guessed_lists": len(reader.guesses & set(ids)),
-        "close_calls": sum(abs(provision.relevance - RELEVANT) < 0.15 for provision in provisions),
+        "close_calls": sum(2 * min(chance, 1 - chance) for chance in chances),
         "many_sentences": max(0, len(used) - 2),
     }
     certainty = round(best * 0.75 ** sum(doubts.values()), 2) if len(readable) == len(blocks) else 0.0
     doubts |= {"off_subject": 1 - best, "implied": sum(provision.is_implied for provision in used)}
     doubts["further_ways"] = max(0, sum(provision.role in ("grants", "suffices") for provision in used) - 1)
+    if by_model:
+        doubts |= missed({copy.text[slice(*b.span)]: by_model.get(b.span, 0) for b in unused}, question)
     doubts["only_bars"] = all(provision.role == "bars" for provision in used)
     doubts |= left_over(
         copy.text,
         [b.span for b in blocks if b not in unused],
-        [(b.span[0], _end_of(b)) for b in unused],
+        [(b.span[0], b.end) for b in unused],
         leaves,
         question,
     )
@@ -90,7 +98,8 @@ def read_structure(rule: Rule, question: str, bears: Bearing = bearing) -> Struc
     )
 
 
-def _provisions(reader: ClauseReader, blocks: Sequence[Block], question: str) -> list[Provision]:
+def read_provisions(reader: ClauseReader, blocks: Sequence[Block], question: str) -> list[Provision]:
+    """Return what the sentences provide, each as the later ones have changed it."""
     provisions: list[Provision] = []
     for block in blocks:
         # Advice may stand between a sentence and its exception.
@@ -98,6 +107,7 @@ def _provisions(reader: ClauseReader, blocks: Sequence[Block], question: str) ->
         if changed := with_earlier_changed(reader, block, question, said):
             provisions = changed
         elif new := read_provision(reader, block, question):
+            new = new._replace(block=block)
             if (
                 new.group
                 and said
@@ -119,26 +129,26 @@ def _stems_before(reader: ClauseReader, block: Block, question: str) -> set[str]
     return subject_stems(f"{question} {_SETS_CONDITION.split(reader.text[: block.span[0]])[0]}")
 
 
-def _used(provisions: Sequence[Provision]) -> list[Provision]:
-    """Those that bear on the question."""
+def _weighed(text: str, provisions: Sequence[Provision], question: str, by_model: Mapping[Span, float]) -> list[float]:
+    """The probability that each bears on the question, given a model's for some sentences."""
     if not provisions:
         return []
     first, *others = provisions
+    later = [
+        pertinence(text, provision, provisions[: i + 1], question, by_model.get(provision.block.span))
+        for i, provision in enumerate(others)
+    ]
+    likely = [provision for provision, chance in zip(others, later, strict=True) if chance >= 0.5]
     # A text opens with its main rule, in whatever words. Advice, which has a very low relevance, is no such rule.
-    is_outdone = first.role == "demands" and any(
-        p.role != "bars" and p.relevance > first.relevance + 0.3 for p in others
-    )
-    if first.relevance >= UNRELATED and first.role != "bars" and not is_outdone:
-        first = first._replace(relevance=max(first.relevance, RELEVANT))
-    best = max(provision.relevance for provision in (first, *others))
-    used = [provision for provision in (first, *others) if provision.relevance >= min(best, RELEVANT)]
-    main = next((provision for provision in used if provision.role != "bars"), None)
-
-    def is_way_in(provision: Provision) -> bool:
-        """It makes every other condition needless, so it has to be plainly on the subject. "Still" only reassures."""
-        return provision.relevance >= min(best, _FURTHER_GRANT) and not re.search(r"\bstill\b", provision.outcome)
-
-    return [p for p in used if p.role != "grants" or p is main or is_way_in(p)]
+    if first.relevance < UNRELATED or first.role == "bars":
+        is_used = first.relevance >= min(RELEVANT, max((provision.relevance for provision in likely), default=0))
+    else:
+        is_used = (
+            first.role != "demands"
+            or first.relevance >= RELEVANT
+            or not any(provision.role != "bars" and provision.relevance > first.relevance + 0.3 for provision in likely)
+        )
+    return [float(is_used), *later]
 
 
 def _blocks_beside(text: str, table: LimitTable | None) -> list[Block]:
@@ -153,10 +163,6 @@ def _without(block: Block, span: Span) -> Block | None:
     return Block(own, items) if items or own != (0, 0) else None
 
 
-def _end_of(block: Block) -> int:
-    return _end_of(block.items[-1]) if block.items else block.span[1]
-
-
 def _limited_by(reader: ClauseReader, logic: Formula | None) -> str | None:
     """The condition that refers to limits, and has no amount of its own."""
     for name in ids_in(logic) if logic else ():
@@ -168,7 +174,7 @@ def _limited_by(reader: ClauseReader, logic: Formula | None) -> str | None:
 
 def deciding_outcomes(rule: Rule) -> list[str]:
     """Return the outcomes that the text makes depend on something, in order. Advice and plain lists are none."""
-    reader = _clause_reader(rule)
+    reader = clause_reader(rule)
     return [
         provision.outcome
         for block in filter(_is_readable, _blocks_beside(reader.text, find_limit_table(reader.text)))
@@ -183,7 +189,8 @@ def _lists_criteria(reader: ClauseReader, block: Block) -> bool:
     return any(is_question(item) or ((label := LABEL.match(item)) and CRITERION.search(label[1])) for item in items)
 
 
-def _clause_reader(rule: Rule) -> ClauseReader:
+def clause_reader(rule: Rule) -> ClauseReader:
+    """Return a reader of the rule's plain copy."""
     copy = plain_copy(rule.text)
     return ClauseReader(copy.text, [copy.copied(unit.start, unit.end)[0] for unit in rule.units])
 

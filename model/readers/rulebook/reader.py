@@ -9,7 +9,7 @@ from clausewise.limits import TURNS
 from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.combined import CombinedLabeler
 from labeling.alignment.labelers.semantic import SemanticLabeler
-from labeling.evidence.finding import Claim, Finding
+from labeling.evidence.finding import Finding
 from labeling.evidence.reader import EvidenceReader, fetched
 from labeling.quotes import as_asked
 from labeling.records import Reading, Utterance
@@ -25,7 +25,7 @@ from model.readers.rulebook.facts import FactGatherer, KnownFacts
 from model.readers.rulebook.position import Position
 from model.readers.rulebook.same_question import is_for_someone_else
 from model.readers.rulebook.screening import next_question, screening_ids
-from model.readers.rulebook.turns import TurnMatcher
+from model.readers.rulebook.turns import TurnMatcher, claims_of
 from model.readers.rulebook.values import ValueReader
 
 Facts = Mapping[str, object] | None
@@ -39,7 +39,7 @@ class RulebookAnswerer:
     ) -> None:
         self.evidence, self.rules = evidence, dict(zip(screening_ids(rules), rules, strict=True))
         self._chooser = RuleChooser(rules, evidence, retrieval_model)
-        self._matcher = TurnMatcher(functools.cache(self._labeler))
+        self._matcher = TurnMatcher(functools.cache(self._labeler), evidence)
         usual = usual_values(test for rule in rules for test in rule.tests.values())
         self.gatherer = FactGatherer(facts, ValueReader(evidence, usual))
         self._own_questions = {as_asked(c.question) for rule in rules for c in rule.conditions}
@@ -50,7 +50,7 @@ class RulebookAnswerer:
         choices = self._chooser.choose([dialogue.utterance for dialogue in dialogues])
         scenarios = list(map(_own_scenario, dialogues, choices))
         cases = [
-            (scenario, _claims(rule) if rule else []) for scenario, (rule, _) in zip(scenarios, choices, strict=True)
+            (scenario, claims_of(rule) if rule else []) for scenario, (rule, _) in zip(scenarios, choices, strict=True)
         ]
         answers = []
         for dialogue, (rule, probability), scenario, findings in zip(
@@ -72,7 +72,7 @@ class RulebookAnswerer:
         positions = [
             self._position(rule, dialogue, findings, known, self._own_questions)
             for rule, findings in zip(
-                rules, self.evidence.scenarios([(scenario, _claims(r)) for r in rules]), strict=True
+                rules, self.evidence.scenarios([(scenario, claims_of(r)) for r in rules]), strict=True
             )
         ]
         unread = _unread(dialogue, known)
@@ -124,10 +124,6 @@ class RulebookAnswerer:
         by_facts = (self.gatherer.reason_for(condition, facts) for condition in rule.conditions)
         reasons = {reason.condition: reason for reason in by_facts if reason} | reasons
         return Position(rule, reasons, facts, asked_in_vain, 1.0 if is_plain else inferred())
-
-
-def _claims(rule: BookRule) -> list[Claim]:
-    return [Claim(c.question, c.quote.lstrip("*-• "), c.negated) for c in rule.conditions if c.question]
 
 
 def _own_scenario(dialogue: Dialogue, choice: Choice) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from labeling.alignment.labelers.base import Labeler
+from labeling.evidence.finding import Claim
+from labeling.evidence.reader import EvidenceReader
 from labeling.quotes import as_asked
 from labeling.rule import Rule
 from labeling.rulebook.polarity import is_denied_by_frame
@@ -13,6 +15,7 @@ from labeling.rulebook.units import separate_spans
 from model.certainty import inferred
 from model.readers.rulebook.limits import Limit
 from segmenter.cutting import units_from_offsets
+from segmenter.english.questions import yes_and_no
 from segmenter.units import Span
 
 
@@ -28,11 +31,12 @@ class Tie(NamedTuple):
 class TurnMatcher:
     """A condition's own question needs no model, nor does one that differs from it only in a limit.
 
-    Any other goes to `labeler()`, with the quotes as its units.
+    Any other goes to `labeler()`, with the quotes as its units. If that finds none, `evidence` reads each answer as a
+    fact that the person told: "I have a job" says something of "you are unemployed".
     """
 
-    def __init__(self, labeler: Callable[[], Labeler]) -> None:
-        self._labeler = labeler
+    def __init__(self, labeler: Callable[[], Labeler], evidence: EvidenceReader) -> None:
+        self._labeler, self._evidence = labeler, evidence
         self._rule = functools.lru_cache(1_000)(_cut_at_quotes)
         self.ties = functools.lru_cache(10_000)(self._ties)
 
@@ -46,11 +50,19 @@ class TurnMatcher:
             return ties + by_limit
         tie = self._by_labeler(rule, question)
         if tie is None:
-            return []
+            return self._as_facts(rule, question) if self._evidence.has_models else []
         # The labeller says what the question measures. If the numbers bear it out, they may settle more.
         if limit and (tied := Limit.of(rule.condition(tie.condition).question)):
             by_limit = _by_limit(limit._replace(measure=tied.measure), rule.conditions, tie.probability)
         return by_limit if tie in by_limit else [tie]
+
+    def _as_facts(self, rule: BookRule, question: str) -> list[Tie]:
+        after_yes, after_no = self._evidence.scenarios([(told, claims_of(rule)) for told in yes_and_no(question)])
+        return [
+            Tie(c.id, yes.holds, no.holds, min(found.probability for found in (yes, no) if found.holds is not None))
+            for c, yes, no in zip((c for c in rule.conditions if c.question), after_yes, after_no, strict=True)
+            if yes.holds != no.holds
+        ]
 
     def _by_labeler(self, rule: BookRule, question: str) -> Tie | None:
         text = self._rule(rule)
@@ -65,6 +77,11 @@ class TurnMatcher:
         # The labeller counts a "must not:" above the quote as part of it. In a rulebook, the logic says that.
         truths = _reversed_if(is_denied_by_frame(text, (start, end)), alignment.truth(True), alignment.truth(False))
         return Tie(condition.id, *truths, inferred(alignment.confidence or 0.0))
+
+
+def claims_of(rule: BookRule) -> list[Claim]:
+    """Return the conditions that have a question, as the evidence reader takes them."""
+    return [Claim(c.question, c.quote.lstrip("*-• "), c.negated) for c in rule.conditions if c.question]
 
 
 def _by_limit(limit: Limit | None, conditions: Sequence[Condition], probability: float) -> list[Tie]:

@@ -10,7 +10,7 @@ from clausewise.answer_file import AnswerFile
 from clausewise.errors import ClausewiseError
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS, labeler_name
-from labeling.semantic_models import COEFFICIENTS_FILE, HEADS_FOLDER, SCENARIO_WEIGHTS_FILE
+from labeling.semantic_models import COEFFICIENTS_FILE, DRAFT_WEIGHTS_FILE, HEADS_FOLDER, SCENARIO_WEIGHTS_FILE
 from pipelines.engine.chat_choice import CHAT_VOTES
 from pipelines.engine.labeler_choice import labeler_models
 from pipelines.engine.reads import Content, Input, Setting, option, product
@@ -197,7 +197,7 @@ class LabelScenarios(Stage):
 
     model_contents = Input(labeler_model_contents)
     model_names = property(lambda stage: labeler_models(stage.options))
-    weights = Input(lambda _: SCENARIO_WEIGHTS_FILE)
+    weights = Input(lambda _: {"votes": SCENARIO_WEIGHTS_FILE, "logic": DRAFT_WEIGHTS_FILE})
     utterances = product(HoldOutDev, "utterances")
     rules = product(HoldOutDev, "rules")
     units = product(SegmentRules, "units")

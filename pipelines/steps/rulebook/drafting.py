@@ -6,7 +6,6 @@ from typing import Any
 
 from clausewise.errors import ClausewiseError
 from clausewise.networks.hub import TINY
-from clausewise.networks.text_models import EntailmentModel
 from labeling.rulebook.drafting.drafts import Drafter, Passage, draft_rule
 from labeling.rulebook.drafting.second_reading import SecondReading
 from labeling.rulebook.file.reading import parse_rulebook, read_rulebook, sound_rules
@@ -46,9 +45,7 @@ def draft_rules(
     uncut = _passages(table)
     units = segmenter.units([passage.rule_text for passage in uncut])
     passages = [passage._replace(units=tuple(own)) for passage, own in zip(uncut, units, strict=True)]
-    reading = (
-        None if entailment_model in ("none", TINY) else SecondReading(EntailmentModel.shared(entailment_model, device))
-    )
+    reading = None if entailment_model in ("none", TINY) else SecondReading.of(entailment_model, device)
     drafter: Drafter = functools.partial(draft_rule, reading=reading)
     chat_model = chat and ChatModel(chat, reply_cache)
     if chat_model:

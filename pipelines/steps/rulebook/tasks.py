@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from labeling.semantic_models import CERTAINTY_WEIGHTS_FILE
+from labeling.semantic_models import DRAFT_WEIGHTS_FILE
 from pipelines.engine.reads import Content, Input, option
 from pipelines.engine.stage import Facts, Stage, model_content
 from pipelines.report import ASSETS
@@ -18,7 +18,7 @@ class DraftRules(AsksChat, UsesSegmenter):
 
     conditions = option("conditions")
     entailment_model = option("entailment_model")
-    weights = Input(lambda _: CERTAINTY_WEIGHTS_FILE)
+    weights = Input(lambda _: DRAFT_WEIGHTS_FILE)
     templates = Input(lambda _: ASSETS)
 
     def needs(self) -> Sequence[type[Stage]]:

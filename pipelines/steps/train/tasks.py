@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from clausewise.plugins import Plugin
+from labeling.semantic_models import DRAFT_WEIGHTS_FILE
 from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.settings import ScenarioSettings
 from model.registry import READERS
@@ -109,6 +110,7 @@ class TrainCombiner(TrainsOnLabels):
     fragile_imports = ("lightgbm",)
     augmentations = ("bullet_order", "history_order")
     readings = product(TrainScenario, "scenario_readings.json")
+    logic_weights = Input(lambda _: DRAFT_WEIGHTS_FILE)
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
     labeler_model_contents = Input(labeler_model_contents)
