@@ -67,7 +67,7 @@ def missed(unused: Mapping[str, float], question: str) -> dict[str, float]:
     chances = (
         chance
         for words, chance in unused.items()
-        if not (is_remark(words, question) or _REASSURES_OR_LISTS.search(words))
+        if not (is_remark(words, question) or _REASSURES_OR_LISTS.search(words) or _INSTRUCTS.match(words))
     )
     # The more sentences there are, the likelier it is that one only looks like a condition.
     return {MISSED: 2 * max(chances, default=0) ** 2 / math.sqrt(len(unused) or 1)}

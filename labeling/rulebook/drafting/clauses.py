@@ -120,9 +120,7 @@ class ClauseReader:
             else:
                 is_denied = "not" in own[:3]
             operands.append((word, formula))
-            words = spelled_out(self.text[slice(*core(self.text, piece))]).split()
-            if verb := verb_index(lower_words(" ".join(words))):
-                lead = " ".join(words[: verb + (words[verb] in ("is", "are"))])
+            lead = _shared_lead(spelled_out(self.text[slice(*core(self.text, piece))]).split()) or lead
         return combined(operands)
 
     def read_list(self, items: Sequence[Block], lead: str, usual: str | None) -> Formula | None:
@@ -244,7 +242,7 @@ class ClauseReader:
         written = self.text[slice(*piece)].strip()
         if joint := re.search(r"\b(and|or|but)(?: either| both)?:?$", written, re.IGNORECASE):
             words = spelled_out(self.text[slice(*core(self.text, piece))]).split()
-            subject = " ".join(words[:2]) if words[:1] == ["you"] and words[1:2] == ["are"] else lead
+            subject = _shared_lead(words) or lead
             own = self._leaf(piece, lead)
             return combined([("", own), (joint[1].lower(), self.read_list(items, f"{subject} {joint[0]}", usual))])
         words = lower_words(written)
@@ -265,3 +263,9 @@ class ClauseReader:
             return None
         self.leaves.append(Leaf((start, end), lead))
         return str(len(self.leaves) - 1)
+
+
+def _shared_lead(words: Sequence[str]) -> str:
+    """What a clause lends to a predicate that follows it: its subject, and any "is" or "are"."""
+    verb = verb_index(lower_words(" ".join(words)))
+    return " ".join(words[: verb + (words[verb] in ("is", "are"))]) if verb else ""

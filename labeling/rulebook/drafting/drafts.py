@@ -1,8 +1,9 @@
 """A rule text, and perhaps a question, to a rule of a rulebook."""
 
 import dataclasses
+import itertools
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clausewise.limits import QUESTION_CHARACTERS, TURNS
@@ -68,13 +69,13 @@ def draft_rule(passage: Passage, reading: SecondReading | None = None) -> Draft 
     if question is None or not text.strip():
         return None
     structure = read_structure(passage.rule, question, *((reading.bearing, reading.matters) if reading else ()))
-    if outright := reading and passage.question and outright_answer(text, question, structure, reading):
-        rule = _unchecked(
-            BookRule(text, question, (), outright.logic), passage, outright.certainty, [outright.sentence]
-        )
-        return Draft(rule, rule)
     rule, ids = _assembled(text, question, structure or _first_sentence(text))
     signs = {**structure.doubts, **({AGREEMENT: reading.agreement(rule)} if reading else {})} if structure else {}
+    agreement = signs.get(AGREEMENT, 0.0)
+    if outright := reading and passage.question and outright_answer(text, question, structure, reading, agreement):
+        rule = BookRule(text, question, (), outright.logic)
+        rule = _unchecked(rule, passage, outright.certainty, [outright.sentence])
+        return Draft(rule, rule)
     is_whole = structure and structure.certainty and len(structure.conditions) <= TURNS
     rule = _unchecked(rule, passage, certainty(signs) if is_whole else 0.0)
     table = (ids[structure.table[0]], structure.table[1]) if structure and structure.table and is_whole else None
@@ -139,18 +140,22 @@ def _assembled(text: str, question: str, structure: Structure) -> tuple[BookRule
     conditions: dict[str, Condition] = {}
     by_question: dict[str, Condition] = {}
     formulas: dict[str, Formula | None] = {}
-    kept = asked[:TURNS]
-    for index, (topic, written) in enumerate(zip(kept, PatternWriter().write(kept), strict=True)):
-        span, own_question, is_negated = topic.span, written.question, bool(written.negated)
-        name = _new_id(text[slice(*span)], conditions)
-        new = Condition(name, _findable_quote(text, span), own_question[:QUESTION_CHARACTERS], is_negated)
+    for index, topic in enumerate(asked[:TURNS]):
+        new = drafted_condition(topic, conditions)
         condition = by_question.setdefault(loosely(new.question), new)  # What is asked twice is one condition.
         conditions[condition.id] = condition
-        formulas[str(index)] = condition.id if condition.negated == is_negated else negated(condition.id)
+        formulas[str(index)] = condition.id if condition.negated == new.negated else negated(condition.id)
     first = next(iter(conditions))
     named_logic = without_needless(with_ids(logic, formulas.get) or first) or first
     used = tuple(condition for name, condition in conditions.items() if name in set(ids_in(named_logic)))
     return BookRule(text, question, used, named_logic), [next(ids_in(f)) for f in formulas.values() if f]
+
+
+def drafted_condition(topic: Topic, taken: Container[str]) -> Condition:
+    """Return the condition that some words of a rule text state, with an id that is not `taken`."""
+    (written,), (text, span, _) = PatternWriter().write([topic]), topic
+    name, question = _new_id(text[slice(*span)], taken), written.question[:QUESTION_CHARACTERS]
+    return Condition(name, _findable_quote(text, span), question, bool(written.negated))
 
 
 def source_of(passage: Passage) -> dict[str, Any]:
@@ -158,10 +163,10 @@ def source_of(passage: Passage) -> dict[str, Any]:
     return {"source": "#".join([passage.source, *passage.headings[-1:]])} if passage.source else {}
 
 
-def _new_id(quote: str, taken: dict[str, Condition]) -> str:
+def _new_id(quote: str, taken: Container[str]) -> str:
     forms = [word.form for word in words_of(quote) if word.is_content and word.form.isalnum()]
     stem = "_".join(forms[:2]) or "condition"
-    return next(name for n in range(1, len(taken) + 2) if (name := f"{stem}_{n}" if n > 1 else stem) not in taken)
+    return next(name for n in itertools.count(1) if (name := f"{stem}_{n}" if n > 1 else stem) not in taken)
 
 
 def _findable_quote(text: str, span: Span) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from labeling.rulebook.formulas import Formula, joined
-from segmenter.english.lexicon import IF, SUBJECTS
+from segmenter.english.lexicon import AUXILIARIES, IF, SUBJECTS
 from segmenter.english.verbs import (
     BASE_FORMS,
     has_verb,
@@ -84,7 +84,16 @@ def _stands_alone(before: str, after: str) -> bool:
     if left[-1] in BASE_FORMS and left[-2] in ("not", "to") and right[0] not in SUBJECTS:
         return False  # Two verbs share an object: "you did not buy, or did not sell, the goods".
     opens_more = _OPENS_MORE.match(after.strip()) or (after.strip().endswith(":") and right[0] in SUBJECTS)
+    if not opens_more and right[0] not in SUBJECTS | AUXILIARIES and _is_open_series(before):
+        return False  # The last of some things, however like a verb it looks: "a food, drink or travel allowance".
     return bool(opens_more) or (has_verb(right) and len(right) > 1) or shares_subject(left, right)
+
+
+def _is_open_series(clause: str) -> bool:
+    """Whether a clause ends in things that only commas join so far."""
+    head, _, last = clause.rpartition(", ")
+    words = lower_words(last)
+    return has_verb(lower_words(head)) and not has_verb(words) and len(words) <= 4 and not {"and", "or"} & set(words)
 
 
 def combined(operands: Sequence[tuple[str, Formula | None]]) -> Formula | None:

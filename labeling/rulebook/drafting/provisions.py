@@ -240,7 +240,9 @@ def _demand(reader: ClauseReader, block: Block, modal: Span, question: str) -> P
     subject = re.sub(r"(?:['’]ll| will| also| usually| normally| still)*\s*$", "", subject)
     needs_thing = text[slice(*modal)].lower().strip() in ("need", "needs")
     is_child = subject.strip().lower() == "children"
-    is_person = _GROUP.fullmatch(subject.strip()) and _IS_PEOPLE.search(subject)
+    # In "Employees must give you notice", they are not the one who asks.
+    is_other = re.search(r"\byour?\b", text[modal[1] : block.end])
+    is_person = _GROUP.fullmatch(subject.strip()) and _IS_PEOPLE.search(subject) and not is_other
     lead = f"{'your child' if is_child else 'you' if is_person else subject} must{' have' * needs_thing}"
     formula = reader.read((modal[1], end), block.items, lead, None if _lists_things(reader, block) else "all")
     if not formula:

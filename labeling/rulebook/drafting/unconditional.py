@@ -17,6 +17,8 @@ _SETS_CONDITION = re.compile(rf"(?i)\b(?:(?<!even ){IF}|unless|except|who|whose|
 _MOST_SENTENCES = 3
 _VERY_SURE, _SURE, _BORNE_OUT = 0.9, 0.8, 0.5
 _OFF_SUBJECT, _BESIDE_THE_POINT = 0.3, 0.5
+_UNMOVED = 0.1
+"""Under this agreement, the text gives the same answer whether or not the conditions hold."""
 _NOT_ENOUGH_TRUST, _DETAIL_TRUST = 0.6, 0.7
 _TRUST = 0.85
 """How often such an answer is right where the model is quite sure."""
@@ -30,11 +32,13 @@ class Outright(NamedTuple):
     certainty: float
 
 
-def outright_answer(text: str, question: str, structure: Structure | None, reading: SecondReading) -> Outright | None:
+def outright_answer(
+    text: str, question: str, structure: Structure | None, reading: SecondReading, agreement: float
+) -> Outright | None:
     """Return the answer, if the whole text gives it, and no condition stands against it.
 
     It comes from a sentence that sets no condition, from conditions that the question itself states, or from a text
-    whose conditions are all about something else.
+    whose conditions are all about something else. `agreement` is how far the text bears out the `structure`.
     """
     if not structure and (
         denial := next((span for span in _plain_sentences(text) if _is_not_enough(text[slice(*span)], question)), None)
@@ -49,9 +53,14 @@ def outright_answer(text: str, question: str, structure: Structure | None, readi
     stated = {name: True for name, quote in quotes.items() if _is_stated(quote, question)}
     if structure and stated and verdict(structure.logic, stated) == is_yes:
         return Outright(logic, conditions[int(next(iter(stated)))].span, _TRUST * abs(whole))
-    # A wrong Yes lets anyone in, so any condition stands against it. Against No, only one that is on the subject does.
+    # A wrong Yes lets anyone in, so it takes more to set the conditions aside than for No.
     off_subject = 0.0 if is_yes or not structure else structure.doubts["off_subject"]
-    if abs(whole) >= _VERY_SURE and (not structure or off_subject >= _BESIDE_THE_POINT):
+    is_beside_the_point = not structure or off_subject >= _BESIDE_THE_POINT
+    # A question with words that the text lacks is about one detail, which the conditions may not touch.
+    is_on_a_detail = len(asked - subject_stems(text)) > 1
+    if structure and is_on_a_detail:
+        is_beside_the_point |= structure.doubts["off_subject"] > _OFF_SUBJECT if is_yes else agreement < _UNMOVED
+    if abs(whole) >= _VERY_SURE and is_beside_the_point:
         return Outright(logic, (0, len(text)), _DETAIL_TRUST * abs(whole))
 
     def stands_alone(span: Span) -> bool:
