@@ -15,6 +15,8 @@ from model.examples import Example, weighted_accuracy
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.folds import folds_by_tree
+from model.settings import StudentSettings
+from pipelines.steps.label.labelers import LabelerSetup
 from pipelines.steps.train.combiner import load_trainer
 from pipelines.tables.shards import read_rows, shard_files
 
@@ -27,9 +29,9 @@ def main(run: Path, arguments: list[str]) -> None:
     settings = CombinerSettings(
         **{name: json.loads(value) for name, _, value in (a.partition("=") for a in arguments) if value}
     )
-    trainer = load_trainer(
-        shard_files(run / "trees", "train"), run / "scenario_readings.json", run / "labeler.json", None, settings, 0
-    )
+    student = {"embedding_model": StudentSettings.embedding_model, "entailment_model": str(run / "student")}
+    files = shard_files(run / "trees", "train"), run / "scenario_readings.json", run / "labeler.json"
+    trainer = load_trainer(*files, None, settings, 0, setup=LabelerSetup(student if (run / "student").exists() else {}))
     rows = list(read_rows(shard_files(run / "labels", "train")))
     examples = [Example.from_row(new) for row in rows for new in [row, *augment(row, SHUFFLES, [])]]
     (labeled_states, calibrator), folds = trainer.cross_fitted(examples), folds_by_tree(examples, FOLDS)

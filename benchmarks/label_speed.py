@@ -1,5 +1,7 @@
 """Our labellers against the released DISCERN search: python benchmarks/label_speed.py SHARC [LABELER ...]
 
+A LABELER is a built-in one's name, or a bundle's folder.
+
 It needs `pip install editdistance`. Our times include the `rules` segmenter and fitting, but no import or model load.
 The search drops words such as "do" from every run. The plain loop decodes each token of each run to find them, and the
 cached loop remembers which tokens they are.
@@ -24,11 +26,13 @@ from transformers import AutoTokenizer
 
 import labeling
 from labeling.rule import Rule
+from labeling.semantic_models import MODEL_OPTIONS
 from segmenter import segment
 
 Asked = dict[str, list[str]]
 DROPPED = frozenset("do did does is are was were have will would ?".split())
 LABELERS = {"edit-distance": "EditDistanceLabeler", "combined": "CombinedLabeler", "semantic": "SemanticLabeler"}
+WITHOUT_MODELS = ("edit-distance", "combined")
 _TOKENIZER = AutoTokenizer.from_pretrained(
     "FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 )
@@ -55,11 +59,17 @@ def released_search(text: str, question: str, drops: Callable[[int], bool]) -> t
     return best
 
 
+def models_of(name: str) -> dict[str, str]:
+    return {} if name in LABELERS else {option: f"{name}/labeler/{option}" for option in MODEL_OPTIONS}
+
+
 def run_ours(name: str, asked: Asked) -> None:
-    labeler_class = getattr(labeling, LABELERS[name])
-    labeler = labeler_class() if name == "edit-distance" else labeler_class(labeling.Rarity.fit(asked))
+    labeler_class = getattr(labeling, LABELERS.get(name, "SemanticLabeler"))
+    labeler = (
+        labeler_class() if name == "edit-distance" else labeler_class(labeling.Rarity.fit(asked), **models_of(name))
+    )
     batch = [(Rule(text, segment(text)), questions) for text, questions in asked.items()]
-    if name == "semantic":
+    if name not in WITHOUT_MODELS:
         labeler.prepare(batch)
     for rule, questions in batch:
         labeler.align(rule, questions)
@@ -91,7 +101,9 @@ def questions_in(sharc: Path) -> Asked:
 
 def our_seconds(name: str, asked: Asked) -> float:
     run_ours(name, {"You can apply if you rent or lodge. See e.g. p. 2.": ["Are you a tenant of over two years?"]})
-    return min(seconds(functools.partial(run_ours, name, asked)) for _ in range(1 if name == "semantic" else _ROUNDS))
+    return min(
+        seconds(functools.partial(run_ours, name, asked)) for _ in range(_ROUNDS if name in WITHOUT_MODELS else 1)
+    )
 
 
 def seconds_in(checkout: Path, name: str, sharc: Path) -> float:
@@ -117,7 +129,7 @@ def main() -> None:
     print(f"{len(pairs):,} questions:", *(f"{name} takes {taken:.1f} s." for name, taken in baselines.items()))
     for labeler in options.labelers:
         others = dict(baselines)
-        if options.release and labeler != "semantic":  # In turns, since the machine's speed drifts.
+        if options.release and labeler in WITHOUT_MODELS:  # In turns, since the machine's speed drifts.
             sides = (Path(__file__).parents[1], options.release)
             turns = [[seconds_in(side, labeler, options.sharc) for side in sides] for _ in range(3)]
             ours, others["the release"] = map(min, zip(*turns, strict=True))

@@ -8,8 +8,10 @@ FORMAT_VERSION = 1
 """Of tables."""
 PACKED_VERSION = 3
 """Of a packed network, and a bundle that holds one."""
-MODEL_FORMAT_VERSION = RELATION_VERSION = 4
-"""The newest, of a bundle whose corrections state a relation. Each model records the lowest that can read it."""
+RELATION_VERSION = 4
+"""Of a bundle whose corrections state a relation."""
+MODEL_FORMAT_VERSION = STUDENT_VERSION = 5
+"""The newest, of a student and a bundle that holds one. Each model records the lowest that can read it."""
 TABLE_VERSION_KEY = b"clausewise_format_version"
 """Where a Parquet file's metadata holds its format version."""
 

@@ -9,6 +9,7 @@ LABELERS = Registry(
         "combined": "labeling.alignment.labelers.combined:CombinedLabeler",
         "edit-distance": "labeling.alignment.labelers.edit_distance:EditDistanceLabeler",
     },
+    others=["a bundle's folder"],
 )
 
 

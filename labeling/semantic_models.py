@@ -12,3 +12,5 @@ EVIDENCE_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 HEADS_FOLDER = Path(__file__).parent / "evidence" / "heads"
 SCENARIO_WEIGHTS_FILE = Path(__file__).parent / "scenario" / "weights.json"
 DRAFT_WEIGHTS_FILE = Path(__file__).parent / "rulebook" / "drafting" / "weights.json"
+STUDENT_COEFFICIENTS_FILE = Path(__file__).parent / "student" / COEFFICIENTS_FILE.name
+LESSONS_FOLDER = Path(__file__).parent / "student" / "data"

@@ -1,5 +1,6 @@
 """A trained reader: `Reader.load(folder).answer(rule_text, question)`."""
 
+import contextlib
 import dataclasses
 import functools
 import json
@@ -81,6 +82,7 @@ class Reader:
         self._aligner = HistoryAligner(fitted_labeler, _corrections(folder, description))
         # A scenario is read with the bundle's own models, so that it never needs a download.
         own_models = EvidenceReader(None) if entailment_model == "none" else evidence_reader_of(fitted_labeler)
+        self._own_models = own_models
         runtime = Runtime(device, self._aligner, own_models, Caution(_familiarity(folder, description), own_models))
         self._decider = _decider(folder, description, reader, runtime)
         reply_model = entailment_model or str(description.get("reply_model", EVIDENCE_MODEL))
@@ -200,6 +202,15 @@ class Reader:
         answers = list(map(_given_replies, map(as_answer, verdicts, needs_question), cases))
         return answers if always_ask else list(map(unless_spent, answers, cases))
 
+    def load_models(self) -> None:
+        """Load every model now, so that no answer waits for one."""
+        for evidence in (self._own_models, self.evidence):
+            evidence.load_models()
+        with contextlib.suppress(ClausewiseError):  # A segmenter that is a file of units knows only its own texts.
+            self.answer_many(
+                [Utterance("You can apply if you rent.", "Can I apply?", "I rent a flat.")], always_ask=True
+            )
+
     def units(self, rule_text: str) -> list[Unit]:
         """Return the units that the bundle's segmenter cuts `rule_text` into."""
         return list(self._rule(rule_text).units)
@@ -221,6 +232,9 @@ class RulebookReader(Reader):
     def answer_many(self, utterances: Sequence[Utterance], always_ask: bool = False) -> list[Answer]:
         return self.answerer.answers(utterances)
 
+    def load_models(self) -> None:
+        self.answerer.load_models()
+
     def screen(self, scenario: str = "", history: History = (), facts: Facts = None) -> Screening:
         return self.answerer.screen(scenario, list(history), facts)
 
@@ -238,6 +252,9 @@ class ChatReader(Reader):
 
     def __init__(self, chat: ChatModel, entailment_model: str = EVIDENCE_MODEL) -> None:
         self.description, self.evidence, self.chat = {"reader": "chat"}, EvidenceReader(entailment_model), chat
+
+    def load_models(self) -> None:
+        self.evidence.load_models()
 
     def _answers(self, dialogues: Sequence[Dialogue], always_ask: bool) -> list[Answer]:
         """A chat model cannot be made to ask."""

@@ -1,4 +1,4 @@
-"""The hyperparameters of DISCERN's decision model and the question models. The defaults are the `cpu` profile's."""
+"""The hyperparameters of DISCERN, the question models and the student. The defaults are the `cpu` profile's."""
 
 from dataclasses import dataclass
 
@@ -48,7 +48,7 @@ class RephraserSettings(TrainingSettings):
 
     model: str = "google/flan-t5-small"
     learning_rate: float = 5e-4
-    beams: int = 3
+    beams: int = 2
     context: int = 60
     """Characters of the rule text that are read on each side of the span."""
 
@@ -56,3 +56,16 @@ class RephraserSettings(TrainingSettings):
         super().__post_init__()
         if self.beams < 1:
             raise ClausewiseError(f"beams must be above 0, not {self.beams}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudentSettings(TrainingSettings):
+    """The `--student-…` options. With a `model` of `none`, a bundle holds the labeller's own models."""
+
+    model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """The sentence encoder that goes with it, as it is."""
+    epochs: int = 1
+    batch_size: int = 32
+    learning_rate: float = 8e-5
+    frozen_layers: int = 5

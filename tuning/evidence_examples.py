@@ -1,11 +1,9 @@
 """The labelled replies and scenarios that `fit_evidence.py` learns from, and what the judge is shown of each.
 
-All the files beside this one are model-written. `statements.jsonl` gives each condition some replies and scenarios,
-as [words, answer, kind], where the kind names a near miss such as `person` or `time`. In `rules.jsonl`, each condition
+The student's `statements.jsonl` and the files beside this one are model-written. In `rules.jsonl`, each condition
 has a fact that makes it true and one that makes it false, which should say nothing of the rule's other conditions.
 """
 
-import json
 import random
 import zlib
 from collections.abc import Iterator, Sequence
@@ -21,10 +19,11 @@ from labeling.evidence.numbers import claim_calculations
 from labeling.evidence.replies import meaning
 from labeling.evidence.replies.reading import read_without_model
 from labeling.records import FOR_THE_MODEL
+from labeling.semantic_models import LESSONS_FOLDER
+from labeling.student.lessons import ANSWERS, labelled_checks, rows_of
 
 FOLDS = 4
 CIRCA_ROWS = 2_800
-ANSWERS = {"yes": True, "no": False, "unknown": None}
 
 
 class Said(NamedTuple):
@@ -49,14 +48,10 @@ Example = tuple[Statement, set[bool | None]]
 """What the judge is shown, and the answers that would be right."""
 
 
-def rows_of(file: Path) -> list[dict]:
-    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
-
-
 def labelled(circa: Path) -> Iterator[Said]:
-    """All that is said in the files beside this one, and in a sample of Circa's replies."""
+    """All that is said in the model-written files, and in a sample of Circa's replies."""
     here = Path(__file__).parent
-    for row in rows_of(here / "statements.jsonl"):
+    for row in rows_of(LESSONS_FOLDER / "statements.jsonl"):
         claims = [Claim(row["question"], row["quote"], False)]
         for source in ("replies", "scenarios"):
             yield from (Said(f"hard {source}", kind, words, claims, [ANSWERS[a]]) for words, a, kind in row[source])
@@ -94,9 +89,4 @@ def examples_in(said: Said, encoder: SentenceEncoder) -> Iterator[Example]:
 
 
 def _checks(calculations: Sequence[Calculation], answer: bool | None) -> Iterator[tuple[Check, set[bool | None]]]:
-    """A calculation that gives the right answer rests on true checks. One that does not has a false check."""
-    for calculation in calculations:
-        if calculation.answer is not None and calculation.answer == answer:
-            yield from ((check, {True}) for check in calculation.checks)
-        elif calculation.answer is not None and len(calculation.checks) == 1:
-            yield calculation.checks[0], {False, None}
+    return ((check, {True} if holds else {False, None}) for check, holds in labelled_checks(calculations, answer))

@@ -31,13 +31,14 @@ from labeling.rulebook.drafting.weights import stored_weights
 from labeling.rulebook.file.reading import read_rulebook, sound_rules
 from labeling.rulebook.formulas import ids_in
 from labeling.semantic_models import DRAFT_WEIGHTS_FILE, ENTAILMENT_MODEL
+from pipelines.sample import AGENT_RULES
 from segmenter.english.cleaning import plain_copy
 from segmenter.units import Span
 
 HERE = Path(__file__).parent
 FILES = [
     *(HERE / f"{name}.jsonl" for name in ("rules", "drafts", "long_drafts")),
-    HERE.parent / "pipelines" / "sample" / "agent_rules.jsonl",
+    AGENT_RULES,
 ]
 UNSEEN = HERE / "unseen_drafts.jsonl"
 WITHOUT_LOGIC = HERE / "passages.jsonl"

@@ -2,7 +2,7 @@
 
     python tuning/fit_relations.py SHARC_RUN [--readings FILE] [--write]
 
-It learns from the model-written `relations.jsonl` beside it. The questions that `fit_semantic.py` learns from count
+It learns from the student's model-written `relations.jsonl`. The questions that `fit_semantic.py` learns from count
 as the same as their units. SHARC_RUN is the folder of a SegmentRules run on ShARC. Its figures are cross-validated.
 """
 
@@ -32,7 +32,7 @@ from labeling.alignment.rarity import Rarity
 from labeling.alignment.records import main_unit
 from labeling.alignment.relations.steps import steps_between
 from labeling.alignment.statements import unit_text
-from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL, LESSONS_FOLDER
 from segmenter import segment
 
 
@@ -48,7 +48,7 @@ class Example(NamedTuple):
 
 def examples_of(sharc_run: Path) -> Iterator[Example]:
     """The questions of `relations.jsonl`, of the passages, and of ShARC's train."""
-    for number, line in enumerate(Path(__file__).with_name("relations.jsonl").read_text("utf-8").splitlines()):
+    for number, line in enumerate((LESSONS_FOLDER / "relations.jsonl").read_text("utf-8").splitlines()):
         row = json.loads(line)
         rule = Rule(row["rule_text"], segment(row["rule_text"]))
         start = rule.text.index(row["quote"])

@@ -1,17 +1,17 @@
 """Fit the semantic labeller's coefficients, and print their cross-validated figures.
 
-    python tuning/fit_semantic.py SHARC_RUN [--write]
+    python tuning/fit_semantic.py SHARC_RUN [--student DIR] [--write]
 
 It learns from the model-written `passages.jsonl` and `rules.jsonl` beside it, and from ShARC's train, where
 the combined labeller's confident alignments stand in for gold. SHARC_RUN is the folder of a SegmentRules run on
-ShARC with `--segmenter rules`.
+ShARC with `--segmenter rules`. With the `student/` folder of a run, it fits the coefficients that students carry.
 """
 
 import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +26,10 @@ from labeling.alignment.ranking.meaning_features import entailment_pairs
 from labeling.alignment.ranking.ranker import ROUNDS, Ranker, Ranking
 from labeling.alignment.ranking.reading import is_negated_by_frame, needs_entailment, polarity_features, span_in
 from labeling.alignment.records import main_unit
+from labeling.alignment.relations.links import Link, relation_of
 from labeling.alignment.relations.steps import steps_between
-from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL
+from labeling.semantic_models import COEFFICIENTS_FILE, EMBEDDING_MODEL, ENTAILMENT_MODEL, STUDENT_COEFFICIENTS_FILE
+from model.settings import StudentSettings
 from pipelines.tables.records import dialogue_of, units_by_rule
 from pipelines.tables.shards import read_rows, shard_files
 from segmenter import segment
@@ -121,8 +123,11 @@ def fit_round(name: str, examples: Sequence[Example], ranker: Ranker) -> dict[st
 
 def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[str, float]:
     """Fit whether a question is negated, given its right unit, and print the held-out accuracy."""
-    read = [e for e in examples if e.unit_index is not None and needs_entailment(e.ranking, e.unit_index)]
-    compared = [(e, steps_between(e.ranking.case, span_in(e.ranking, e.unit_index), e.unit_index)) for e in read]
+    reworded = [e for e in examples if e.unit_index is not None and needs_entailment(e.ranking, e.unit_index)]
+    compared = [(e, steps_between(e.ranking.case, span_in(e.ranking, e.unit_index), e.unit_index)) for e in reworded]
+    # Arithmetic has turned some questions' limits round already, which leaves the rest to be judged.
+    compared = [(replace(e, negated=e.negated != is_turned(steps.limits)), steps) for e, steps in compared]
+    read = [example for example, _ in compared]
     model.probabilities([p for e, s in compared for p in entailment_pairs(s.question, e.ranking.texts[e.unit_index])])
     features = [polarity_features(e.ranking, e.unit_index, steps, model.probabilities) for e, steps in compared]
 
@@ -137,6 +142,10 @@ def fit_polarity(examples: Sequence[Example], model: EntailmentModel) -> dict[st
         counted = percent([(row["negations"] > 0) == e.negated for e, row in rows])
         print(f"polarity of {len(rows)} reworded questions, {title}: {fitted}, and by counting negations {counted}")
     return fit(None)
+
+
+def is_turned(link: Link) -> bool:
+    return bool(link) and relation_of(link)[1]
 
 
 def percent(marks: Sequence[bool]) -> str:
@@ -167,8 +176,11 @@ def main() -> None:
     parser.add_argument("sharc_run", type=Path)
     parser.add_argument("--embedding-model", default=EMBEDDING_MODEL)
     parser.add_argument("--entailment-model", default=ENTAILMENT_MODEL)
+    parser.add_argument("--student", help="a trained student, in place of those two")
     parser.add_argument("--write", action="store_true", help=f"update {COEFFICIENTS_FILE.name}")
     arguments = parser.parse_args()
+    if arguments.student:
+        arguments.embedding_model, arguments.entailment_model = StudentSettings.embedding_model, arguments.student
     ranker = Ranker(SentenceEncoder(arguments.embedding_model), EntailmentModel(arguments.entailment_model))
     written, sharc = list(written_examples()), list(sharc_examples(arguments.sharc_run))
     coefficients = {}
@@ -178,7 +190,9 @@ def main() -> None:
             print_figures(f"{name}, {title}", examples)
             print(f"{'':22} still in doubt: {percent([example.ranking.is_in_doubt for example in examples])}")
     coefficients["polarity"] = fit_polarity(written + sharc, ranker.entailment)
-    if arguments.write:
+    if arguments.write and arguments.student:
+        STUDENT_COEFFICIENTS_FILE.write_text(json.dumps(coefficients, indent=1) + "\n", "utf-8")
+    elif arguments.write:
         write_coefficients(coefficients)
 
 

@@ -1,5 +1,6 @@
 """Copies networks into a bundle at about a quarter of their size."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,8 @@ def pack_network(source: Path, destination: Path, sibling: Path | None = None) -
     description = read_description(source)
     check_files(source, description)  # New digests must not vouch for old damage.
     weights = packed(safetensors.torch.load_file(file))
-    shared = _repeated(weights, sibling) if sibling and (sibling / WEIGHTS_FILE).is_file() else {}
+    way = Path(os.path.relpath(sibling, destination.parent)).as_posix() if sibling else ""
+    shared = _repeated(weights, sibling, way) if sibling and (sibling / WEIGHTS_FILE).is_file() else {}
     save_weights(
         {name: weight for name, weight in weights.items() if name.removesuffix(SCALES) not in shared}, destination
     )
@@ -39,8 +41,8 @@ def pack_network(source: Path, destination: Path, sibling: Path | None = None) -
     content = {key: value for key, value in description.items() if key != "digests"}
     if sibling and shared:
         content["shared"] = shared
-        files.append(destination / ".." / sibling.name / WEIGHTS_FILE)
-    content["format_version"] = PACKED_VERSION
+        files.append(destination / ".." / way / WEIGHTS_FILE)
+    content["format_version"] = max(content["format_version"], PACKED_VERSION)
     write_description(destination, files=files, **content)
     return True
 
@@ -48,8 +50,10 @@ def pack_network(source: Path, destination: Path, sibling: Path | None = None) -
 def pack_pretrained(name: str, auto_class: Any, destination: Path) -> bool:
     """Copy the pretrained model `name` for `load_pretrained`, and return whether its weights were worth packing."""
     files = [file for pattern in (*WEIGHTS, WEIGHTS_FILE) for file in model_folder(name).glob(pattern)]
-    is_large = sum(file.stat().st_size for file in files) >= _LEAST_BYTES
+    # What another bundle holds may lean on the rest of that bundle, so it is always written afresh.
+    is_large = sum(file.stat().st_size for file in files) >= _LEAST_BYTES or is_ours(name)
     copy_model(name, destination, with_weights=not is_large)
+    (destination / DESCRIPTION_FILE).unlink(missing_ok=True)
     if is_large:
         network, tokenizer = load_pretrained(name, auto_class)
         tokenizer.save_pretrained(destination)
@@ -57,10 +61,15 @@ def pack_pretrained(name: str, auto_class: Any, destination: Path) -> bool:
     return is_large
 
 
-def _repeated(weights: dict[str, torch.Tensor], sibling: Path) -> dict[str, list[str]]:
+def is_ours(name: str) -> bool:
+    """Return whether the pretrained model `name` is a folder that Clausewise wrote."""
+    return (Path(name) / WEIGHTS_FILE).is_file()
+
+
+def _repeated(weights: dict[str, torch.Tensor], sibling: Path, way: str) -> dict[str, list[str]]:
     theirs = safetensors.torch.load_file(sibling / WEIGHTS_FILE)
     return {
-        name: [sibling.name, their_name]
+        name: [way, their_name]
         for name in sorted(weights)
         if name + SCALES in weights
         for their_name in sorted(theirs)

@@ -15,6 +15,7 @@ import transformers
 
 from clausewise.errors import ClausewiseError
 from clausewise.networks.deberta import narrow_relative_attention
+from clausewise.networks.descriptions import DESCRIPTION_FILE, check_files, read_description
 from clausewise.networks.hub import TINY, model_folder
 from clausewise.networks.weights import WEIGHTS_FILE, filled_network
 
@@ -50,10 +51,13 @@ def load_pretrained(
 
 def _network_in(folder: Path, auto_class: Any, config: dict[str, Any], is_frozen: bool) -> tuple[Any, Any]:
     """The network, and its weights that were stored in another shape."""
-    if (folder / WEIGHTS_FILE).is_file():  # A bundle's packed copy.
+    if (folder / WEIGHTS_FILE).is_file():  # A student, or a bundle's packed copy.
         stored = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False, **config)
         build = functools.partial(auto_class.from_config, stored, dtype=torch.float32)
-        return filled_network(build, folder, is_frozen=is_frozen), ()
+        description = read_description(folder) if (folder / DESCRIPTION_FILE).is_file() else {}
+        if description:
+            check_files(folder, description)
+        return filled_network(build, folder, description.get("shared"), is_frozen), ()
     network, report = auto_class.from_pretrained(
         folder,
         dtype=torch.float32,

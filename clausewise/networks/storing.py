@@ -1,7 +1,7 @@
 """Stores trained networks as safetensors and JSON, so that loading one never runs code."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -50,18 +50,19 @@ def save_network(
     config: Any,
     tokenizer: Any,
     settings: TrainingSettings,
+    other_files: Sequence[Path] = (),
     **content: Any,
 ) -> None:
     """Write a network's weights, transformers config, tokenizer and settings to `folder`, marked as a `kind`.
 
-    `content` goes to `write_description`. Files that were in `folder` before are no part of the network.
+    `content` goes to `write_description`. Of the files that were in `folder` before, only `other_files` are part of it.
     """
     folder.mkdir(parents=True, exist_ok=True)
     config.save_pretrained(folder)
     tokenizer_files = [Path(name) for name in tokenizer.save_pretrained(folder)]
     # Not save_model, which lists tied weights in an order that differs from run to run.
     save_weights(distinct_weights(network), folder)
-    files = [folder / _CONFIG_FILE, folder / WEIGHTS_FILE, *filter(Path.is_file, tokenizer_files)]
+    files = [folder / _CONFIG_FILE, folder / WEIGHTS_FILE, *filter(Path.is_file, tokenizer_files), *other_files]
     write_description(folder, kind, files=files, settings=asdict(settings), **content)
 
 

@@ -74,6 +74,11 @@ def _shared(model_class: Any, name: str, device: str) -> Any:
     return model_class(name, device)
 
 
+def forget_models() -> None:
+    """Let go of the shared models, and what they remember. One that is needed again is loaded again."""
+    _shared.cache_clear()
+
+
 class EncodedText(NamedTuple):
     """A text's unit-length `vector`, and for each of its tokens, a row of `token_vectors` and of `token_spans`."""
 
@@ -171,16 +176,22 @@ class PairEncoder(_TextModel[tuple[str, str], EncodedPair]):
             yield texts[index], EncodedPair(row[columns], row[len(columns) :].astype(np.float16))
 
 
-def _entailment_inputs(name: str, network: Any, pairs: list[tuple[str, str]]) -> tuple[list[int], Sequence[Any]]:
-    """The network's column for each of `ENTAILMENT_STATES`, and the pairs as tokens."""
-    column_of = {label.lower(): int(index) for index, label in network.network.config.id2label.items()}
+def state_columns(name: str, config: Any) -> list[int]:
+    """Return which output of the model `name` is each of `ENTAILMENT_STATES`."""
+    column_of = {label.lower(): int(index) for index, label in config.id2label.items()}
     if column_of.keys() != set(ENTAILMENT_STATES):
         raise ClausewiseError(
             f"{name!r} is not an entailment model: its labels are {', '.join(column_of)}, "
             f"and should be {', '.join(ENTAILMENT_STATES)}."
         )
+    return [column_of[state] for state in ENTAILMENT_STATES]
+
+
+def _entailment_inputs(name: str, network: Any, pairs: list[tuple[str, str]]) -> tuple[list[int], Sequence[Any]]:
+    """The network's column for each of `ENTAILMENT_STATES`, and the pairs as tokens."""
+    columns = state_columns(name, network.network.config)
     premises, hypotheses = map(list, zip(*pairs, strict=True))
     encodings = network.tokenizer(premises, hypotheses, truncation=True, max_length=network.max_tokens).encodings
     if any(len(encoding.ids) == network.max_tokens for encoding in encodings):
         warnings.warn(f"{name} reads only the first {network.max_tokens} tokens of a pair.", stacklevel=1)
-    return [column_of[state] for state in ENTAILMENT_STATES], encodings
+    return columns, encodings

@@ -52,7 +52,8 @@ def filled_network(
 ) -> Any:
     """Return the network that `build` makes, with the weights in `folder`. Raise `ValueError` unless they fit it.
 
-    `shared` gives, for each weight that another network holds, that one's folder beside this, and its name there.
+    `shared` gives, for each weight that another network holds, that one's folder, from the parent of this one, and its
+    name there.
     A network that `is_frozen` will not be trained, so its vocabulary's vectors stay packed in memory.
     """
     with _WithoutRandomFills():

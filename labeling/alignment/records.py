@@ -81,3 +81,11 @@ def main_unit(rule: Rule, span: Span) -> int | None:
         return overlapped[0]
     counts = words_by_unit(rule, span)
     return max(counts, key=counts.__getitem__, default=None)
+
+
+class Lesson(NamedTuple):
+    """Two texts, with the probabilities of entailment, contradiction and neither, for a model to learn from."""
+
+    premise: str
+    hypothesis: str
+    probabilities: Sequence[float]

@@ -16,6 +16,7 @@ from labeling.records import FOR_THE_MODEL, Reading, Reply
 from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
 
 if TYPE_CHECKING:
+    from clausewise.networks.text_models import SentenceEncoder
     from labeling.evidence.judge import Judge
 
 SaidTurn = tuple[str, bool | str | None]
@@ -52,6 +53,21 @@ class EvidenceReader:
     def has_models(self) -> bool:
         """Whether it reads more than plain words and numbers."""
         return not {self.entailment_model, self.embedding_model} & {None, "none"}
+
+    @property
+    def encoder(self) -> "SentenceEncoder | None":
+        """Its sentence encoder, if it has models."""
+        if not self.has_models:
+            return None
+        from clausewise.networks.text_models import SentenceEncoder
+
+        return SentenceEncoder.shared(fetched(self.embedding_model), self.device)
+
+    def load_models(self) -> None:
+        """Load the models now, and not when they are first needed."""
+        if self.has_models:
+            self.scenarios([("I rent a flat.", [Claim("Do you rent?", "you rent", False)])])
+            self._judge  # noqa: B018  (reading it loads the entailment model)
 
     def replies(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Finding]:
         """Return, for each distinct (question, reply), whether the reply says Yes. The model reads in batches."""
@@ -105,11 +121,10 @@ class EvidenceReader:
                 [by_numbers(claim_calculations(scenario, claim), {}).reversed_if(claim.negated) for claim in claims]
                 for scenario, claims in cases
             ]
-        from clausewise.networks.text_models import SentenceEncoder
         from labeling.evidence.scenarios import ScenarioReader
 
-        encoder = SentenceEncoder.shared(fetched(self.embedding_model), self.device)
-        return ScenarioReader(encoder, self._judge).read(cases)
+        assert self.encoder
+        return ScenarioReader(self.encoder, self._judge).read(cases)
 
     def amount(self, question: str, statement: str, is_reply: bool) -> Amount | None:
         """Return the value that a reply or a scenario gives for the limit in a yes-or-no `question`, in its unit."""

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from clausewise.networks.deferred import Deferred
 from labeling.question_writers import Topic, Written
+from labeling.records import Utterance
 from model.answers import Verdict
 from model.protocol import Case, Runtime
 from model.questions.rephraser import Rephraser
-from model.questions.span import SpanExtractor
+from model.questions.span import ScoredSpan, SpanExtractor
 from model.questions.span_choice import TIGHT, SpanChoice, ranked_spans
 from segmenter.units import Span
 
@@ -29,7 +30,7 @@ class FollowUps:
 
         If the question has been asked already, the next best span is tried. The last try stands, even so.
         """
-        candidate_spans = self._extractor().candidates([case.utterance for case in cases]) if cases else []
+        candidate_spans = self._candidates(cases, verdicts) if cases else []
         choices = []
         for case, verdict, candidates in zip(cases, verdicts, candidate_spans, strict=True):
             answered = self._spent_spans(case) if self._skips_answered else []
@@ -45,6 +46,18 @@ class FollowUps:
                 written[index] = verdicts[index]._replace(follow_up=questions[topic].question, span=topic.span)
             waiting = [i for i in waiting if choices[i] and cases[i].has_asked(written[i].follow_up or "")]
         return written
+
+    def _candidates(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[list[ScoredSpan]]:
+        """Where the reader chooses the unit, the dialogue adds nothing, so one reading serves all of a rule's."""
+        dialogues = [
+            (case.rule_text, case.question, "", ())
+            if self._choice.stays_in_unit and verdict.next_units
+            else (case.rule_text, case.question, case.scenario, tuple(case.utterance.history))
+            for case, verdict in zip(cases, verdicts, strict=True)
+        ]
+        distinct = list(dict.fromkeys(dialogues))
+        found = dict(zip(distinct, self._extractor().candidates([Utterance(*one) for one in distinct]), strict=True))
+        return [found[dialogue] for dialogue in dialogues]
 
     def _spent_spans(self, case: Case) -> list[Span]:
         """The words that a turn has settled, or that the person could not answer about."""

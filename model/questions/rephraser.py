@@ -90,20 +90,21 @@ class Rephraser:
                 num_beams=beams or self.settings.beams,
                 max_new_tokens=token_limit,
                 do_sample=False,
+                early_stopping=True,
                 use_cache=True,  # Trainer turns it off in the config, and each step would then repeat all before it.
             )
             return list(self.tokenizer.batch_decode(ids, skip_special_tokens=True))
 
         distinct = list(dict.fromkeys(topics))
-        sources = [self.encode(topic.rule_text, topic.span) for topic in distinct]
+        sources = {topic: self.encode(topic.rule_text, topic.span) for topic in distinct}
         generated = infer(
             self.network,
             step,
-            sources,
-            lambda batch: pad_tokens(batch, self.tokenizer.pad_token_id),
-            len,
+            distinct,
+            lambda batch: pad_tokens([sources[topic] for topic in batch], self.tokenizer.pad_token_id),
+            lambda topic: topic.span[1] - topic.span[0],  # A batch runs until its longest question is written.
             16,
-            self.fit_together,
+            lambda batch: self.fit_together([sources[topic] for topic in batch]),
         )
         questions = {topic: _as_question(text, topic) for topic, text in zip(distinct, generated, strict=True)}
         return [questions[topic] for topic in topics]

@@ -12,7 +12,7 @@ from clausewise.errors import ClausewiseError, shorten
 from clausewise.networks.hub import fetch_model
 from clausewise.plugins import Plugin
 from labeling.registry import LABELERS
-from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL, MODEL_OPTIONS
 from model.flow.datasets.table import DATASETS
 from model.flow.settings import VARIANTS, FlowSettings
 from model.readers.chat.settings import CHAT, ChatSettings, checked_url
@@ -20,10 +20,10 @@ from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.settings import ScenarioSettings
 from model.registry import DEFAULT_AUGMENTATIONS, READERS
 from model.retrieval import settings as retrieval
-from model.settings import DecisionSettings, RephraserSettings, SpanSettings
+from model.settings import DecisionSettings, RephraserSettings, SpanSettings, StudentSettings
 from pipelines.engine.chat_choice import CHAT_VOTES, chat_choices, has_outside_answers
-from pipelines.engine.labeler_choice import fetch_labeler_models, model_name
-from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, flow_profile
+from pipelines.engine.labeler_choice import bundle_choices, fetch_labeler_models, model_name
+from pipelines.engine.profiles import AUGMENTATIONS, PROFILES, SAMPLE_SEGMENTER, SAMPLE_STUDENT, flow_profile
 from pipelines.engine.segmenter_choice import segmenter_choice
 from pipelines.engine.store.runs import check_name
 from pipelines.formats.columns import parse_columns
@@ -37,6 +37,7 @@ NETWORKS: dict[str, Any] = {
     "decision": DecisionSettings,
     "scenario": ScenarioSettings,
     "combiner": CombinerSettings,
+    "student": StudentSettings,
     "span": SpanSettings,
     "rephraser": RephraserSettings,
     "flow": FlowSettings,
@@ -168,7 +169,7 @@ class UnitOptions(DataOptions, SegmenterOptions):
 
 
 class LabelOptions(UnitOptions, ChatOptions):
-    labeler = Option("semantic", f"What ties questions to spans: {', '.join(LABELERS.names)} or module:name.")
+    labeler = Option("semantic", f"What ties questions to spans: {', '.join(LABELERS.names)}, a bundle or module:name.")
     min_confidence = Option(None, "Abstain below this confidence, from 0 to 1. The labeller sets the default.", _share)
     embedding_model = Option(EMBEDDING_MODEL, "The semantic labeller's sentence encoder.", model_name)
     entailment_model = Option(ENTAILMENT_MODEL, "The semantic labeller's entailment model.", model_name)
@@ -177,7 +178,7 @@ class LabelOptions(UnitOptions, ChatOptions):
     gold = Option(None, "A file or folder of alignments that measure the labeller.", _path())
 
 
-class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner"])):  # type: ignore[misc]
+class DecisionOptions(LabelOptions, *map(_network_options, ["decision", "scenario", "combiner", "student"])):  # type: ignore[misc]
     reader = Option("factored", f"The model that decides: {', '.join(READERS.names)}, chat or module:name.", _reader)
     augment = Option(None, f"none, or some of {','.join(AUGMENTATIONS)}. The reader sets the default.", _augmentations)
 
@@ -251,7 +252,14 @@ def resolve(declared: Mapping[str, Option], given: Mapping[str, Any], only_score
     profile = value("profile", given)
     edu_corpus = given.get("edu_corpus") or ("sample" if given.get("data", "sample") == "sample" else "gum")
     for_corpus = SAMPLE_SEGMENTER if (profile, edu_corpus) == ("cpu", "sample") else {}
-    chosen = {**PROFILES[profile], **for_corpus, **given, "edu_corpus": edu_corpus}
+    for_data = SAMPLE_STUDENT if (profile, given.get("data", "sample")) == ("cpu", "sample") else {}
+    chosen = {**PROFILES[profile], **for_corpus, **for_data, **given, "edu_corpus": edu_corpus}
+    if "labeler" in declared and (of_bundle := bundle_choices(value("labeler", chosen))):
+        if named := next((option for option in MODEL_OPTIONS if option in given), None):
+            raise ClausewiseError(
+                f"A bundle as --labeler brings its own models. Leave out --{named.replace('_', '-')}."
+            )
+        chosen |= of_bundle
     if "dataset" in declared:
         dataset = DATASETS[value("dataset", given)]
         chosen = flow_profile(profile, dataset, given.get("flow_architecture", "flowqa")) | chosen

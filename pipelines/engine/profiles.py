@@ -26,6 +26,8 @@ AUGMENTATIONS = ("bullet_order", "history_order", "retold", "unrelated_scenario"
 
 SAMPLE_SEGMENTER = _network("segmenter", batch_size=8, epochs=3)
 """The sample's 150 sentences would otherwise give ten updates, and a segmenter that cuts nothing."""
+SAMPLE_STUDENT = _network("student", max_steps=20)
+"""Most of a student's lessons are the same for any data, and all of them would take longer than the rest of the run."""
 
 PROFILES: dict[str, dict[str, Any]] = {
     "cpu": {},
@@ -49,6 +51,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "entailment_model": "tiny",
         "reader": "discern",
         **_network("scenario", **_TINY),
+        **_network("student", **_TINY, embedding_model="tiny"),
         "retrieval_model": "none",
         **_network("combiner", rounds=20, logic_rounds=20, learning_rate=0.2, folds=2),
         **_network("segmenter", **_TINY, hidden_size=16),

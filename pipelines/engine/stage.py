@@ -1,6 +1,9 @@
 """The base of every cached stage. A stage declares what it reads and how it builds; this class does the rest."""
 
+import ctypes
 import functools
+import gc
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -182,6 +185,7 @@ class Stage(luigi.Task):
         _check_imported(recipe.code)
         self.checkpoints, self._building = checkpoints, recipe
         facts = self.build(out)
+        _free_memory()
         _check_imported(self._code(cache))
         changed = [name for name, digest in self._digests(cache).items() if digest != recipe.inputs.get(name)]
         if changed:
@@ -253,6 +257,15 @@ def model_content(name: str) -> Content:
 @functools.lru_cache(maxsize=1)
 def _cache(run_folder: Path) -> Cache:
     return Cache(Run(run_folder).store)
+
+
+def _free_memory() -> None:
+    """Stages share a process, so a model that one has loaded would otherwise stay for the rest of the run."""
+    if text_models := sys.modules.get("clausewise.networks.text_models"):
+        text_models.forget_models()
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # glibc keeps what was freed, unless it is asked.
+        trim(0)
 
 
 def _check_imported(code: dict[str, str]) -> None:

@@ -1,7 +1,8 @@
 """Two input formats that simulate an agent's log from `agent_rules.jsonl`, for `PaperTables --paper labels`.
 
-That file is a model-written rulebook. No labeller was fitted to it. Its questions are in an agent's own words. Each
-condition also has statements that make it `true` and `false`, and a near miss that leaves it `open`.
+That file is a model-written rulebook. The default labeller was not fitted to it. Its questions are in an agent's own
+words. Each condition also has statements that make it `true` and `false`, and a near miss that
+leaves it `open`.
 """
 
 import random

@@ -14,6 +14,9 @@ from segmenter.pointer.network import PointerNetwork
 from segmenter.pointer.settings import SegmenterSettings
 from segmenter.scoring import EduSentence, boundary_scores
 
+_MOST_MEAN_TOKENS = 40
+"""A batch of long sentences has fewer of them. A full one would need three times the memory of any other."""
+
 
 class _Example(NamedTuple):
     window: Window
@@ -36,12 +39,16 @@ def train_segmenter(
     def dev_f1() -> float:
         return boundary_scores(dev, segmenter([sentence.words for sentence in dev]))["f1"]
 
+    def length(example: _Example) -> int:
+        return len(example.window.input_ids)
+
     scores = train(
         "segmenter",
         segmenter.network,
         [example for sentence in sentences for example in _examples(segmenter, sentence)],
         collate=collate,
-        length=lambda example: len(example.window.input_ids),
+        length=length,
+        fits=lambda batch: len(batch) * max(map(length, batch)) <= _MOST_MEAN_TOKENS * settings.batch_size,
         score=dev_f1 if dev else None,
         settings=settings,
         job=job,

@@ -8,7 +8,7 @@ import huggingface_hub.constants
 import luigi
 import pyarrow.parquet as pq
 import pytest
-from commands import built
+from commands import built, contents
 
 import workflow
 from clausewise import ClausewiseError
@@ -56,7 +56,7 @@ def test_the_bundle_holds_the_models_and_the_threshold(tmp_path, no_models):
         model._network.tokenizer.save_pretrained(folder)
     options = {"profile": "smoke", "labeler": "semantic", **{name: str(folder) for name, folder in folders.items()}}
     reader = {"reader": "factored", "ask_about": "nothing", "augment": "none", "scenario_max_steps": 1}
-    run = build(workflow.Evaluate, tmp_path, **options, **reader, min_confidence="0.6")
+    run = build(workflow.Evaluate, tmp_path, **options, **reader, student_model="none", min_confidence="0.6")
     confidences = pq.read_table(run / "alignments")["confidence"].drop_null().to_pylist()
     assert min(confidences) >= 0.6
     assert [path.parents[2].name for path in (tmp_path / "store" / "cache").rglob("labeler/*/model.safetensors")] == [
@@ -76,3 +76,31 @@ def test_the_bundle_holds_the_models_and_the_threshold(tmp_path, no_models):
         "You can swim if you have a job.", "Can I swim?", history=[("Idle?", True)]
     )
     assert SentenceEncoder.shared(str(bundle.resolve() / "labeler" / "embedding_model"), "cpu").texts_read
+
+
+def test_a_bundle_holds_a_student_that_labels_other_data(tmp_path, no_models):
+    smoke = {"profile": "smoke", "ask_about": "nothing", "augment": "none"}
+    run = build(workflow.Evaluate, tmp_path, **smoke, labeler="semantic", student_max_steps=2, decision_max_steps=1)
+    bundle = shutil.copytree(run / "bundle", tmp_path / "moved")
+    shutil.rmtree(tmp_path / "store")
+    assert json.loads((bundle / "clausewise.json").read_bytes())["format_version"] == 5
+    assert str(tmp_path).encode() not in b"".join(contents(bundle).values())
+
+    labelled = build(workflow.BuildLabels, tmp_path, profile="smoke", labeler=str(bundle))
+    student = bundle.resolve() / "labeler" / "entailment_model"
+    assert json.loads((labelled / "labeler.json").read_bytes())["entailment_model"] == str(student)
+    assert pq.read_table(labelled / "alignments")["unit_index"].drop_null()
+    assert not built(build(workflow.BuildLabels, tmp_path, profile="smoke", labeler=str(bundle)))
+
+    again = build(workflow.Evaluate, tmp_path, **smoke, labeler=str(bundle), decision_max_steps=1)
+    with pytest.raises(ClausewiseError, match="Leave out --entailment-model"):
+        workflow.BuildLabels(labeler=str(bundle), entailment_model="tiny").settings()
+    shutil.rmtree(bundle)
+    assert "TrainStudent" not in built(again)
+    Reader.load(again / "bundle").answer("You can swim if you have a job.", "Can I swim?", history=[("Idle?", True)])
+
+
+def test_a_folder_with_no_models_is_no_labeller(smoke_run, tmp_path):
+    for folder, message in ((smoke_run / "bundle", "no models to label with"), (tmp_path, "bundle")):
+        with pytest.raises(ClausewiseError, match=message):
+            workflow.BuildLabels(labeler=str(folder)).settings()

@@ -1,5 +1,6 @@
 """`--labeler semantic`: the combined labeller's votes, weighed together with what models of meaning read."""
 
+import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,11 +17,11 @@ from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.checks import check_min_confidence
 from labeling.alignment.labelers.combined import CombinedLabeler, is_vouched_for
 from labeling.alignment.placing import placed, related
-from labeling.alignment.ranking.choice import fitted_coefficients
+from labeling.alignment.ranking.choice import Coefficients, coefficients_for
 from labeling.alignment.ranking.near_copies import checked
 from labeling.alignment.ranking.ranker import Ranker, Ranking
 from labeling.alignment.ranking.reading import is_copied, pairs_to_read, span_in, steps_by_meaning
-from labeling.alignment.records import Alignment, Vote
+from labeling.alignment.records import Alignment, Lesson, Vote
 from labeling.alignment.relations.steps import Steps, steps_between
 from labeling.alignment.relations.substitution import asks_it_of_another_person
 from labeling.alignment.siblings import QuestionPath, share_out
@@ -98,11 +99,15 @@ class SemanticLabeler(CombinedLabeler):
             following = list(itertools.islice(self._upcoming, _RULES_READ_AHEAD))
             self._read_ahead_once([(other, self._upcoming.pop(other, ())) for other in following])
         rankings = self._rankings(rule, questions, paths)
-        self._ranker.rank(list(rankings.values()), fitted_coefficients())
+        self._ranker.rank(list(rankings.values()), self._coefficients)
         places = {question: self._places(ranking) for question, ranking in rankings.items()}
         likely = {question: spans for question, spans in places.items() if spans[0].support > _ODDS_OF_SHARING}
         chosen = share_out({question: ranking.case for question, ranking in rankings.items()}, likely, paths)
         return {q: self._alignment(rankings[q], places[q], chosen.get(q, places[q][0])) for q in questions}
+
+    @functools.cached_property
+    def _coefficients(self) -> Coefficients:
+        return coefficients_for(self.entailment_model)
 
     @property
     def _ranker(self) -> Ranker:
@@ -112,12 +117,17 @@ class SemanticLabeler(CombinedLabeler):
             self._readings,
         )
 
-    def read_ahead(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
-        """Rank these questions together. The models remember what they read, so aligning each is then quick."""
+    def read_ahead(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> list[Lesson]:
+        """Rank these questions together, and return the pairs that the entailment model read, with its probabilities.
+
+        The models remember what they read, so aligning each question is then quick.
+        """
         rankings = [r for rule, questions in batch if rule.units for r in self._rankings(rule, questions, []).values()]
-        self._ranker.rank(rankings, fitted_coefficients())
+        self._ranker.rank(rankings, self._coefficients)
         chosen = [(r, int(r.probabilities.argmax())) for r in rankings if r.probabilities.max() >= self.min_confidence]
-        self._ranker.read_pairs([pair for ranking, index in chosen for pair in pairs_to_read(ranking, index)])
+        pairs = [pair for ranking, index in chosen for pair in pairs_to_read(ranking, index)]
+        pairs += [pair for ranking in rankings for pair in ranking.pairs_read]
+        return [Lesson(*pair, row) for pair, row in zip(pairs, self._ranker.read_pairs(pairs).tolist(), strict=True)]
 
     def _read_ahead_once(self, batch: Sequence[tuple[Rule, Sequence[str]]]) -> None:
         """A rule that an earlier run read ahead has its readings on file, and need not be ranked to find them."""
@@ -168,7 +178,7 @@ class SemanticLabeler(CombinedLabeler):
             by_words = steps_between(case, span, unit_index)
             if confidence < self.min_confidence:
                 return by_words
-            steps = steps_by_meaning(ranking, unit_index, by_words, self._ranker.read_pairs, fitted_coefficients())
+            steps = steps_by_meaning(ranking, unit_index, by_words, self._ranker.read_pairs, self._coefficients)
             return by_words._replace(denies=steps.denies) if is_vouched and not steps.link else steps
 
         alignment = related(ranking.case, with_user_details(place, ranking.user_votes, is_stated=True), compare)

@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +19,12 @@ Coefficients = Mapping[str, Mapping[str, float]]
 def fitted_coefficients() -> Coefficients:
     """Return the coefficients that `tuning/fit_semantic.py` wrote."""
     return json.loads(COEFFICIENTS_FILE.read_bytes())
+
+
+def coefficients_for(entailment_model: str) -> Coefficients:
+    """Return those that suit a model. A student's folder has its own, for itself and its sentence encoder."""
+    own = Path(entailment_model) / COEFFICIENTS_FILE.name
+    return {**fitted_coefficients(), **json.loads(own.read_bytes())} if own.is_file() else fitted_coefficients()
 
 
 def scores(features: Mapping[str, np.ndarray | float], coefficients: Mapping[str, float]) -> np.ndarray:

@@ -49,6 +49,8 @@ class Ranking:
     """Of each unit. What they leave of 1 is the probability that the rule text states no such condition."""
     user_votes: Sequence[UserVote] = ()
     """The heaviest first."""
+    pairs_read: Sequence[tuple[str, str]] = ()
+    """What the entailment round read, if the question came so far."""
 
     @classmethod
     def start(cls, rule: Rule, cases: Sequence[Case], voted: Sequence[Alignment]) -> list[Self]:
@@ -124,9 +126,9 @@ class Ranker:
             for r, cosines in zip(rankings, recalled(self.readings, comparisons, self._compare), strict=True):
                 r.features |= vector_features(r.case, cosines)
         elif round_name == "entailment":
-            self.read_pairs(
-                [pair for r in rankings for i in r.shortlist for pair in entailment_pairs(r.case.question, r.texts[i])]
-            )
+            for r in rankings:
+                r.pairs_read = [pair for i in r.shortlist for pair in entailment_pairs(r.case.question, r.texts[i])]
+            self.read_pairs([pair for r in rankings for pair in r.pairs_read])
             for r in rankings:
                 r.features |= entailment_features(r.case.question, r.texts, r.shortlist, self.read_pairs)
 

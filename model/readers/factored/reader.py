@@ -69,7 +69,7 @@ class FactoredDecider:
             for case, state in zip(cases, states, strict=True)
         ]
         all_pairs = [pair for pairs in pairs_by_case for pair in pairs.values()]
-        pair_scores = self.scenario_model().score(all_pairs) if all_pairs else {}
+        pair_scores = self.scenario_model().score(all_pairs, self.evidence.encoder) if all_pairs else {}
         scored_states = []
         for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):
             raw = {index: finding_of(pair_scores, pair) for index, pair in pairs.items()}

@@ -14,13 +14,16 @@ from clausewise.networks.batching import infer, pad, pad_tokens
 from clausewise.networks.descriptions import damaged, read_description
 from clausewise.networks.pretrained import load_pretrained, max_length
 from clausewise.networks.storing import choose_device, load_network, save_network
+from clausewise.networks.text_models import SentenceEncoder
 from clausewise.settings import Job
+from clausewise.versions import STUDENT_VERSION
 from labeling.evidence.finding import Finding
 from labeling.records import STATES, Utterance
 from model.examples import Example, split_tuning, texts_of
 from model.readers.factored.folds import folds_by_tree
 from model.readers.factored.pair_windows import PAIR_ENCODINGS, Pair, PairTokens, pair_windows, plain_pair
 from model.readers.factored.settings import ScenarioSettings
+from model.readers.factored.shortlist import shortened
 from segmenter.english.person import in_first_person
 from segmenter.units import Span
 
@@ -46,6 +49,9 @@ def finding_of(scores: Mapping[Pair, Sequence[float]], pair: Pair) -> Finding:
 class ScenarioModel:
     """An entailment cross-encoder with its tokenizer and settings. `pair_encoding` is a key of `PAIR_ENCODINGS`."""
 
+    shortens = False
+    """Whether it was trained on `shortened` pairs."""
+
     def __init__(
         self, network: Any, tokenizer: Any, settings: ScenarioSettings, pair_encoding: str = "tokenizer"
     ) -> None:
@@ -69,7 +75,9 @@ class ScenarioModel:
         pair_encoding = str(description.get("pair_encoding")) if "digests" in description else "plain"
         if pair_encoding not in PAIR_ENCODINGS:
             raise damaged(folder, _KIND, "clausewise.json has no valid pair_encoding")
-        return cls(network, tokenizer, ScenarioSettings(**settings), pair_encoding)
+        model = cls(network, tokenizer, ScenarioSettings(**settings), pair_encoding)
+        model.shortens = bool(description.get("shortens"))
+        return model
 
     def save(self, folder: Path) -> None:
         """Write the weights, tokenizer, settings and pair encoding to `folder`."""
@@ -77,19 +85,24 @@ class ScenarioModel:
         tokens, plain = PAIR_ENCODINGS[self.pair_encoding](self.tokenizer, probe), plain_pair(self.tokenizer, probe)
         is_plain = tokens.ids == plain.ids and not (self._reads_token_types and any(tokens.type_ids))
         content: dict[str, Any] = {"pair_encoding": self.pair_encoding, "format_version": 1 if is_plain else 2}
+        content |= {"shortens": True, "format_version": STUDENT_VERSION} if self.shortens else {}
         save_network(folder, _KIND, self.network, self.network.config, self.tokenizer, self.settings, **content)
 
     def windows(self, pair: Pair) -> list[list[PairTokens]]:
         """Return, for each piece of the unit, its window with each piece of the scenario. Most pairs have just one."""
         return pair_windows(PAIR_ENCODINGS[self.pair_encoding](self.tokenizer, pair), max_length(self.network))
 
-    def score(self, pairs: Iterable[Pair]) -> dict[Pair, list[float]]:
-        """Return each pair's probability of each of `STATES`. A long pair gets those of its least neutral window."""
-        windows = [(pair, window) for pair in dict.fromkeys(pairs) for row in self.windows(pair) for window in row]
+    def score(self, pairs: Iterable[Pair], encoder: SentenceEncoder | None = None) -> dict[Pair, list[float]]:
+        """Return each pair's probability of each of `STATES`. A long pair gets those of its least neutral window.
+
+        If it `shortens` pairs, it does so with the `encoder`, and gives no score where nothing is left.
+        """
+        read = shortened(pairs, encoder if self.shortens else None)
+        windows = [(p, window) for p in dict.fromkeys(read.values()) for row in self.windows(p) for window in row]
         scores: dict[Pair, list[float]] = {}
         for (pair, _), states in zip(windows, self._score_windows([window for _, window in windows]), strict=True):
             scores[pair] = min(scores.get(pair, states), states, key=lambda probabilities: probabilities[2])
-        return scores
+        return {pair: scores[short] for pair, short in read.items()}
 
     def training_windows(self, pair: Pair, state: str) -> list[PairTokens]:
         """Return a window to train on for each piece of the unit, given the pair's true `state`.
@@ -118,12 +131,12 @@ class ScenarioModel:
 
 
 def train_scenario(
-    examples: Sequence[Example], settings: ScenarioSettings, job: Job
+    examples: Sequence[Example], settings: ScenarioSettings, job: Job, encoder: SentenceEncoder | None = None
 ) -> tuple[ScenarioModel, dict[Pair, list[float]]]:
     """Return the model, and out-of-fold scores: each training pair's, from a copy that never saw its rule text.
 
     The combiner learns from those scores how far to trust the model. The copies' weights are then averaged, which costs
-    no further training.
+    no further training. With an `encoder`, it learns from `shortened` pairs.
     """
     training, tuning = split_tuning([e for e in examples if e.utterance.decision], "utterances with an answer")
     folds = folds_by_tree(examples, settings.folds)
@@ -135,13 +148,13 @@ def train_scenario(
         )
         checkpoints = job.checkpoints and job.checkpoints / f"fold-{fold}"
         model = _fine_tune(
-            other_folds, texts_of(training), settings, dataclasses.replace(job, checkpoints=checkpoints), fold
+            other_folds, texts_of(training), settings, dataclasses.replace(job, checkpoints=checkpoints), fold, encoder
         )
-        scores |= model.score(_open_pairs(held_out))
+        scores |= model.score(_open_pairs(held_out), encoder)
         for name, weight in model.network.state_dict().items():
             mean_weights[name] = mean_weights.get(name, 0) + weight / settings.folds
     model.network.load_state_dict(mean_weights)
-    return model, scores | model.score(_open_pairs(tuning))
+    return model, scores | model.score(_open_pairs(tuning), encoder)
 
 
 def _open_pairs(examples: Iterable[Example]) -> list[Pair]:
@@ -155,14 +168,20 @@ def _open_pairs(examples: Iterable[Example]) -> list[Pair]:
 
 
 def _fine_tune(
-    examples: Sequence[Example], texts: list[str], settings: ScenarioSettings, job: Job, fold: int
+    examples: Sequence[Example],
+    texts: list[str],
+    settings: ScenarioSettings,
+    job: Job,
+    fold: int,
+    encoder: SentenceEncoder | None,
 ) -> ScenarioModel:
     from clausewise.networks.training import train  # Here, since answering should not wait for the Trainer to import.
 
     set_seed(job.seed)
     network, tokenizer = load_pretrained(settings.model, AutoModelForSequenceClassification, texts, num_labels=3)
     model = ScenarioModel(network.to(choose_device(job.device)).eval(), tokenizer, settings)
-    pairs = _training_pairs(examples, settings.neutral_ratio, random.Random(job.seed))
+    model.shortens = encoder is not None
+    pairs = _training_pairs(examples, settings.neutral_ratio, random.Random(job.seed), encoder)
     items = [
         (window, model.outputs[STATES.index(state)])
         for pair, state in pairs
@@ -188,7 +207,7 @@ def _fine_tune(
 
 
 def _training_pairs(
-    examples: Sequence[Example], neutral_ratio: float, generator: random.Random
+    examples: Sequence[Example], neutral_ratio: float, generator: random.Random, encoder: SentenceEncoder | None
 ) -> list[tuple[Pair, str]]:
     """The pairs that evidence settles, at most as many that augmentation does, and a sample of neutral ones."""
     real: dict[Pair, str] = {}
@@ -202,13 +221,16 @@ def _training_pairs(
                 repeated.add(pair)
             elif state:
                 (neutral if state == "neutral" else augmented if e.augmentation else real)[pair] = state
+    read = shortened([*real, *augmented, *neutral], encoder)
+    real, augmented, neutral = (
+        {read[pair]: state for pair, state in kind.items() if pair in read}
+        for kind in (real, augmented, {pair: state for pair, state in neutral.items() if pair not in repeated})
+    )
 
     def sample(pairs: Iterable[tuple[Pair, str]], count: float) -> list[tuple[Pair, str]]:
         listed = list(pairs)
         return generator.sample(listed, min(len(listed), round(count)))
 
     settled = [*real.items(), *sample(augmented.items(), len(real) / 2 or len(augmented))]
-    unsettled = (
-        item for item in neutral.items() if item[0] not in real and item[0] not in augmented and item[0] not in repeated
-    )
+    unsettled = (item for item in neutral.items() if item[0] not in real and item[0] not in augmented)
     return settled + sample(unsettled, neutral_ratio * len(settled))

@@ -1,6 +1,6 @@
 """Loads a run's labeller."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,4 +36,5 @@ def load_labeler(
     setup = setup or LabelerSetup()
     voters = [*load_functions(functions, misquotes), *chat_functions(setup.chat_votes)]
     labeler: Any = open_labeler(description, code.load() if code else None, voters or None, setup.device)
+    labeler = replace(labeler, **setup.models) if setup.models else labeler
     return labeler.remembering(setup.readings) if setup.readings else labeler

@@ -1,10 +1,10 @@
 """The rows of each paper's tables, and the options that make each. It imports little, since a cached run reads it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from clausewise.errors import ClausewiseError, shorten
+from pipelines.sample import AGENT_RULES
 
 
 class Row(NamedTuple):
@@ -19,7 +19,7 @@ _ABLATION = {**_DISCERN, "ask_about": "nothing"}
 _LOG: dict[str, Any] = {
     **_DISCERN,
     **dict.fromkeys(["corrections", "gold", "replies", "rules"]),
-    "data": str(Path(__file__).parents[2] / "sample" / "agent_rules.jsonl"),
+    "data": str(AGENT_RULES),
     "format": "pipelines.sample.agent_log:log_rows",
     "columns": {},
     # Retold turns would give every row exact labels for scenarios.

@@ -8,13 +8,15 @@ import transformers
 
 from clausewise.networks.descriptions import write_description
 from clausewise.networks.hub import TINY, copy_model
-from clausewise.networks.packing import pack_network, pack_pretrained
+from clausewise.networks.packing import is_ours, pack_network, pack_pretrained
 from clausewise.plugins import Plugin
-from clausewise.versions import PACKED_VERSION, RELATION_VERSION
+from clausewise.versions import PACKED_VERSION, RELATION_VERSION, STUDENT_VERSION
 from labeling.alignment.labelers.storing import copy_labeler
 from labeling.registry import user_labeler
+from labeling.semantic_models import COEFFICIENTS_FILE
 from model.familiarity import Familiarity
 from pipelines.engine.segmenter_choice import SegmenterChoice
+from pipelines.engine.store.files import read_json, write_json
 from pipelines.steps.model_card import write_model_card
 from pipelines.steps.train.examples import read_examples
 from pipelines.steps.train.fingerprints import fingerprint
@@ -41,14 +43,19 @@ def write_bundle(
     corrections: Path | None,
     labeler_models: dict[str, str],
     data: dict[str, str],
+    teachers: dict[str, str],
 ) -> dict[str, Any]:
     """Copy the trained `models`, by folder name, the labeller with its models, and the corrections into `out`/bundle.
 
-    A user's parts are recorded by name and hash, and are not copied. `data` is for the model card.
+    A user's parts are recorded by name and hash, and are not copied. `data` and `teachers` are for the model
+    card. With `teachers`, the labeller's entailment model is a student's folder.
     """
     bundle = out / "bundle"
     if segmenter.path and not segmenter.user_part:
         models = {"segmenter": segmenter.path, **models}
+    if teachers:
+        labeler_models = dict(labeler_models)
+        models = {**models, "labeler/entailment_model": Path(labeler_models.pop("entailment_model"))}
     packs, is_packed = settings["bundle_weights"] == "int8", False
     for name, folder in models.items():
         if packs and name != settings.get("reader_folder"):
@@ -57,8 +64,11 @@ def write_bundle(
             # Not their modes: a file that only its owner may read would keep a service from loading the bundle.
             shutil.copytree(folder, bundle / name, copy_function=shutil.copyfile)
     labeler_folder = copy_labeler(labeler, bundle)
+    if teachers:
+        names = {"embedding_model": Path(labeler_models["embedding_model"]).name, "entailment_model": "student"}
+        write_json(bundle / labeler.name, read_json(labeler) | names)
     for role, model in labeler_models.items():
-        if packs and model != TINY:
+        if (packs or is_ours(model)) and model != TINY:
             is_packed |= pack_pretrained(model, getattr(transformers, _LABELER_CLASSES[role]), labeler_folder / role)
         elif model != TINY:
             copy_model(model, labeler_folder / role)
@@ -68,6 +78,8 @@ def write_bundle(
         settings = {**settings, "has_corrections": True}
         if any(c.relation for by_question in load_corrections(corrections).values() for c in by_question.values()):
             settings["format_version"] = RELATION_VERSION
+    if any(labeler_folder.glob(f"*/{COEFFICIENTS_FILE.name}")) or (labeler_models and "scenario" in models):
+        settings["format_version"] = STUDENT_VERSION
     parts = {
         "segmenter": segmenter.user_part,
         "functions": functions,
@@ -77,5 +89,6 @@ def write_bundle(
     fingerprints = {name: fingerprint(part) for name, part in parts.items() if part}
     write_description(bundle, "bundle", **settings, segmenter=segmenter.kind, user_parts=fingerprints)
     networks = {name: folder for name, folder in models.items() if name != settings.get("reader_folder")}
-    write_model_card(bundle, networks, labeler_models, data)  # After the digests, so that its owner may add to it.
+    # After the digests, so that its owner may add to it.
+    write_model_card(bundle, networks, labeler_models | teachers, data)
     return {}

@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from clausewise.plugins import Plugin
-from labeling.semantic_models import DRAFT_WEIGHTS_FILE
+from labeling.semantic_models import DRAFT_WEIGHTS_FILE, LESSONS_FOLDER, STUDENT_COEFFICIENTS_FILE
 from model.readers.factored.combiner_settings import CombinerSettings
 from model.readers.factored.settings import ScenarioSettings
 from model.registry import READERS
-from model.settings import DecisionSettings, RephraserSettings, SpanSettings
-from pipelines.engine.labeler_choice import labeler_models
+from model.settings import DecisionSettings, RephraserSettings, SpanSettings, StudentSettings
+from pipelines.engine.labeler_choice import has_student, labeler_models
 from pipelines.engine.profiles import AUGMENTATIONS
-from pipelines.engine.reads import Input, Setting, option, product
+from pipelines.engine.reads import Content, Input, Setting, option, product
 from pipelines.engine.segmenter_choice import segmenter_choice
-from pipelines.engine.stage import Facts, Stage, TrainingStage
+from pipelines.engine.stage import Facts, Stage, TrainingStage, model_content
+from pipelines.engine.store.files import read_json
+from pipelines.sample import AGENT_RULES
 from pipelines.steps.label.tasks import (
     AlignQuestions,
     BuildLabels,
@@ -96,10 +98,83 @@ class TrainScenario(TrainsOnLabels):
     network = "scenario"
     augmentations = ("retold", "unrelated_scenario")
 
+    @Input
+    def encoder(self) -> Content | None:
+        """The bundle's sentence encoder, which chooses the sentences that are read."""
+        return model_content(name) if (name := _inference_encoder(self)) else None
+
     def build(self, out: Path) -> Facts:
         from pipelines.steps.train.scenario import write_scenario_model
 
-        return write_scenario_model(out, self.labels, ScenarioSettings(**self.hyperparameters), self.job)
+        settings = ScenarioSettings(**self.hyperparameters)
+        return write_scenario_model(out, self.labels, settings, self.job, _inference_encoder(self))
+
+
+class WriteLessons(Stage):
+    """What the student learns from, into lessons.json. It is a stage apart, since a correction seldom changes that."""
+
+    labeler = product(AlignQuestions, "labeler.json")
+    model_contents = Input(labeler_model_contents)
+    simulated = Input(lambda _: {"lessons": LESSONS_FOLDER, "rules": AGENT_RULES})
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [BuildLabels]
+
+    @Input
+    def labels(self) -> list[Path]:
+        return _train_files(self.product(BuildLabels, "labels"))
+
+    def build(self, out: Path) -> Facts:
+        from labeling.alignment.labelers.semantic import SemanticLabeler
+        from pipelines.steps.label.labelers import LabelerSetup, load_labeler
+        from pipelines.steps.train.lessons import write_lessons
+
+        teacher = load_labeler(
+            self.labeler, None, setup=LabelerSetup(device=self.device, readings=labeler_readings(self))
+        )
+        assert isinstance(teacher, SemanticLabeler)
+        return write_lessons(out, self.labels, teacher, AGENT_RULES)
+
+
+class TrainStudent(TrainingStage):
+    """The small entailment model that a bundle's labeller reads with, into student/."""
+
+    network = "student"
+    lessons = product(WriteLessons, "lessons.json")
+    coefficients = Input(lambda _: STUDENT_COEFFICIENTS_FILE)
+
+    def needs(self) -> Sequence[type[Stage]]:
+        return [WriteLessons]
+
+    def build(self, out: Path) -> Facts:
+        from labeling.alignment.records import Lesson
+        from model.student import train_student
+
+        lessons = [Lesson(*row) for row in read_json(self.lessons)]
+        train_student(lessons, StudentSettings(**self.hyperparameters), self.job, out / self.network)
+        return {}
+
+
+def _student_stages(stage: Stage) -> list[type[Stage]]:
+    return [TrainStudent] if has_student(stage.options) else []
+
+
+def _inference_encoder(stage: Stage) -> str | None:
+    own = labeler_models(stage.options).get("embedding_model")
+    return stage.options["student_embedding_model"] if has_student(stage.options) else own
+
+
+def _inference_models(stage: Stage) -> dict[str, str]:
+    """By option, the models with which the bundle's labeller reads."""
+    if not has_student(stage.options):
+        return labeler_models(stage.options)
+    student = stage.product(TrainStudent, TrainStudent.network)
+    return {"embedding_model": stage.options["student_embedding_model"], "entailment_model": str(student)}
+
+
+def _inference_model_contents(stage: Stage) -> dict[str, Content]:
+    models = {option: model_content(name) for option, name in _inference_models(stage).items()}
+    return labeler_model_contents(stage) | models
 
 
 class TrainCombiner(TrainsOnLabels):
@@ -113,12 +188,13 @@ class TrainCombiner(TrainsOnLabels):
     logic_weights = Input(lambda _: DRAFT_WEIGHTS_FILE)
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
-    labeler_model_contents = Input(labeler_model_contents)
+    labeler_model_contents = Input(_inference_model_contents)
+    labeler_model_names = property(_inference_models)
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
 
     def needs(self) -> Sequence[type[Stage]]:
-        return [*super().needs(), TrainScenario]
+        return [*super().needs(), TrainScenario, *_student_stages(self)]
 
     @Input
     def trees(self) -> list[Path]:
@@ -130,6 +206,7 @@ class TrainCombiner(TrainsOnLabels):
 
         settings = CombinerSettings(**self.hyperparameters)
         examples, corrections = read_corrected_examples(self.labels, self.corrections)
+        readings = None if _student_stages(self) else labeler_readings(self)
         trainer = load_trainer(
             self.trees,
             self.readings,
@@ -139,7 +216,7 @@ class TrainCombiner(TrainsOnLabels):
             self.seed,
             self.labeler_code,
             corrections,
-            LabelerSetup(device=self.device, readings=labeler_readings(self)),
+            LabelerSetup(self.labeler_model_names, device=self.device, readings=readings),
         )
         return write_combiner(out, examples, trainer)
 
@@ -205,13 +282,13 @@ class BundleReader(UsesSegmenter):
 
     labeler = product(AlignQuestions, "labeler.json")
     labeler_code = Input(chosen_labeler)
-    labeler_model_contents = Input(labeler_model_contents)
+    labeler_model_contents = Input(_inference_model_contents)
+    labeler_model_names = property(_inference_models)
     functions = Input(user_functions)
     corrections = Input(ReadCorrections.matched)
-    labeler_model_names = property(lambda stage: labeler_models(stage.options))
 
     def needs(self) -> Sequence[type[Stage]]:
-        return self._trainers()
+        return [*self._trainers(), *_student_stages(self)]
 
     def _trainers(self) -> list[type[TrainsOnLabels]]:
         question_stages = [] if self.options["ask_about"] == "nothing" else [TrainSpan, TrainRephraser]
@@ -251,6 +328,11 @@ class BundleReader(UsesSegmenter):
             {"The segmenter's clauses": clauses} if chosen.kind == "pointer" else {}
         )
 
+    @Setting
+    def teachers(self) -> dict[str, str]:
+        """For the model card: what the student learnt from, if there is one."""
+        return {"student's teacher": self.options["entailment_model"]} if has_student(self.options) else {}
+
     @Input
     def models(self) -> dict[str, Path]:
         return {stage.network: self.product(stage, stage.network) for stage in self._trainers()}
@@ -275,4 +357,5 @@ class BundleReader(UsesSegmenter):
             self.corrections,
             self.labeler_model_names,
             self.data_sets,
+            self.teachers,
         )

@@ -1,0 +1,1 @@
+"""What the student, a bundle's small entailment model, learns from."""
