@@ -104,6 +104,8 @@ class Answer:
             "logic": self.logic and self.logic._asdict(),
             "rule": rule
             and {
+                "id": rule.id or None,
+                "rule_text": rule.rule_text,
                 "question": rule.question,
                 "logic": as_data(rule.logic),
                 "review": rule.review or None,

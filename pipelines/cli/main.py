@@ -88,6 +88,14 @@ def _parser() -> argparse.ArgumentParser:
         help="a rulebook's fact that is known",
     )
 
+    serve = command("serve:serve", "a reader over HTTP or MCP, and a page for checking a rulebook", bundle)
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes any free one")
+    serve.add_argument("--log", type=Path, metavar="FILE", help="append each finished dialogue to this .jsonl file")
+    serve.add_argument("--edit", action="store_true", help="add a page that edits the rulebook, for this machine only")
+    serve.add_argument("--mcp", action="store_true", help="offer tools over standard input and output, and not HTTP")
+    serve.add_argument("--retrieval-model", metavar="NAME", help="what searches a rulebook's rules, or none")
+
     rules = commands.add_parser("rules", help="check, test or show a rulebook").add_subparsers(
         required=True, metavar="ACTION"
     )

@@ -25,7 +25,7 @@ from pipelines.steps.evaluate.readers import load_reader
 from pipelines.steps.retrieve.finder import RuleFinder
 
 
-def _reader(
+def open_reader(
     bundle: Path,
     device: str,
     segmenter: str | None,
@@ -37,6 +37,7 @@ def _reader(
     entailment_model: str | None = None,
     **chat: Any,
 ) -> Reader:
+    """Return the reader that a command's options name."""
     if chat.get("chat_url"):
         if segmenter or functions or labeler or reader not in (None, CHAT):
             raise ClausewiseError(
@@ -76,7 +77,7 @@ def predict(
     if (rulebook := bundle.get("rulebook")) and output.resolve() == rulebook.resolve():
         raise ClausewiseError(f"--output {output} is the rulebook. Name a new file.")
     find_rule = _finder(rules, retrieval_model, min_match, bundle).rule_text_for if rules else None
-    load = functools.partial(_reader, **bundle, retrieval_model=retrieval_model)
+    load = functools.partial(open_reader, **bundle, retrieval_model=retrieval_model)
     write_predictions(data, output, columns, input_format, skip_invalid, load, find_rule)
 
 
@@ -111,7 +112,7 @@ def ask(
     if not (rule or rules or is_rulebook):
         raise ClausewiseError("The reader needs a rule text. Pass --rule FILE, or --rules PATH to search documents.")
     text = read_named_rule(rule).rule_text if rule else ""
-    reader = _reader(**bundle, retrieval_model=retrieval_model)
+    reader = open_reader(**bundle, retrieval_model=retrieval_model)
     finder = _finder(rules, retrieval_model, min_match, bundle) if rules else None
     if not reader.may_ask:
         raise ClausewiseError(NO_QUESTIONS)

@@ -14,6 +14,12 @@ _SHARED_SCRIPTS = ("dom.js", "csv.js", "rule_text.js", "search.js", "finder.js")
 
 
 def write_page(path: Path, template: str, scripts: Sequence[str], **content: Any) -> None:
+    """Write what `filled_page` returns."""
+    path.write_text(filled_page(template, scripts, **content), encoding="utf-8")
+
+
+def filled_page(template: str, scripts: Sequence[str], is_served: bool = False, **content: Any) -> str:
+    """Return the page, with its style and these scripts. Only one that `is_served` may make requests, to its server."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS),
         autoescape=True,
@@ -26,8 +32,8 @@ def write_page(path: Path, template: str, scripts: Sequence[str], **content: Any
     script = "\n".join(['"use strict";', *map(_asset, [*_SHARED_SCRIPTS, *scripts])])
     # The page's policy lets only the script with this digest run.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    page = templates.get_template(template).render(content, style=_asset("page.css"), script=script, digest=digest)
-    path.write_text(page, encoding="utf-8")
+    parts = {"style": _asset("page.css"), "script": script, "digest": digest, "is_served": is_served}
+    return templates.get_template(template).render(content | parts)
 
 
 def state_letters(states: Iterable[str | None]) -> str:

@@ -31,6 +31,8 @@ from labeling.rulebook.formulas import CONSTANTS, Formula, ids_in
 from labeling.rulebook.logic import still_open, verdict
 from labeling.rulebook.rules import BookRule, Condition
 
+TO_REVIEW = "to review: "
+"""How the fault of a rule with a `review` line begins."""
 _SECTIONS = ("facts", "tables", "rules")
 _RULE_KEYS = ("rule_text", "question", "conditions", "logic")
 _CONDITION_KEYS = ("id", "quote", "question", "negated")
@@ -165,7 +167,7 @@ def _entry(node: Node, names: parsing.Names | None, faults: list[Fault]) -> Entr
     extras = {key: plain_data(value) for key, value in fields.items() if key not in _RULE_KEYS}
     rule = BookRule(rule_text, question, tuple(conditions.values()), logic, extras)
     if rule.review:
-        faults.append(Fault(line_of(fields["review"]), f"to review: {rule.review}", is_harmless=True))
+        faults.append(Fault(line_of(fields["review"]), f"{TO_REVIEW}{rule.review}", is_harmless=True))
     return Entry(rule, line_of(node), lines, fields.get("examples"))
 
 

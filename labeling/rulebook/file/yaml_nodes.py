@@ -90,7 +90,12 @@ def line_of(node: Node) -> int:
 
 def key_name(key: Node) -> str:
     """Return a key as it is compared: "Rule text" is `rule_text`."""
-    return str(key.value).lower().replace(" ", "_") if isinstance(key, ScalarNode) else "?"
+    return usual_key(key.value) if isinstance(key, ScalarNode) else "?"
+
+
+def usual_key(typed: object) -> str:
+    """As `key_name`, for a key's value."""
+    return str(typed).lower().replace(" ", "_")
 
 
 def text_after(node: Node) -> str:
@@ -155,6 +160,14 @@ def comments_in(text: str) -> Iterator[tuple[int, str]]:
         for match in re.compile(r"#.*").finditer(text, done, max(done, start)):
             yield text.count("\n", 0, match.start()) + 1, match[0].rstrip()
         done = max(done, token.end_mark.index)
+
+
+def has_anchor(text: str) -> bool:
+    """Return whether some YAML names a value for use elsewhere, or uses one so named."""
+    is_json = text.lstrip().startswith("{")
+    return not is_json and any(
+        isinstance(t, yaml.AnchorToken | yaml.AliasToken) for t in yaml.scan(text, yaml.BaseLoader)
+    )
 
 
 def _readable_json(text: str) -> str:

@@ -50,6 +50,14 @@ class RuleChooser:
             for candidates in found
         ]
 
+    def has_text(self, rule_text: str) -> bool:
+        """Return whether some rule has this text, but for its spacing."""
+        return _spaced(rule_text) in self._by_text
+
+    def search(self, words: str, count: int) -> list[BookRule]:
+        """Return at most `count` rules, the best match first."""
+        return [self._rules[index] for index, _ in self._retriever(tuple(self._rules)).search(words, k=count)]
+
     @functools.cached_property
     def _abbreviations(self) -> dict[str, list[BookRule]]:
         """By each way to write one. It may be in lower case too, unless the rulebook has it as a plain word."""

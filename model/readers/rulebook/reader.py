@@ -8,7 +8,7 @@ from typing import Any
 from clausewise.limits import TURNS
 from labeling.alignment.labelers.base import Labeler
 from labeling.alignment.labelers.combined import CombinedLabeler
-from labeling.alignment.labelers.semantic import SemanticLabeler
+from labeling.alignment.labelers.semantic import SemanticLabeler, evidence_reader_of
 from labeling.evidence.finding import Finding
 from labeling.evidence.reader import EvidenceReader, fetched
 from labeling.quotes import as_asked
@@ -38,7 +38,8 @@ class RulebookAnswerer:
         self, rules: Sequence[BookRule], facts: Mapping[str, Fact], evidence: EvidenceReader, retrieval_model: str
     ) -> None:
         self.evidence, self.rules = evidence, dict(zip(screening_ids(rules), rules, strict=True))
-        self._chooser = RuleChooser(rules, evidence, retrieval_model)
+        self.chooser = RuleChooser(rules, evidence, retrieval_model)
+        self._retrieval_model = retrieval_model
         self._matcher = TurnMatcher(functools.cache(self._labeler), evidence)
         usual = usual_values(test for rule in rules for test in rule.tests.values())
         self.gatherer = FactGatherer(facts, ValueReader(evidence, usual))
@@ -47,7 +48,7 @@ class RulebookAnswerer:
     def answers(self, utterances: Sequence[Utterance], facts: Facts = None) -> list[Answer]:
         """Return an answer for each utterance. One with no rule text gets the rule that a search finds."""
         given, dialogues = self.gatherer.given(facts), self._read(utterances)
-        choices = self._chooser.choose([dialogue.utterance for dialogue in dialogues])
+        choices = self.chooser.choose([dialogue.utterance for dialogue in dialogues])
         scenarios = list(map(_own_scenario, dialogues, choices))
         cases = [
             (scenario, claims_of(rule) if rule else []) for scenario, (rule, _) in zip(scenarios, choices, strict=True)
@@ -79,6 +80,16 @@ class RulebookAnswerer:
         answers = (dataclasses.replace(position.answer(), unread=unread) for position in positions)
         follow_up = next_question(positions) if len(history) < TURNS else None
         return Screening(dict(zip(self.rules, answers, strict=True)), follow_up, unread)
+
+    def load_models(self) -> None:
+        """Load every model now, and index the rules for the search."""
+        for evidence in (self.evidence, evidence_reader_of(self._labeler())):
+            evidence.load_models()
+        self.chooser.search("Can I apply?", 1)
+
+    def with_rules(self, rules: Sequence[BookRule], facts: Mapping[str, Fact]) -> "RulebookAnswerer":
+        """Return an answerer with the same models, and other rules."""
+        return RulebookAnswerer(rules, facts, self.evidence, self._retrieval_model)
 
     def _read(self, utterances: Sequence[Utterance]) -> list[Dialogue]:
         return read_dialogues(utterances, self.evidence, needs_rule_text=False, wants_value=self.gatherer.wants_value)

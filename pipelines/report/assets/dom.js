@@ -43,7 +43,7 @@ function makeCurrent(group, chosen) {
 }
 
 // Buttons of which one is chosen, drawn a page at a time. The list is one tab stop, and the arrow keys move in it.
-function choiceList(label, items, describe, onChoose) {
+function choiceList(label, items, describe, onChoose, first = 0) {
   const list = element("div", { class: "choices", role: "group", "aria-label": label, onkeydown: move });
   const more = button({ class: "more", onclick: () => extend().focus() }, "Show more");
   const buttons = [];
@@ -55,13 +55,13 @@ function choiceList(label, items, describe, onChoose) {
   }
 
   function extend() {
-    const first = buttons.length;
-    items.slice(first, first + PAGE_SIZE).forEach((item, offset) => {
-      buttons.push(button({ class: "choice", tabindex: -1, onclick: () => choose(first + offset) }, describe(item)));
+    const drawn = buttons.length;
+    items.slice(drawn, drawn + PAGE_SIZE).forEach((item, offset) => {
+      buttons.push(button({ class: "choice", tabindex: -1, onclick: () => choose(drawn + offset) }, describe(item)));
     });
     more.hidden = buttons.length === items.length;
-    more.before(...buttons.slice(first));
-    return buttons[first];
+    more.before(...buttons.slice(drawn));
+    return buttons[drawn];
   }
 
   function move(event) {
@@ -74,7 +74,8 @@ function choiceList(label, items, describe, onChoose) {
   }
 
   list.append(more);
-  if (extend()) choose(0);
+  while (extend() && buttons.length <= first);
+  if (items.length) choose(first);
   return list;
 }
 

@@ -5,7 +5,7 @@ const keycap = (name) => element("kbd", {}, name);
 // The key's name, or "" if the key is meant for the browser or for the control that has the focus.
 function keyFor(event) {
   const key = event.key.toLowerCase();
-  const isForControl = event.target.matches("select") || (key === "enter" && event.target.matches("button"));
+  const isForControl = event.target.matches("select, input, textarea") || (key === "enter" && event.target.matches("button"));
   return isForControl || event.ctrlKey || event.metaKey || event.altKey ? "" : key;
 }
 

@@ -1,0 +1,1 @@
+"""`clausewise serve`: a reader over HTTP or MCP, and the page on which a rulebook is checked."""
