@@ -14,3 +14,8 @@ SCENARIO_WEIGHTS_FILE = Path(__file__).parent / "scenario" / "weights.json"
 DRAFT_WEIGHTS_FILE = Path(__file__).parent / "rulebook" / "drafting" / "weights.json"
 STUDENT_COEFFICIENTS_FILE = Path(__file__).parent / "student" / COEFFICIENTS_FILE.name
 LESSONS_FOLDER = Path(__file__).parent / "student" / "data"
+
+
+def is_student(entailment_model: str) -> bool:
+    """Return whether a model is a student's folder, which holds its own coefficients."""
+    return (Path(entailment_model) / COEFFICIENTS_FILE.name).is_file()

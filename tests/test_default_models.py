@@ -23,6 +23,9 @@ from labeling.rulebook.logic import still_open, verdict
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model import Reader
 from segmenter import segment
+from clausewise.networks.text_models import SentenceEncoder
+from model.readers.factored.shortlist import shortened
+from model.settings import StudentSettings
 
 # One worker loads the models, once.
 pytestmark = [pytest.mark.xdist_group("default models"), pytest.mark.usefixtures("default_models")]
@@ -161,6 +164,11 @@ def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
     [
         ("You still have to pay even if you stop trading.", "Must I keep paying?", "always"),
         ("Tenants do not automatically get a permit if they move.", "Will I get a permit?", "never"),
+        (
+            "You can get a permit if you live in the zone.\n\nYou cannot lend a permit to anyone.",
+            "Can I lend my permit to a visiting friend?",
+            "never",
+        ),
         ("You can pay by card. You must be over 18.", "Can I pay by card?", "be over 18"),
         ("You cannot get a permit if you have a driveway.", "Can I get a permit?", {"not": "you have a driveway"}),
     ],
@@ -168,3 +176,10 @@ def test_a_checked_rulebooks_verdicts_from_scenarios(real_data, tmp_path):
 def test_a_draft_has_no_condition_only_where_the_text_answers_outright(text, question, logic):
     rule = draft_rule(Passage(text, question), SecondReading.of(ENTAILMENT_MODEL)).rule
     assert (by_quotes(rule) if rule.conditions else as_data(rule.logic)) == logic
+
+
+def test_a_scenario_is_cut_down_to_the_sentences_that_bear_on_a_unit():
+    told = "We bought our house in the spring. The weather has been awful."
+    pairs = [(told, "I own my home"), (told, "I am registered blind")]
+    short = shortened(pairs, SentenceEncoder.shared(StudentSettings.embedding_model))
+    assert short == {pairs[0]: ("We bought our house in the spring.", "I own my home")}

@@ -108,7 +108,7 @@ def fit_choice(choices: Sequence[dict], chosen: Sequence[int | None]) -> dict[st
 
 def fit_round(name: str, examples: Sequence[Example], ranker: Ranker) -> dict[str, float]:
     """Fit a round on the questions still in doubt, and score each with coefficients fitted without its fold."""
-    examples = [example for example in examples if example.ranking.is_in_doubt]
+    examples = [example for example in examples if ranker.is_in_doubt(example.ranking)]
     ranker.add_features(name, [example.ranking for example in examples])
 
     def fit(held_out: int | None) -> dict[str, float]:
@@ -188,7 +188,7 @@ def main() -> None:
         coefficients[name] = fit_round(name, written + sharc, ranker)
         for title, examples in (("passages", written), ("ShARC", sharc)):
             print_figures(f"{name}, {title}", examples)
-            print(f"{'':22} still in doubt: {percent([example.ranking.is_in_doubt for example in examples])}")
+            print(f"{'':22} still in doubt: {percent([ranker.is_in_doubt(example.ranking) for example in examples])}")
     coefficients["polarity"] = fit_polarity(written + sharc, ranker.entailment)
     if arguments.write and arguments.student:
         STUDENT_COEFFICIENTS_FILE.write_text(json.dumps(coefficients, indent=1) + "\n", "utf-8")

@@ -15,12 +15,14 @@ from scipy.special import softmax
 
 from clausewise.networks.text_models import EncodedPair, PairEncoder
 from labeling.evidence.finding import MOST_INFERRED, Finding
-from labeling.semantic_models import HEADS_FOLDER
+from labeling.semantic_models import HEADS_FOLDER, is_student
 
 Kind = Literal["reply", "fact", "value"]
 """What is judged, each by its own head: a reply, a scenario's words, or whether a number is the one that is meant."""
 ANY_MODEL = "any-model"
 """The name of the heads that read an entailment model's logits alone, and so suit any."""
+_AS_IT_SAYS = {"cues": {"entailed": [4, 0], "contradicted": [0, 4]}}
+"""The head that leaves a model's own probabilities as they are. A student has learnt the near misses itself."""
 _PROBE = ("My sister rents a flat.", "I own my home.")
 _PROBE_SIZE, _SAME_MODEL = 48, 0.98
 
@@ -46,6 +48,8 @@ class Judge:
     def of(cls, encoder: PairEncoder) -> Self:
         """Return the judge with the heads that were fitted to this model, under whatever name or folder it has."""
         stored = _stored_heads()
+        if is_student(encoder.name):
+            return cls(encoder, {**stored[ANY_MODEL], "fact": _AS_IT_SAYS, "value": _AS_IT_SAYS})
         own = (heads for heads in stored.values() if is_fitted_to(encoder, heads))
         return cls(encoder, next(own, stored[ANY_MODEL]))
 

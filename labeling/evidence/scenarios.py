@@ -15,6 +15,7 @@ from labeling.evidence.judge import Judge, Statement
 from labeling.evidence.numbers import by_numbers, claim_calculations
 from labeling.quantities import find_quantities
 from labeling.records import Reading
+from labeling.semantic_models import is_student
 from segmenter.english.person import in_first_person
 from segmenter.english.questions import yes_and_no
 from segmenter.english.words import content_stems
@@ -23,6 +24,8 @@ _STANDS = 0.2
 """A sentence's answer stands if it is still this likely once the sentences around it are read too."""
 _BEFORE, _AFTER = 1, 2
 _LEAST_COSINE, _FARTHEST_BEHIND = 0.1, 0.3
+CLOSE = 0.25
+"""The least cosine for a small model, which does not weigh how close the two texts are."""
 _RIVALS = 4
 """The judge reads a fact against this many conditions at most, the closest in meaning."""
 
@@ -53,10 +56,11 @@ class ScenarioReader:
         findings = self._by_numbers(cases)
         texts = [text for case in cases for text in _texts_to_encode(*case)]
         self.encoder.encode(texts)
+        least = CLOSE if is_student(self.judge.encoder.name) else _LEAST_COSINE
         candidates = [
             (number, candidate)
             for number, case in enumerate(cases)
-            for candidate in candidates_in(*case, self.encoder)
+            for candidate in candidates_in(*case, self.encoder, least)
             if findings[number][candidate.condition].reading == Reading.NOT_UNDERSTOOD
         ]
         said = defaultdict(list)
@@ -102,8 +106,10 @@ def value_statement(check: Check) -> Statement:
     return Statement("value", *check, {"is_reply": 0.0})
 
 
-def candidates_in(scenario: str, claims: Sequence[Claim], encoder: SentenceEncoder) -> Iterator[Candidate]:
-    """Yield each sentence with the conditions that one of its facts is close to.
+def candidates_in(
+    scenario: str, claims: Sequence[Claim], encoder: SentenceEncoder, least: float = _LEAST_COSINE
+) -> Iterator[Candidate]:
+    """Yield each sentence with the conditions that one of its facts is close to, by a cosine of `least` or more.
 
     The judge cannot compare numbers, so a sentence with a value for a condition's limit is left to arithmetic.
     """
@@ -111,19 +117,21 @@ def candidates_in(scenario: str, claims: Sequence[Claim], encoder: SentenceEncod
     for position, sentence in enumerate(sentences):
         surroundings = " ".join(sentences[max(0, position - _BEFORE) : position + 1 + _AFTER])
         # A fact is judged within its sentence, where an "if" or "he says" may govern it.
-        ranked = [pair for fact in facts_of(sentence) for pair in _shortlist(fact, claims, encoder)]
+        ranked = [pair for fact in facts_of(sentence) for pair in _shortlist(fact, claims, encoder, least)]
         for index, cues in dict(sorted(ranked, key=lambda pair: pair[1]["closeness"])).items():
             if not claim_calculations(sentence, claims[index]):
                 statement = Statement("fact", sentence, yes_and_no(claims[index].question)[0], cues)
                 yield Candidate(index, statement, surroundings)
 
 
-def _shortlist(fact: str, claims: Sequence[Claim], encoder: SentenceEncoder) -> Iterator[tuple[int, dict[str, float]]]:
+def _shortlist(
+    fact: str, claims: Sequence[Claim], encoder: SentenceEncoder, least: float
+) -> Iterator[tuple[int, dict[str, float]]]:
     """The index and the cues of the conditions that are closest to a fact."""
     vectors = encoder.vectors([fact, *_both_wordings(claims)])
     closeness = (vectors[1:] @ vectors[0]).reshape(len(claims), 2).astype(float).mean(axis=1)
     for index in np.argsort(-closeness, kind="stable")[:_RIVALS].tolist():
-        if closeness[index] >= max(_LEAST_COSINE, closeness.max() - _FARTHEST_BEHIND):
+        if closeness[index] >= max(least, closeness.max() - _FARTHEST_BEHIND):
             yield index, _cues(fact, claims[index], closeness[index], closeness.max())
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clausewise.networks.text_models import EntailmentModel
+from clausewise.networks.text_models import EntailmentModel, PairEncoder
 from clausewise.settings import Job
 from labeling.alignment.ranking.choice import coefficients_for, fitted_coefficients
 from labeling.alignment.records import Lesson
@@ -10,6 +10,7 @@ from labeling.student.lessons import simulated_lessons
 from model.settings import StudentSettings
 from model.student import train_student
 from pipelines.sample import AGENT_RULES
+from labeling.evidence.judge import Judge, Statement
 
 
 def test_it_learns_its_teachers_probabilities_and_carries_its_own_coefficients(tmp_path):
@@ -23,6 +24,9 @@ def test_it_learns_its_teachers_probabilities_and_carries_its_own_coefficients(t
     train_student(lessons, settings, Job(device="cpu"), student := tmp_path / "student")
     read = EntailmentModel(str(student), "cpu").probabilities([lesson[:2] for lesson in lessons])
     assert np.abs(read - [lesson.probabilities for lesson in lessons]).max() < 0.15
+    judge = Judge.of(PairEncoder(str(student), "cpu"))
+    found = judge.findings([Statement("fact", *lesson[:2]) for lesson in lessons])
+    assert np.allclose([finding[:2] for finding in found], read[:, :2], atol=0.01)
     own, large = coefficients_for(str(student)), fitted_coefficients()
     assert own["entailment"] != large["entailment"]
     assert {name: weights.keys() for name, weights in own.items()} == {name: w.keys() for name, w in large.items()}

@@ -39,7 +39,7 @@ _ODDS_OF_SHARING = 0.1
 """How much less likely a question is to ask about words that another question of its dialogue asks about."""
 _CONFIDENCE_OF_A_COPY = 0.5
 """What the functions' vote counts for, where the question copies the text and the models favour no unit."""
-_RULES_READ_AHEAD = 64
+_RULES_READ_AHEAD = 250
 
 
 @dataclass(frozen=True)

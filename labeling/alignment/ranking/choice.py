@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from labeling.semantic_models import COEFFICIENTS_FILE
+from labeling.semantic_models import COEFFICIENTS_FILE, is_student
 
 Features = dict[str, np.ndarray]
 """By name, a value for each unit of a rule text."""
@@ -23,8 +23,9 @@ def fitted_coefficients() -> Coefficients:
 
 def coefficients_for(entailment_model: str) -> Coefficients:
     """Return those that suit a model. A student's folder has its own, for itself and its sentence encoder."""
-    own = Path(entailment_model) / COEFFICIENTS_FILE.name
-    return {**fitted_coefficients(), **json.loads(own.read_bytes())} if own.is_file() else fitted_coefficients()
+    if not is_student(entailment_model):
+        return fitted_coefficients()
+    return {**fitted_coefficients(), **json.loads(Path(entailment_model, COEFFICIENTS_FILE.name).read_bytes())}
 
 
 def scores(features: Mapping[str, np.ndarray | float], coefficients: Mapping[str, float]) -> np.ndarray:

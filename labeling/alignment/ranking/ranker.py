@@ -25,13 +25,15 @@ from labeling.alignment.relations.parts import stems
 from labeling.alignment.statements import UnitText, unit_texts
 from labeling.alignment.user_votes import UserVote
 from labeling.rule import Rule
+from labeling.semantic_models import is_student
 
 ROUNDS = ("words", "vectors", "entailment")
 """Each costs about ten times the one before, and reads only the questions that are still in doubt."""
 
 _LOG_ODDS_OF_A_VOTE = 4.0
 """A trusted vote of weight 1, from a user's function, multiplies the odds of its unit by about 50."""
-_SURE = 0.97
+_SURE, _SURE_FOR_A_STUDENT = 0.97, 0.95
+"""A question is read no further once one unit has this probability. A student is chosen for speed."""
 _SHORTLIST_SIZE = 3
 _LEAST_ON_SHORTLIST = 0.05
 
@@ -67,11 +69,6 @@ class Ranking:
         """The indices of the few likeliest units, best first."""
         best = np.argsort(-self.probabilities, kind="stable")[:_SHORTLIST_SIZE]
         return [int(index) for index in best if self.probabilities[index] > _LEAST_ON_SHORTLIST]
-
-    @property
-    def is_in_doubt(self) -> bool:
-        """Whether another round is worth its time."""
-        return bool(self.probabilities.max() < _SURE)
 
     def score(self, round_name: str, coefficients: Coefficients) -> None:
         """Set the probabilities from the features of a round and of those before it."""
@@ -111,10 +108,14 @@ class Ranker:
         rows = recalled(self.readings, pairs, lambda unread: self.entailment.probabilities(unread).tolist())
         return np.array(rows, np.float32).reshape(-1, 3)
 
+    def is_in_doubt(self, ranking: Ranking) -> bool:
+        """Return whether another round is worth its time."""
+        return bool(ranking.probabilities.max() < (_SURE_FOR_A_STUDENT if is_student(self.entailment.name) else _SURE))
+
     def rank(self, rankings: Sequence[Ranking], coefficients: Coefficients) -> None:
         """Take each ranking through the rounds, until it is no longer in doubt."""
         for round_name in ROUNDS:
-            rankings = [ranking for ranking in rankings if ranking.is_in_doubt]
+            rankings = [ranking for ranking in rankings if self.is_in_doubt(ranking)]
             self.add_features(round_name, rankings)
             for ranking in rankings:
                 ranking.score(round_name, coefficients)

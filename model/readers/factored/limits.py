@@ -1,19 +1,17 @@
 """Units that set a numeric limit. The scenario model cannot tell whose number it reads, so the shared reader does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from labeling.evidence.reader import EvidenceReader
 from labeling.quantities import find_quantities
 from labeling.scenario.claims import UnitClaim
+from model.readers.factored.cues import Cues
 from model.readers.factored.dialogue_state import DialogueState
 
 
 def with_limits(evidence: EvidenceReader, told: Sequence[tuple[DialogueState, str]]) -> list[DialogueState]:
-    """Return each state of these (state, scenario), with the evidence reader's findings for the units that set limits.
-
-    With no models it goes by arithmetic alone, and leaves a scenario that has no number to the scenario model.
-    """
-    limits = [_limits(state) if evidence.has_models or find_quantities(scenario) else {} for state, scenario in told]
+    """Return each state of these (state, scenario), with the evidence reader's findings for its limits."""
+    limits = [limit_claims(evidence, scenario, state.cues, state.findings) for state, scenario in told]
     cases = [
         (scenario, [unit.claim for unit in units.values()]) for (_, scenario), units in zip(told, limits, strict=True)
     ]
@@ -24,10 +22,12 @@ def with_limits(evidence: EvidenceReader, told: Sequence[tuple[DialogueState, st
     return states
 
 
-def _limits(state: DialogueState) -> dict[int, UnitClaim]:
-    rule = state.cues.rule
-    with_numbers = (index for index in state.findings if find_quantities(rule.text, *rule.units[index][:2]))
-    claims = {index: UnitClaim.worded(rule, state.cues.tree, index) for index in with_numbers}
+def limit_claims(evidence: EvidenceReader, scenario: str, cues: Cues, units: Iterable[int]) -> dict[int, UnitClaim]:
+    """Return those of the `units` that the evidence reader reads. With no models, it needs a scenario with a number."""
+    if not (evidence.has_models or find_quantities(scenario)):
+        return {}
+    with_numbers = (index for index in units if find_quantities(cues.rule.text, *cues.rule.units[index][:2]))
+    claims = {index: UnitClaim.worded(cues.rule, cues.tree, index) for index in with_numbers}
     return {
         index: unit
         for index, unit in claims.items()

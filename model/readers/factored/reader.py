@@ -17,7 +17,7 @@ from model.readers.factored.calibration import calibrate
 from model.readers.factored.combiner import Combiner
 from model.readers.factored.cues import Cues
 from model.readers.factored.dialogue_state import DialogueState
-from model.readers.factored.limits import with_limits
+from model.readers.factored.limits import limit_claims, with_limits
 from model.readers.factored.scenario import ScenarioModel, finding_of, pair_of
 
 
@@ -68,7 +68,13 @@ class FactoredDecider:
             {i: pair_of(case.utterance, case.units[i][:2]) for i in state.units_to_read(least) if case.scenario.strip()}
             for case, state in zip(cases, states, strict=True)
         ]
-        all_pairs = [pair for pairs in pairs_by_case for pair in pairs.values()]
+        all_pairs = [
+            pairs[index]
+            for case, state, pairs in zip(cases, states, pairs_by_case, strict=True)
+            for limits in [limit_claims(self.evidence, case.scenario, state.cues, pairs)]
+            for index in pairs
+            if index not in limits
+        ]
         pair_scores = self.scenario_model().score(all_pairs, self.evidence.encoder) if all_pairs else {}
         scored_states = []
         for case, state, pairs in zip(cases, states, pairs_by_case, strict=True):

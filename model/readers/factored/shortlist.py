@@ -7,9 +7,8 @@ from collections.abc import Iterable
 
 from clausewise.networks.text_models import SentenceEncoder
 from labeling.evidence.facts import facts_of, sentences_in
+from labeling.evidence.scenarios import CLOSE
 from model.readers.factored.pair_windows import Pair
-
-_LEAST_COSINE = 0.25
 
 
 def shortened(pairs: Iterable[Pair], encoder: SentenceEncoder | None) -> dict[Pair, Pair]:
@@ -27,7 +26,7 @@ def shortened(pairs: Iterable[Pair], encoder: SentenceEncoder | None) -> dict[Pa
     short = {}
     for scenario, unit in whole:
         (vector,) = encoder.vectors([unit])
-        close = [said for said, own in told[scenario].items() if (encoder.vectors(own) @ vector).max() >= _LEAST_COSINE]
+        close = [said for said, own in told[scenario].items() if (encoder.vectors(own) @ vector).max() >= CLOSE]
         if close:
             short[scenario, unit] = " ".join(close), unit
     return short

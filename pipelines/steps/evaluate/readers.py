@@ -18,7 +18,7 @@ from pipelines.steps.label.user_functions import load_functions
 from pipelines.steps.segment.segmenters import UnitsFile
 from pipelines.steps.train.fingerprints import Part, fingerprint
 
-_BATCH_UTTERANCES, _BATCH_RULE_TEXTS = 500, 64
+_BATCH_UTTERANCES, _BATCH_RULE_TEXTS = 2_500, 128
 
 
 def load_reader(
