@@ -11,7 +11,7 @@ PACKED_VERSION = 3
 RELATION_VERSION = 4
 """Of a bundle whose corrections state a relation."""
 MODEL_FORMAT_VERSION = STUDENT_VERSION = 5
-"""The newest, of a student and a bundle that holds one. Each model records the lowest that can read it."""
+"""The newest, of a student or a scenario model that shortens pairs. Each model records the lowest that can read it."""
 TABLE_VERSION_KEY = b"clausewise_format_version"
 """Where a Parquet file's metadata holds its format version."""
 

@@ -11,6 +11,7 @@ from rulebooks import by_quotes
 
 from clausewise import ClausewiseError
 from clausewise.networks.hub import model_folder
+from clausewise.networks.text_models import SentenceEncoder
 from labeling import Rule, SemanticLabeler, Utterance
 from labeling.alignment.records import main_unit
 from labeling.evidence.finding import Claim
@@ -22,10 +23,9 @@ from labeling.rulebook.formulas import as_data
 from labeling.rulebook.logic import still_open, verdict
 from labeling.semantic_models import EMBEDDING_MODEL, ENTAILMENT_MODEL, EVIDENCE_MODEL
 from model import Reader
-from segmenter import segment
-from clausewise.networks.text_models import SentenceEncoder
 from model.readers.factored.shortlist import shortened
 from model.settings import StudentSettings
+from segmenter import segment
 
 # One worker loads the models, once.
 pytestmark = [pytest.mark.xdist_group("default models"), pytest.mark.usefixtures("default_models")]

@@ -81,6 +81,18 @@ def test_comparing_tells_other_logic_apart():
             ["Are you 16 to 21?", "Is your income under $900?"],
         ),
         ("The grant is not available to landlords.", ["Are you a landlord?"]),
+        (
+            "Employees must:\n* give you notice\n* be over 18",
+            ["Do employees give you notice?", "Are employees over 18?"],
+        ),
+        (
+            "You qualify if your son leaves school and either:\n* joins a course\n* starts a job",
+            ["Does your son leave school?", "Does your son join a course?", "Does your son start a job?"],
+        ),
+        (
+            "You qualify if you have a food, drink or travel allowance.",
+            ["Do you have a food, drink or travel allowance?"],
+        ),
     ],
 )
 def test_a_condition_with_no_if_is_asked_of_the_right_person(text, questions):
@@ -194,6 +206,19 @@ def test_another_drafters_rule_is_certain_only_as_far_as_the_text_bears_it_out()
 )
 def test_a_list_or_a_clause_is_joined_as_it_is_meant(text, question, logic):
     assert by_quotes(drafted(text, question)) == logic
+
+
+@pytest.mark.parametrize(
+    ("later", "is_condition"),
+    [
+        ("You must also be over 18.", True),
+        ("You cannot get the grant if you own a boat.", True),
+        ("Receipts must be kept for a year.", False),
+        ("You can spend it on:\n\n* paint\n* carpets", False),
+    ],
+)
+def test_what_happens_once_someone_qualifies_is_no_condition(later, is_condition):
+    assert len(drafted(f"{OPENING}\n\n{later}").conditions) == 1 + is_condition
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from clausewise.networks.text_models import EntailmentModel, PairEncoder
 from clausewise.settings import Job
 from labeling.alignment.ranking.choice import coefficients_for, fitted_coefficients
 from labeling.alignment.records import Lesson
+from labeling.evidence.judge import Judge, Statement
 from labeling.student.lessons import simulated_lessons
 from model.settings import StudentSettings
 from model.student import train_student
 from pipelines.sample import AGENT_RULES
-from labeling.evidence.judge import Judge, Statement
 
 
 def test_it_learns_its_teachers_probabilities_and_carries_its_own_coefficients(tmp_path):
