@@ -21,6 +21,11 @@ _ON_PEOPLE = re.compile(r"\b(?:eligible|qualify|apply|open to)\b", re.IGNORECASE
 _PERSONAL = re.compile(r"\b(?:you|your|people|anyone|applicants?|who|eligible|qualify)\b", re.IGNORECASE)
 _CHILDREN = re.compile(r"(?i)(?:child(?:ren)?|kids|babies|infants|pupils) (?=aged?\b|under|over|between|up to|from|\d)")
 PEOPLE = re.compile(r"\w+(?:ents|ants|ers|ors|ees|ans|ists|lords|ens|ults)|people|women|men|staff", re.IGNORECASE)
+TIME_FIRST = re.compile(
+    r"(?i)[, ]*((?:for|on|at|in|by|during|throughout|within|before|after) [^,]*"
+    r"\b(?:date|time|period|term|(?:day|week|month|year)s?)\b[^,]*), (?=(?:you|your|they|the)\b)"
+)
+"""A phrase of time before a clause: "on the day that you apply, you…"."""
 GROUP = "one of the"
 """The lead of words that name a group, such as "landlords" or "second homes"."""
 
@@ -32,6 +37,9 @@ def condition_question(words: str, lead: str) -> tuple[str, bool]:
     """
     if re.fullmatch(rf"(?i){AUXILIARIES} .*\?", words):
         return words, False
+    if time := TIME_FIRST.match(words) or TIME_FIRST.match(lead):
+        question, is_negated = condition_question(words.removeprefix(time[0]), lead.removeprefix(time[0]))
+        return f"{question[:-1]} {uncapitalised(time[1])}?", is_negated
     if children := _CHILDREN.match(words):
         words, lead = words[children.end() :], "your child is"
     elif lead == GROUP:

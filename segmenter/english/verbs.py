@@ -127,6 +127,8 @@ def is_verb_by_place(words: Sequence[str], i: int) -> bool:
     word, before, following = words[i], words[i - 1], words[i + 1] if i + 1 < len(words) else ""
     if before in _BEFORE_NOUN or following in ("", "by", "of", "as", "and", "or", "who", "which"):
         return False
+    if i == 4 and words[0] == "you" and words[2] == "your":  # "You and your partner live…".
+        return word in BASE_FORMS or is_past(word)
     if word in BASE_FORMS:
         return before.endswith("s") or before in ("people", "together")
     if words[0] not in _BEFORE_NOUN or i > 4:

@@ -99,6 +99,12 @@ def test_a_condition_with_no_if_is_asked_of_the_right_person(text, questions):
     assert [condition.question for condition in drafted(text, "Am I eligible?").conditions] == questions
 
 
+@pytest.mark.parametrize("rest", [" you own a boat.", " you:\n- own a boat"])
+def test_a_phrase_of_time_is_no_condition_and_goes_into_the_question(rest):
+    (condition,) = drafted(f"You can get the grant if, on the day your claim is made,{rest}").conditions
+    assert condition.question == "Do you own a boat on the day your claim is made?"
+
+
 def test_an_unused_sentence_is_listed_and_lowers_the_certainty_as_far_as_it_may_matter():
     sentences = ["Call us for a form.", "Being a lodger counts as an exception to the eligibility rules."]
     plain, advised, doubtful = (drafted(f"{OPENING} {more}".strip()) for more in ("", *sentences))
@@ -202,6 +208,23 @@ def test_another_drafters_rule_is_certain_only_as_far_as_the_text_bears_it_out()
             QUESTION,
             {"any": ["you are 65", {"all": ["you are 18", "have a boat"]}]},
         ),
+        ("You qualify if the shop is either empty or let.", QUESTION, {"any": ["empty", "let"]}),
+        ("You qualify if the cost of either A or B is low.", QUESTION, "the cost of either A or B is low"),
+        (
+            "You can appeal if:\n- the sign was hidden\n- you did not park",
+            "Can I appeal?",
+            {"any": ["the sign was hidden", "you did not park"]},
+        ),
+        (
+            "You can appeal if:\n- you are the owner\n- you paid the fee",
+            "Can I appeal?",
+            {"all": ["you are the owner", "you paid the fee"]},
+        ),
+        (
+            "To renew, you can:\n- use the app\n- post a form\n\nYou cannot renew if you owe a fee.",
+            "Can I renew?",
+            {"not": "you owe a fee"},
+        ),
     ],
 )
 def test_a_list_or_a_clause_is_joined_as_it_is_meant(text, question, logic):
@@ -214,6 +237,7 @@ def test_a_list_or_a_clause_is_joined_as_it_is_meant(text, question, logic):
         ("You must also be over 18.", True),
         ("You cannot get the grant if you own a boat.", True),
         ("Receipts must be kept for a year.", False),
+        ("You can get the grant while you are still at school.", False),
         ("You can spend it on:\n\n* paint\n* carpets", False),
     ],
 )

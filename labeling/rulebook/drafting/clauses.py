@@ -62,6 +62,7 @@ _OTHER_LIMIT = re.compile(
     re.IGNORECASE,
 )
 _NOT_BOTH = re.compile(r",? \(?(?:but|and) not (?:\w+ ){0,3}both\b.*", re.IGNORECASE)
+_EITHER = re.compile(r"(?P<lead>[^,]+?) either (?!of |way|side)(?P<first>[^,]+?)(?:,? or (?P<second>[^,]+))?")
 _ENDING = re.compile(r"[ ,;](and|or)$", re.IGNORECASE)
 _NEEDS_NO_PREPOSITION = re.compile(r"\w+ing\b|in\b|an? |must\b|you\b", re.IGNORECASE)
 GENERIC = re.compile(
@@ -112,6 +113,11 @@ class ClauseReader:
         is_denied = False
         for index, (word, piece) in enumerate(pieces):
             opens_list = bool(items) and index == len(pieces) - 1
+            if not opens_list and (either := self._either(piece, span[1])):
+                lead = either["lead"]
+                ways = [self._proviso(either.span(way), lead) for way in ("first", "second") if either[way]]
+                operands.append((word, joined("any", ways)))
+                continue
             formula = self._with_list(piece, items, lead, usual) if opens_list else self._proviso(piece, lead)
             own = lower_words(self.text[slice(*core(self.text, piece))])
             # "Not own a home or be a student" denies both.
@@ -202,6 +208,15 @@ class ClauseReader:
         group = self.read_group(other.span("words")) if other["group"] else self.read(other.span("words"), [], "", None)
         wider = joined("any", [last, joined("all", [limit, group])])
         return with_ids(whole, lambda name: wider if name == last else name)
+
+    def _either(self, piece: Span, end: int) -> re.Match[str] | None:
+        """As in "the shop is either empty or let". Its "or" may open a later piece, up to `end`."""
+        either = _EITHER.fullmatch(self.text, *core(self.text, piece))
+        if not (either and " or " in self.text[either.start("first") : end]):
+            return None
+        verb = verb_index(lower_words(f"{either['lead']} {either['first']}"))
+        # Before the verb, it is a choice within the subject: "the cost of either A or B is…".
+        return either if verb is not None and verb <= len(lower_words(either["lead"])) else None
 
     def _read_apart(self, leaf: Leaf) -> Formula | None:
         pair = re.compile(r"(?i)((?:you \w+ )?(?:either )?)(.+?),? or (.+)").fullmatch(self.text, *leaf.span)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from labeling.rulebook.formulas import Formula, joined
+from segmenter.english.asking import TIME_FIRST
 from segmenter.english.lexicon import AUXILIARIES, IF, SUBJECTS
 from segmenter.english.verbs import (
     BASE_FORMS,
@@ -52,7 +53,8 @@ def pieces_of(text: str, span: Span, unit_starts: Sequence[int]) -> list[tuple[s
     aside = _ASIDE.search(text, start, end)
     limit = aside.start() if aside and not text[start:end].endswith(":") else end
     words, spans = [""], []
-    for joint in _JOINT.finditer(text, start, limit):
+    time = TIME_FIRST.match(text, start, end)
+    for joint in _JOINT.finditer(text, time.end() if time else start, limit):
         following = bisect.bisect_left(unit_starts, joint.start())
         opens_unit = following < bisect.bisect_right(unit_starts, joint.end() + 1)
         before, after = text[start : joint.start()], text[joint.end() : end]

@@ -27,6 +27,7 @@ _IN_SENTENCE = {
     "meanwhile": r"\bwhile\b|\bwhen\b",
     "opens_with_if": r"^(?:if|once|when)\b",
     "to_qualify": r"\b(?:qualif|eligib|entitled|exempt)",
+    "deadline": r"\b(?:must|need to|have to) (?:apply|claim|appeal) (?:within|before|by|no later)\b",
     "only_one": r"^only (?:one|\d)\b",
 }
 _IN_OUTCOME = {

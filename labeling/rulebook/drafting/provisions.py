@@ -42,6 +42,10 @@ _PAPERWORK = re.compile(
 )
 _DEADLINE = re.compile(r"\b(?:within|before|no later than)\b", re.IGNORECASE)
 _DESCRIBES = re.compile(r"(?:for example|depends? on):$", re.IGNORECASE)
+_OFFERS_WAYS = re.compile(r"(?i)(?:to [^,]+, )?you can(?: either| also)?:")
+_CONTESTS = re.compile(
+    r"(?i)\b(?:appeal|challenge|dispute|complain|object|contest|cancel|revok|overturn|quash|set aside|upheld)"
+)
 _WHO = re.compile(r"\b(?:who|whose)\b|(?<=anything )that\b|\bthat(?=:$)", re.IGNORECASE)
 _AFTER_WHO = re.compile(
     r" (?:(?:is|are|will be) (?:not |in)?(?:elig|entit|exem)|can(?:not)? |may |must |ha(?:s|ve) to "
@@ -140,7 +144,13 @@ def _conditional(reader: ClauseReader, block: Block, question: str) -> Provision
             or bool(block.items)
             or verb_index(following) is not None
         )
-        if is_clause and not _NOT_A_CONDITION.search(outcome) and outcome.count("(") == outcome.count(")"):
+        reassures = word[0].lower() == "while" and "still" in following[:3]
+        if (
+            is_clause
+            and not reassures
+            and not _NOT_A_CONDITION.search(outcome)
+            and outcome.count("(") == outcome.count(")")
+        ):
             is_demand = _DEMAND.search(outcome) and not is_burden(question) and _STATE.match(_DEMAND.split(outcome)[1])
             if is_demand or (
                 word[0].lower() in ("when", "while") and _DEMAND.search(outcome) and not is_burden(question)
@@ -207,7 +217,9 @@ def _unconditional(reader: ClauseReader, block: Block, question: str, has_except
         formula = reader.read_list(block.items, "", "all")
         return Provision("demands", formula, "", 0.8) if formula else None
     if block.items:
-        return _provision(reader, sentence, Block((end, end), block.items), question, is_only=False, lead=sentence)
+        listed = _provision(reader, sentence, Block((end, end), block.items), question, is_only=False, lead=sentence)
+        # The ways to go about something are advice.
+        return listed._replace(relevance=0.0) if listed and _OFFERS_WAYS.fullmatch(sentence) else listed
     if parts := _SUBJECT_OF_OUTCOME.match(text, start, end):
         return _provision(reader, parts[2], Block(parts.span(1), []), question, is_only=False)
     return None
@@ -281,6 +293,7 @@ def _provision(
         return None
     is_gain = is_welcome(outcome) and not (is_relief(outcome) and (len(condition.items) > 2 or is_burden(outcome)))
     is_choice = reader.text[slice(*condition.span)].endswith(("think:", "because:"))
+    is_choice |= not is_only and _lists_grounds(reader, outcome, condition)
     usual = None if (is_gain or (is_relief(outcome) and _has_denial(reader, condition))) and not is_choice else "any"
     usual = None if lead in ("you", "your") else usual  # "Staff who:" describes one kind of person.
     if condition.span[0] < condition.span[1]:
@@ -296,3 +309,9 @@ def _provision(
 def _has_denial(reader: ClauseReader, block: Block) -> bool:
     """Ways out are seldom put as denials. A list with several describes the one case that is let off."""
     return sum(bool(NEGATIONS & set(lower_words(reader.text[slice(*item.span)])[:5])) for item in block.items) > 1
+
+
+def _lists_grounds(reader: ClauseReader, outcome: str, condition: Block) -> bool:
+    """One thing that went wrong is enough to contest a decision. What "you" are or did says only who may contest it."""
+    items = [reader.text[slice(*item.span)] for item in condition.items]
+    return bool(_CONTESTS.search(outcome)) and any(is_negative(i) or lower_words(i)[:1] != ["you"] for i in items)
