@@ -13,7 +13,7 @@ from labeling.evidence.finding import Amount, Claim, Finding
 from labeling.evidence.numbers import amount_by_numbers, by_numbers, claim_calculations
 from labeling.evidence.replies.reading import asserted_part, read_without_model
 from labeling.records import FOR_THE_MODEL, Reading, Reply
-from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL
+from labeling.semantic_models import EMBEDDING_MODEL, EVIDENCE_MODEL, is_student
 
 if TYPE_CHECKING:
     from clausewise.networks.text_models import SentenceEncoder
@@ -124,7 +124,8 @@ class EvidenceReader:
         from labeling.evidence.scenarios import ScenarioReader
 
         assert self.encoder
-        return ScenarioReader(self.encoder, self._judge).read(cases)
+        judge = self._judge
+        return ScenarioReader(self.encoder, judge, is_student(judge.encoder.name)).read(cases)
 
     def amount(self, question: str, statement: str, is_reply: bool) -> Amount | None:
         """Return the value that a reply or a scenario gives for the limit in a yes-or-no `question`, in its unit."""

@@ -15,7 +15,6 @@ from labeling.evidence.judge import Judge, Statement
 from labeling.evidence.numbers import by_numbers, claim_calculations
 from labeling.quantities import find_quantities
 from labeling.records import Reading
-from labeling.semantic_models import is_student
 from segmenter.english.person import in_first_person
 from segmenter.english.questions import yes_and_no
 from segmenter.english.words import content_stems
@@ -47,6 +46,8 @@ class ScenarioReader:
 
     encoder: SentenceEncoder
     judge: Judge
+    is_small: bool = False
+    """Whether the judge is a student, which is shown only what is `CLOSE`."""
 
     def read(self, cases: Sequence[Case]) -> list[list[Finding]]:
         """Return, for each (scenario, conditions), a `Finding` for each condition, however unsure it is.
@@ -56,7 +57,7 @@ class ScenarioReader:
         findings = self._by_numbers(cases)
         texts = [text for case in cases for text in _texts_to_encode(*case)]
         self.encoder.encode(texts)
-        least = CLOSE if is_student(self.judge.encoder.name) else _LEAST_COSINE
+        least = CLOSE if self.is_small else _LEAST_COSINE
         candidates = [
             (number, candidate)
             for number, case in enumerate(cases)
