@@ -16,9 +16,9 @@ PREDICT = "import sys; from pipelines.cli import main; sys.exit(main(sys.argv[1:
 FIRST_ANSWER = """
 import sys
 from model import Reader
-text = "You can get the grant if you are over 60, own your home, and do not live abroad."
+text = "You can get the grant if all of these apply:\\n\\n* you are over 60\\n* you own your home\\n* you live in Wales"
 answer = Reader.load(sys.argv[1]).answer(text, "Can I get the grant?", "I am 72.", [("Is the house yours?", True)])
-print(answer.text)
+assert answer.follow_up, f'Both sides must write a question, and this one said {answer.text}.'
 """
 _ROUNDS = 3
 
